@@ -1,0 +1,36 @@
+"""Array types, and the conversion of what users pass into them."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def as_floats(name: str, values: ArrayLike) -> Floats:
+    """`values` as a float array, without a copy where it already is one. Masked means NaN."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "Mmc":
+            array = array.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            f"{name} must hold numbers only ({error}). For dates and times, use read_arrivals."
+        ) from None
+    if array.dtype != np.float64:
+        raise InputError(
+            f"{name} must hold real numbers, not {array.dtype}. "
+            "For dates and times, use read_arrivals."
+        )
+    if isinstance(values, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(values), np.nan, array)
+    return array
+
+
+def frozen(array: Floats) -> Floats:
+    """`array`, made read-only: results share their arrays with caches."""
+    array.setflags(write=False)
+    return array

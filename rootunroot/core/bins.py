@@ -1,0 +1,138 @@
+"""From points to counts: checking them, finding the support, choosing K and binning."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import log2, sqrt
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .arrays import Floats, as_floats
+from .axis import Axis
+from .errors import InputError, is_number
+from .limits import limit
+from .rounding import Rounded, rounding_unit
+from .tally import count_equal_bins, extremes
+
+FEWEST_BINS = 4
+
+_SAMPLE_SIZE = 1024
+_HEAVY_TAIL_RANGE = 20  # in interquartile ranges
+
+
+def automatic_bins(n: float) -> int:
+    """The power of two near n/4, from 32 to 1,024; past a million points, near sqrt(n)."""
+    wanted = max(32.0, min(n / 4, max(1024.0, sqrt(n))))
+    return min(1 << round(log2(wanted)), limit("bins"))
+
+
+def check_bins(bins: object) -> int:
+    most = limit("bins")
+    if not is_number(bins) or bins not in range(FEWEST_BINS, most + 1):
+        raise InputError(
+            f"The number of bins must be a whole number from {FEWEST_BINS} to {most:,}; "
+            f"got {bins!r}. Leave it on auto to have it chosen."
+        )
+    return int(bins)  # type: ignore[call-overload]
+
+
+def bin_points(
+    points: ArrayLike, support: Sequence[float] | None, bins: int | str, periodic: bool
+) -> tuple[Axis, Floats, list[str]]:
+    """The axis, the count in each bin, and notes on anything that was done to the points."""
+    x = _one_dimensional(points)
+    wanted = automatic_bins(len(x)) if bins == "auto" else check_bins(bins)
+    least, greatest = _finite_extremes(x)
+    notes = []
+    axis = None if support is None else _known_axis(support, periodic)
+    if axis is None and periodic:
+        raise InputError("A periodic estimate needs its period: give a support, such as (0, 24).")
+    if axis and periodic and (least < axis.low or greatest >= axis.high):
+        if outside := np.count_nonzero((x < axis.low) | (x > axis.high)):
+            notes.append(f"{outside:,} values outside the periodic support were wrapped into it.")
+        x = np.minimum(axis.low + (x - axis.low) % (axis.high - axis.low), axis.high)
+        least, greatest = extremes(x)
+    if axis and (least < axis.low or greatest > axis.high):
+        raise InputError(
+            f"{np.count_nonzero((x < axis.low) | (x > axis.high)):,} values lie outside the "
+            f"support ({axis.low:g}, {axis.high:g}): x runs from {least:g} to {greatest:g}. "
+            "Widen the support or drop them."
+        )
+
+    whole = len(x) <= _SAMPLE_SIZE
+    sample = np.sort(x if whole else x[(_sample_fractions() * len(x)).astype(np.intp)])
+    unit = rounding_unit(sample, needs_ties=whole)
+    axis = axis or _inferred_axis(x, sample, least, greatest, unit)
+    if axis.spread is not None:
+        notes.append("The tails are heavy, so bins widen away from the median.")
+    if axis.step(wanted) < 4 * np.spacing(max(map(abs, axis.warped_ends))):
+        raise InputError("x varies only in its last digits. Subtract a typical value first.")
+    if unit is None:
+        counts = count_equal_bins(axis.warp(x), *axis.warped_ends, wanted)
+        return axis, counts.astype(float), notes
+
+    units = max(FEWEST_BINS, round(axis.step(1) / unit))
+    notes.append(f"Values are rounded to {unit:.6g}, so each is spread over its rounding unit.")
+    if wanted > units and bins != "auto":
+        notes.append(f"K is {units:,}, not {wanted:,}: bins cannot be finer than the rounding.")
+    rounded = Rounded.tally(x, least, greatest, unit)
+    return axis, rounded.spread_over_bins(axis, min(wanted, units)), notes
+
+
+@cache
+def _sample_fractions() -> Floats:
+    return np.sort(np.random.default_rng(0).random(_SAMPLE_SIZE))
+
+
+def _one_dimensional(points: ArrayLike) -> Floats:
+    x = as_floats("x", points)
+    if x.size == 0:
+        raise InputError("x is empty: there is nothing to estimate from.")
+    if x.size not in (1, *x.shape):
+        raise InputError(f"x must be one column of numbers; its shape is {x.shape}.")
+    return x.reshape(-1)
+
+
+def _finite_extremes(x: Floats) -> tuple[float, float]:
+    least, greatest = extremes(x)
+    if np.isfinite(greatest - least):
+        return least, greatest
+    for test, kind in ((np.isnan, "missing (NaN)"), (np.isinf, "infinite")):
+        if count := np.count_nonzero(test(x)):
+            raise InputError(
+                f"{count:,} of the {len(x):,} values in x are {kind}. "
+                "Drop them first, for example with x[np.isfinite(x)]."
+            )
+    raise InputError("The range of x overflows a float. Divide x by a constant first.")
+
+
+def _known_axis(support: Sequence[float], periodic: bool) -> Axis:
+    ends = as_floats("support", support)
+    if ends.shape != (2,) or not 0 < float(ends[1]) - float(ends[0]) < np.inf:
+        raise InputError(f"support must be two finite numbers, low then high; got {support!r}.")
+    return Axis(float(ends[0]), float(ends[1]), bool(periodic))
+
+
+def _inferred_axis(
+    x: Floats, sample: Floats, least: float, greatest: float, unit: float | None
+) -> Axis:
+    if least == greatest:
+        what = "x has only one point" if len(x) == 1 else f"Every value in x is {least:g}"
+        raise InputError(f"{what}, so its support cannot be inferred. Give support=(low, high).")
+    if unit is not None:
+        below = above = unit / 2
+    elif len(sample) == len(x):
+        # One typical gap at each end: next to nothing at a hard edge, more in a thin tail.
+        depth = min(3, len(x) - 1)
+        below, above = (sample[depth] - least) / depth, (greatest - sample[-1 - depth]) / depth
+    else:
+        below = above = 0.0
+    low, high = float(least - below), float(greatest + above)
+
+    # The sample settles the clear cases, and exact quartiles the rest.
+    rough_iqr = sample[len(sample) * 3 // 4] - sample[len(sample) // 4]
+    if greatest - least > 0.75 * _HEAVY_TAIL_RANGE * rough_iqr:
+        first, median, third = np.quantile(x, [0.25, 0.5, 0.75])
+        if greatest - least > _HEAVY_TAIL_RANGE * (third - first) > 0:
+            return Axis(low, high, middle=float(median), spread=float(third - first) / 2)
+    return Axis(low, high)

@@ -1,0 +1,207 @@
+"""The result of an estimate."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import bands
+from .arrays import Floats, as_floats, frozen
+from .bands import Band
+from .curve import Curve, Grid
+from .errors import InputError, check_choice, is_number
+from .roots import UNROOTS, unroot_exact
+from .scatter import Scatter
+from .smoothers import Smoothed, Smoother
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+BAND_KINDS = ("simultaneous", "pointwise")
+SCALES = ("density", "rate")
+
+
+class Fit:
+    """A root-unroot estimate. Arrays hold one value a bin and are read-only.
+
+    In a bin that was never observed, roots, fitted values, the rate and the band are NaN, and the
+    density is zero: it is the density of the arrivals that could have been seen.
+    """
+
+    def __init__(
+        self,
+        scatter: Scatter,
+        smoothed: Smoothed,
+        unroot: str,
+        notes: tuple[str, ...],
+        weight_exponent: float = 0.0,
+        unweighted: Smoothed | None = None,
+    ) -> None:
+        self._scatter, self._smoothed, self._unweighted = scatter, smoothed, unweighted
+        self._grid = Grid(scatter)
+        self._curve = Curve(scatter, self._grid, smoothed.fitted, UNROOTS[unroot])
+        self.unroot = unroot
+        self.notes = notes
+        self.weight_exponent = weight_exponent
+
+    @property
+    def smoother(self) -> Smoother:
+        """The smoother that was used, with its amount filled in."""
+        return self._smoothed.smoother
+
+    @property
+    def n(self) -> float:
+        return self._scatter.total
+
+    @property
+    def bins(self) -> int:
+        return len(self._scatter)
+
+    @property
+    def days(self) -> int | None:
+        """The number of days whose differences the band allows for, if there are several."""
+        days = self._scatter.data.days
+        return None if days is None else len(days)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        return self._scatter.data.axis.low, self._scatter.data.axis.high
+
+    @property
+    def periodic(self) -> bool:
+        return self._scatter.periodic
+
+    @property
+    def grid(self) -> Floats:
+        """Points at which to draw the curve: it is straight between them."""
+        return frozen(self._grid.x)
+
+    @property
+    def edges(self) -> Floats:
+        return self.grid[:: self._grid.parts]
+
+    @property
+    def centers(self) -> Floats:
+        return self.grid[self._grid.parts // 2 :: self._grid.parts]
+
+    @property
+    def counts(self) -> Floats:
+        return frozen(self._scatter.data.counts)
+
+    @property
+    def exposure(self) -> Floats:
+        return frozen(self._scatter.data.exposure)
+
+    def _on_talk_scale(self, roots: Floats) -> Floats:
+        return frozen(np.where(self._scatter.observed, roots * self._scatter.talk_scale, np.nan))
+
+    @cached_property
+    def roots(self) -> Floats:
+        """Y_k = sqrt(K/n) sqrt(N_k + 1/4), divided by the root of relative exposure."""
+        return self._on_talk_scale(self._scatter.raw_roots)
+
+    @cached_property
+    def fitted(self) -> Floats:
+        return self._on_talk_scale(self._smoothed.fitted)
+
+    @property
+    def leverage(self) -> Floats:
+        """The diagonal of the hat matrix: how far each bin's root pulls its own fitted value."""
+        return frozen(self._smoothed.hat.leverage)
+
+    @property
+    def df(self) -> float:
+        return float(self.leverage.sum())
+
+    @cached_property
+    def unweighted(self) -> "Fit | None":
+        """With design weights on, the same smoother and amount without them."""
+        if self._unweighted is None:
+            return None
+        return Fit(self._scatter, self._unweighted, self.unroot, ())
+
+    def _evaluate(self, t: ArrayLike, scale: str, in_gaps: float) -> Floats:
+        heights = self._grid.evaluate(self._curve.heights, as_floats("t", t), in_gaps)
+        return heights * self._curve.factors[scale]
+
+    def pdf(self, t: ArrayLike) -> Floats:
+        """The density at `t`. It integrates to 1 over the support and is 0 outside it."""
+        return self._evaluate(t, "density", in_gaps=0.0)
+
+    def rate(self, t: ArrayLike) -> Floats:
+        """Arrivals per unit of `t`, for one day or one unit of exposure."""
+        return self._evaluate(t, "rate", in_gaps=np.nan)
+
+    def cdf(self, t: ArrayLike) -> Floats:
+        return self._curve.cdf(as_floats("t", t))
+
+    def band(
+        self,
+        level: float = 0.95,
+        kind: str = "simultaneous",
+        scale: str = "density",
+        at: ArrayLike | None = None,
+    ) -> Band:
+        """A confidence band for the density or the rate, at the bin centres or the points `at`.
+
+        The simultaneous band holds the whole true curve with chance `level`, whatever the smoother.
+        The pointwise band shows this smoother's own variance at each point, and ignores its bias.
+        With day-by-day counts both are for the average day, and allow for how the days differ.
+        """
+        if not (is_number(level) and 0 < level < 1):
+            raise InputError(f"level must lie between 0 and 1, such as 0.95; got {level!r}.")
+        check_choice("kind", kind, BAND_KINDS)
+        check_choice("scale", scale, SCALES)
+        scatter, with_volume = self._scatter, scale == "rate"
+        if kind == "pointwise":
+            hat, middle, curve = self._smoothed.hat, self._smoothed.fitted, self._curve
+            half_width = bands.pointwise_half_width(scatter, hat, level, with_volume)
+        else:
+            hat = corrected = bands.bias_corrected_hat(scatter)
+            middle = corrected.apply(scatter.roots)
+            curve = Curve(scatter, self._grid, middle, unroot_exact)
+            half_width = bands.simultaneous_half_width(scatter, corrected, level, with_volume)
+
+        least_counts = np.repeat(
+            bands.least_upper_counts(scatter, hat.leverage, level), self._grid.parts
+        )
+        least_upper = self._grid.per_unit(np.append(least_counts, least_counts[-1]))
+        per_count = 1 / (scatter.mean_exposure if with_volume else scatter.total)
+        drawn = self._curve.heights * self._curve.factors[scale]
+        lower = np.minimum(curve.unrooted(middle - half_width) * curve.factors[scale], drawn)
+        upper = np.maximum(curve.unrooted(middle + half_width) * curve.factors[scale], drawn)
+        upper = np.maximum(upper, least_upper * per_count)
+
+        x = self.centers if at is None else as_floats("at", at)
+        lower, upper = (self._grid.evaluate(edge, x, in_gaps=np.nan) for edge in (lower, upper))
+        return Band(x, lower, upper, level, kind, scale)
+
+    def to_frame(self, level: float = 0.95, kind: str = "simultaneous") -> "pd.DataFrame":
+        """A row a bin: its count, root, fit and leverage, and the density and rate with bands."""
+        import pandas as pd  # Slow to import, and nothing else here needs it.
+
+        columns = {
+            "center": self.centers,
+            "count": self.counts,
+            "exposure": self.exposure,
+            "root": self.roots,
+            "fitted": self.fitted,
+            "leverage": self.leverage,
+        }
+        for scale, curve in (("density", self.pdf), ("rate", self.rate)):
+            band = self.band(level, kind, scale)
+            columns[scale] = curve(self.centers)
+            columns[f"{scale}_lower"], columns[f"{scale}_upper"] = band.lower, band.upper
+        return pd.DataFrame(columns)
+
+    def __repr__(self) -> str:
+        low, high = self.support
+        days = f" over {self.days:,} days" if self.days else ""
+        weights = f", design weights f^{self.weight_exponent:g}" if self.weight_exponent else ""
+        lines = [
+            f"Root-unroot estimate from {self.n:,.0f} arrivals{days}",
+            f"  support   {low:.6g} to {high:.6g}{', periodic' * self.periodic}, in {self.bins:,} bins",
+            f"  smoother  {self.smoother.name}, {self.df:.1f} degrees of freedom{weights}",
+        ]
+        return "\n".join(lines + [f"  note      {note}" for note in self.notes])

@@ -1,0 +1,97 @@
+"""Weighted local polynomials on an equal grid, where every sum over a window is a convolution."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.fft import irfft, next_fast_len, rfft
+
+from .arrays import Floats
+from .kernels import KernelShape
+
+# An FFT's rounding error scales with the largest term, so it would swamp far smaller weights.
+_WIDEST_RANGE_FOR_FFT = 1e9
+
+
+def intercept_weights(moments: Floats) -> Floats:
+    """The first row of the inverse of each window's moment matrix, from moments 0 to 2p.
+
+    A power that a window has too few points for is dropped there, which lowers its degree.
+    """
+    terms = (len(moments) + 1) // 2
+    system = np.zeros((terms, terms + 1, moments.shape[1]))
+    for row in range(terms):
+        system[row, :terms] = moments[row : row + terms]
+    system[0, terms] = 1
+    least_pivot = np.maximum(1e-10 * moments[0], 1e-300)
+    for row in range(terms):
+        pivot = system[row, row]
+        scaled = system[row] / np.where(pivot > least_pivot, pivot, np.inf)
+        system -= system[:, row, None] * scaled
+        system[row] = scaled
+    return system[:, terms]
+
+
+class GridPolynomial:
+    """The linear map from values on a grid to their local polynomial fit. Lengths are in steps."""
+
+    def __init__(
+        self, weights: Floats, bandwidth: float, degree: int, kernel: KernelShape, periodic: bool
+    ) -> None:
+        size = len(weights)
+        self._weights, self._bandwidth, self._periodic = weights, bandwidth, periodic
+        self._reach = int(min(kernel.reach * bandwidth + 1e-6, (size - 1) // (1 + periodic)))
+        self._fft_size = size if periodic else next_fast_len(size + self._reach, real=True)
+        self._weight_range = weights.max() / weights[weights > 0].min()
+
+        offsets = np.arange(-self._reach, self._reach + 1.0)
+        distance = offsets / min(max(bandwidth, 1), size)
+        powers = np.vander(distance, 2 * degree + 1, increasing=True).T
+        filters = powers * kernel.height(offsets / bandwidth)
+        self._filters = filters[: degree + 1]
+        moments = self._window_sums(weights, filters)
+        self._intercept = intercept_weights(moments * (weights > 0))
+
+    def _window_sums(self, values: Floats, filters: Floats, weight_power: int = 1) -> Floats:
+        """sum_o filters[j, o] values[..., t + o], with shape (..., filters, grid)."""
+        size, reach = values.shape[-1], self._reach
+        if self._weight_range**weight_power > _WIDEST_RANGE_FOR_FFT:
+            padding = [(0, 0)] * (values.ndim - 1) + [(reach, reach)]
+            padded = np.pad(values, padding, "wrap" if self._periodic else "constant")
+            sums = [np.apply_along_axis(np.correlate, -1, padded, taps) for taps in filters]
+            return np.stack(sums, axis=-2)
+        wrapped = np.zeros((len(filters), self._fft_size))
+        wrapped[:, : reach + 1] = filters[:, reach::-1]
+        wrapped[:, self._fft_size - reach :] = filters[:, :reach:-1]
+        spectrum = rfft(values, self._fft_size)[..., None, :] * rfft(wrapped)
+        return irfft(spectrum, self._fft_size)[..., :size]
+
+    def apply(self, values: Floats) -> Floats:
+        sums = self._window_sums(values * self._weights, self._filters)
+        return np.einsum("...jk,jk->...k", sums, self._intercept)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        return self._intercept[0] * self._weights
+
+    def covariance(self, noise: Floats, lag: int = 0) -> Floats:
+        """Covariance of the fit at t and t + lag, for independent noise with these variances."""
+        terms, taps = self._filters.shape
+        shifted = np.zeros_like(self._filters)
+        shifted[:, lag:] = self._filters[:, : max(taps - lag, 0)]
+        products = (self._filters[:, None] * shifted).reshape(-1, taps)
+        sums = self._window_sums(self._weights**2 * noise, products, weight_power=2)
+        ahead = np.roll(self._intercept, -lag, axis=1)
+        covariance: Floats = np.einsum(
+            "ik,jk,ijk->k", self._intercept, ahead, sums.reshape(terms, terms, -1)
+        )
+        return covariance
+
+    def path_length(self, noise: Floats) -> float:
+        """The length of the path that the standardised fit traces on the unit sphere."""
+        size = len(noise)
+        lag = max(1, min(int(self._bandwidth / 4), size // 64))
+        variance = self.covariance(noise)
+        both = variance * np.roll(variance, -lag)
+        joined = (both > 0) & (self._periodic | (np.arange(size) < size - lag))
+        correlation = self.covariance(noise, lag)[joined] / np.sqrt(both[joined])
+        return float(np.arccos(np.clip(correlation, -1, 1)).sum() / lag)

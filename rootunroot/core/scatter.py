@@ -1,0 +1,129 @@
+"""The regression problem that rooting the counts gives, with its known noise."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.fft import dct
+from scipy.ndimage import uniform_filter1d
+
+from .arrays import Floats, Mask
+from .counts import Counts
+from .roots import root, root_mean, root_variance
+
+_PILOT_ARRIVALS = 40  # in an average window of the pilot
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Roots on the scale where a bin of average exposure has sqrt(N + 1/4) and variance 1/4.
+
+    Arrays have one value a bin. An absent bin has no weight, so its other values never matter.
+    """
+
+    data: Counts
+
+    def __len__(self) -> int:
+        return len(self.data.counts)
+
+    @property
+    def periodic(self) -> bool:
+        return self.data.axis.periodic
+
+    @property
+    def step(self) -> float:
+        return self.data.axis.step(len(self))
+
+    @cached_property
+    def observed(self) -> Mask:
+        return self.data.exposure > 0
+
+    @cached_property
+    def size(self) -> int:
+        """The number of observed bins."""
+        return int(np.count_nonzero(self.observed))
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.data.counts.sum())
+
+    @property
+    def talk_scale(self) -> float:
+        """sqrt(K/n), which takes these roots to the talk's Y_k."""
+        return float(np.sqrt(self.size / self.total))
+
+    @cached_property
+    def mean_exposure(self) -> float:
+        return float(self.data.exposure.sum()) / self.size
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Exposure relative to its mean, which is each root's precision."""
+        return self.data.exposure / self.mean_exposure
+
+    @cached_property
+    def evenly_exposed(self) -> bool:
+        return bool(self.weights.max() - self.weights.min() < 1e-9)
+
+    @cached_property
+    def _divisor(self) -> Floats:
+        return np.where(self.observed, self.weights, 1.0)
+
+    @cached_property
+    def pilot(self) -> Floats:
+        """A running mean of the rate, which says where bins are sparse."""
+        width = min(max(2, int(_PILOT_ARRIVALS / 2 * self.size / self.total)), len(self) // 2)
+        mode = "wrap" if self.periodic else "reflect"
+        both = np.array([self.data.counts, self.weights])
+        counts, weights = uniform_filter1d(both, 2 * width + 1, mode=mode)
+        return np.maximum(counts, 0) / np.maximum(weights, 1e-12)
+
+    @cached_property
+    def raw_roots(self) -> Floats:
+        return root(self.data.counts) / np.sqrt(self._divisor)
+
+    @cached_property
+    def roots(self) -> Floats:
+        """What is smoothed: the roots, less the part of their bias that comes with exposure.
+
+        At one low rate a briefly watched bin has a higher expected root than a long-watched one.
+        Moving both to the expectation at mean exposure lets one curve and one unroot serve all.
+        """
+        if self.evenly_exposed:
+            return self.raw_roots
+        own = root_mean(self.pilot * self._divisor) / np.sqrt(self._divisor)
+        return self.raw_roots - own + root_mean(self.pilot)
+
+    def variance(self, least_rate: Floats | float = 0.0) -> Floats:
+        """Poisson variance of each root, taking the rate to be at least `least_rate`."""
+        return root_variance(np.maximum(self.pilot, least_rate) * self.weights) / self._divisor
+
+    def day_errors(self, with_volume: bool) -> Floats | None:
+        """What each day adds to the error of each root, a row a day. None without days."""
+        if self.data.days is None:
+            return None
+        # This slope from count to root reproduces the root's exact variance for Poisson counts.
+        expected = np.maximum(self.pilot * self.weights, 1e-3)
+        slope = np.sqrt(root_variance(expected) / expected / self._divisor)
+        return self.data.days.departures(with_volume) * slope
+
+    @cached_property
+    def _day_spectrum(self) -> Floats | None:
+        errors = self.day_errors(with_volume=False)
+        if errors is None:
+            return None
+        whitened = (errors * np.sqrt(self.weights))[:, self.observed]
+        return np.sum(dct(whitened, norm="ortho") ** 2, axis=0)
+
+    def risk(self, residual_squares: Floats, df: Floats) -> Floats:
+        """Mallows' Cp, up to a constant, of fits with these weighted residuals and df.
+
+        Where days differ, the noise that a fit absorbs is the days' power at the frequencies that
+        a smoother with that df lets through.
+        """
+        noise: Floats | float = float(self.variance() @ self.weights) / self.size
+        if self._day_spectrum is not None:
+            cutoff = df[:, None] * np.sqrt(8) / np.pi
+            gain = 1 / (1 + (np.arange(self.size) / cutoff) ** 4)
+            noise = np.maximum(noise, gain @ self._day_spectrum / gain.sum(axis=1))
+        return residual_squares + 2 * noise * df

@@ -1,0 +1,52 @@
+"""What a smoother is, and what it returns."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Protocol
+
+import numpy as np
+
+from ..arrays import Floats
+from ..scatter import Scatter
+
+
+class Hat(Protocol):
+    """How a fit responds to its roots: the hat matrix, without the matrix."""
+
+    @property
+    def leverage(self) -> Floats:
+        """The diagonal."""
+
+    def apply(self, values: Floats) -> Floats:
+        """The response to each row of `values`."""
+
+    def covariance(self, noise: Floats) -> Floats:
+        """The variance of each fitted value, for independent noise with these variances."""
+
+
+@dataclass(frozen=True)
+class Smoothed:
+    smoother: "Smoother"
+    """The smoother with its amount filled in."""
+    fitted: Floats
+    hat: Hat
+
+
+class Smoother(ABC):
+    name: ClassVar[str]
+    takes_design_weights: ClassVar[bool] = True
+
+    @abstractmethod
+    def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        """Fit the roots. An automatic amount is chosen without the `design` weights."""
+
+
+def least_risk(log_amounts: Floats, risk: Floats) -> float:
+    """The best of equally spaced log amounts, refined by a parabola through its neighbours."""
+    best = int(np.argmin(risk))
+    log_amount = log_amounts[best]
+    if 0 < best < len(risk) - 1:
+        left, middle, right = risk[best - 1 : best + 2]
+        shift = (left - right) / (2 * (left - 2 * middle + right))
+        log_amount += shift * (log_amounts[1] - log_amounts[0])
+    return float(np.exp(log_amount))

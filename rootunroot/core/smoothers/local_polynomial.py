@@ -1,0 +1,77 @@
+"""Local polynomial smoothers, and the local average as their degree zero."""
+
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError, check_amount, check_choice
+from ..kernels import KERNELS
+from ..local import GridPolynomial
+from ..scatter import Scatter
+from .base import Smoothed, Smoother, least_risk
+
+_LOG_BANDWIDTH_STEP = 0.35
+_NARROWEST_DEVIATION = 0.4  # in bins
+
+
+@dataclass(frozen=True)
+class LocalPolynomial(Smoother):
+    """Local polynomial of `degree` 0 to 3, at a `bandwidth` in the data's units or chosen by Cp.
+
+    At t it minimises sum K((T_k - t)/h) a_k (Y_k - sum_j b_j (T_k - t)^j)^2 and returns b_0, with
+    design weights a_k (Einbeck, "Smoothing, Sampling, and Basu's elephants").
+
+    >>> import rootunroot as ru
+    >>> smoother = ru.LocalPolynomial(bandwidth=1.5, degree=2)
+    >>> round(ru.estimate_counts([3, 9, 20, 31, 18, 7, 2, 1], range(9), smoother=smoother).df, 1)
+    4.5
+    """
+
+    bandwidth: float | Literal["auto"] = "auto"
+    degree: int = 1
+    kernel: str = "gaussian"
+    name: ClassVar[str] = "local-polynomial"
+
+    def __post_init__(self) -> None:
+        check_amount("bandwidth", self.bandwidth)
+        check_choice("kernel", self.kernel, KERNELS)
+        if self.degree not in range(4):
+            raise InputError(f"degree must be 0, 1, 2 or 3; got {self.degree!r}.")
+
+    def hat(self, scatter: Scatter, bandwidth: float, weights: Floats) -> GridPolynomial:
+        bins = max(bandwidth / scatter.step, 1e-3)
+        return GridPolynomial(
+            weights, bins, int(self.degree), KERNELS[self.kernel], scatter.periodic
+        )
+
+    def bandwidth_by_risk(self, scatter: Scatter) -> float:
+        deviations = np.arange(
+            np.log(_NARROWEST_DEVIATION), np.log(len(scatter)), _LOG_BANDWIDTH_STEP
+        )
+        logs = deviations + np.log(scatter.step / KERNELS[self.kernel].deviation)
+        weights, roots = scatter.weights, scatter.roots
+        hats = (self.hat(scatter, bandwidth, weights) for bandwidth in np.exp(logs))
+        scores = [(weights @ (roots - hat.apply(roots)) ** 2, hat.leverage.sum()) for hat in hats]
+        return least_risk(logs, scatter.risk(*np.transpose(scores)))
+
+    def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        bandwidth = self.bandwidth_by_risk(scatter) if self.bandwidth == "auto" else self.bandwidth
+        weights = scatter.weights if design is None else scatter.weights * design
+        hat = self.hat(scatter, bandwidth, weights)
+        return Smoothed(replace(self, bandwidth=bandwidth), hat.apply(scatter.roots), hat)
+
+
+@dataclass(frozen=True)
+class Kernel(LocalPolynomial):
+    """Local average of the roots, at a `bandwidth` in the data's units or chosen by Cp.
+
+    >>> import rootunroot as ru
+    >>> smoother = ru.Kernel(bandwidth=1, kernel="uniform")
+    >>> ru.estimate_counts([3, 9, 20, 31], range(5), smoother=smoother).leverage.round(2)
+    array([0.5 , 0.33, 0.33, 0.5 ])
+    """
+
+    degree: int = field(default=0, init=False, repr=False)
+    name: ClassVar[str] = "kernel"

@@ -1,0 +1,100 @@
+"""The cubic smoothing spline: choosing its penalty, and the solver that suits the weights."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError, check_amount
+from ..scatter import Scatter
+from .base import Smoothed, Smoother, least_risk
+from .spline_even import CircleSpline, IntervalSpline, even_spline
+from .spline_weighted import WeightedSpline
+
+_LOG_PENALTY_STEP = 0.8
+_NEARLY_EVEN = 1.25  # Up to this ratio of exposures, Cp at equal weights picks the same penalty.
+
+
+@dataclass(frozen=True)
+class Spline(Smoother):
+    """Cubic smoothing spline with `df` degrees of freedom, or as many as minimise Cp.
+
+    It minimises sum w_k (Y_k - g(T_k))^2 + penalty * int g''^2 (Reinsch, 1967).
+
+    >>> import rootunroot as ru
+    >>> fit = ru.estimate_counts([3, 9, 20, 31, 18, 7, 2, 1], range(9), smoother=ru.Spline(df=4))
+    >>> round(fit.df, 3)
+    4.0
+    """
+
+    df: float | Literal["auto"] = "auto"
+    name: ClassVar[str] = "spline"
+
+    def __post_init__(self) -> None:
+        check_amount("df", self.df)
+
+    def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        if design is not None and self.df == "auto":
+            return self.smooth(scatter).smoother.smooth(scatter, design)
+        weights = scatter.weights if design is None else scatter.weights * design
+        even = design is None and scatter.evenly_exposed
+        if self.df == "auto":
+            penalty = _penalty_by_risk(scatter)
+        else:
+            penalty = _penalty_for_df(self.df, scatter, weights, even)
+        hat = WeightedSpline(weights, penalty, scatter.periodic)
+        if even:
+            spline = even_spline(len(scatter), scatter.periodic, np.array([penalty]))
+            fitted, df = spline.fit(scatter.roots), spline.df[0]
+        else:
+            fitted, df = hat.apply(scatter.roots), hat.leverage.sum()
+        return Smoothed(Spline(float(df)) if self.df == "auto" else self, fitted, hat)
+
+
+def _log_penalties(size: int) -> Floats:
+    """From nearly interpolating to nearly straight."""
+    return np.arange(np.log(2e-3), 4 * np.log(size), _LOG_PENALTY_STEP)
+
+
+@lru_cache(maxsize=8)
+def _every_even_spline(size: int, periodic: bool) -> CircleSpline | IntervalSpline:
+    return even_spline(size, periodic, np.exp(_log_penalties(size)))
+
+
+def _penalty_by_risk(scatter: Scatter) -> float:
+    log_penalties, weights, roots = _log_penalties(len(scatter)), scatter.weights, scatter.roots
+    if scatter.evenly_exposed or weights.max() < _NEARLY_EVEN * weights.min():
+        splines = _every_even_spline(len(scatter), scatter.periodic)
+        return least_risk(log_penalties, scatter.risk(splines.residual_squares(roots), splines.df))
+    hats = (WeightedSpline(weights, penalty, scatter.periodic) for penalty in np.exp(log_penalties))
+    scores = [(weights @ (roots - hat.apply(roots)) ** 2, hat.leverage.sum()) for hat in hats]
+    return least_risk(log_penalties, scatter.risk(*np.transpose(scores)))
+
+
+def _penalty_for_df(df: float, scatter: Scatter, weights: Floats, even: bool) -> float:
+    from scipy.optimize import brentq  # Slow to import, and the automatic amount needs none.
+
+    fewest = 1 if scatter.periodic else 2
+    if not fewest - 1e-6 <= df <= scatter.size + 1e-6:
+        raise InputError(
+            f"df must lie between {fewest} and the number of observed bins, {scatter.size:,}; "
+            f"got {df:g}."
+        )
+
+    def excess(log_penalty: float) -> float:
+        penalty = np.exp(log_penalty)
+        if even:
+            reached = even_spline(len(scatter), scatter.periodic, np.array([penalty])).df[0]
+        else:
+            reached = WeightedSpline(weights, penalty, scatter.periodic).leverage.sum()
+        return float(np.log(reached / df))
+
+    loosest = np.log(1e-7 * max(weights[weights > 0].min(), 1e-8 * weights.max()))
+    stiffest = np.log(100 * weights.mean() * float(len(scatter)) ** 4)
+    if excess(loosest) <= 0:
+        return float(np.exp(loosest))
+    if excess(stiffest) >= 0:
+        return float(np.exp(stiffest))
+    return float(np.exp(brentq(excess, loosest, stiffest, xtol=1e-7)))

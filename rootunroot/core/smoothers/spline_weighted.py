@@ -1,0 +1,108 @@
+"""The cubic smoothing spline at any weights, by banded solves in a B-spline basis."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import cho_solve_banded, cholesky_banded
+
+from ..arrays import Floats, Ints
+from ..banded import Rows, band_of_inverse
+
+# Knots far closer than the smoothing width add nothing but rounding error to the solve.
+_KNOTS_PER_WIDTH = 12
+_LEAST_RELATIVE_WEIGHT = 1e-8
+_DERIVATIVE_STEP = 1e-3
+
+
+class WeightedSpline:
+    """Minimises sum w (y - g)^2 + penalty * int g''^2, with the bins at 0, 1, 2 and so on."""
+
+    def __init__(self, weights: Floats, penalty: float, periodic: bool) -> None:
+        self._all_weights, self._penalty, self._periodic = weights, penalty, periodic
+
+    @cached_property
+    def _observed(self) -> Ints:
+        return np.flatnonzero(self._all_weights)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        weights = self._all_weights[self._observed]
+        return np.maximum(weights, _LEAST_RELATIVE_WEIGHT * weights.max())
+
+    @cached_property
+    def _knots(self) -> Floats:
+        """Knots at observed bins, with three more beyond each end."""
+        bins, period = self._observed, len(self._all_weights)
+        width = (self._penalty / self._weights.max()) ** 0.25
+        spacing = max(1, min(int(width / _KNOTS_PER_WIDTH), len(bins) // 16))
+        chosen = np.rint(np.linspace(0, len(bins) - 1, (len(bins) - 1) // spacing + 1))
+        knots = bins[chosen.astype(int)].astype(float)
+        if self._periodic:
+            return np.concatenate([knots[-3:] - period, knots, knots[:4] + period])
+        margin = spacing * np.arange(1, 4)
+        return np.concatenate([knots[0] - margin[::-1], knots, knots[-1] + margin])
+
+    def _rows(self, intervals: Ints, values: Floats) -> Rows:
+        columns, width = intervals[:, None] + np.arange(4), len(self._knots) - 4
+        if not self._periodic:
+            return Rows(columns, values, width, reach=3)
+        # Numbering a circle from both ends in turn keeps neighbours close, so it stays banded.
+        width -= 3
+        columns %= width
+        folded = np.minimum(2 * columns, 2 * (width - columns) - 1)
+        return Rows(folded, values, width, reach=min(6, width - 1))
+
+    @cached_property
+    def _basis(self) -> Rows:
+        from scipy.interpolate import BSpline  # Slow to import, and the even spline needs none.
+
+        design = BSpline.design_matrix(self._observed.astype(float), self._knots, 3)
+        return self._rows(design.indices[::4].astype(np.int64), design.data.reshape(-1, 4))
+
+    def _roughness(self) -> Floats:
+        """int g''^2 as a banded form in the coefficients. g'' is linear between knots."""
+        t = self._knots
+        outer = 6 / (t[4:-2] - t[2:-4])
+        left, right = outer / (t[4:-2] - t[1:-5]), outer / (t[5:-1] - t[2:-4])
+        bends = np.column_stack([left, -left - right, right])
+        lengths = np.diff(t[3:-3])
+        start, end = np.zeros((2, len(lengths), 4))
+        start[:, :3], end[:, 1:] = bends[:-1], bends[1:]
+        rows = self._rows(
+            np.tile(np.arange(len(lengths)), 2), np.vstack([start + end, start - end])
+        )
+        return rows.gram(np.concatenate([lengths / 4, lengths / 12]))
+
+    @cached_property
+    def _system(self) -> Floats:
+        return self._basis.gram(self._weights) + self._penalty * self._roughness()
+
+    @cached_property
+    def _cholesky(self) -> Floats:
+        return cholesky_banded(self._system, lower=True)
+
+    def _on_all_bins(self, values: Floats) -> Floats:
+        full = np.zeros((*values.shape[:-1], len(self._all_weights)))
+        full[..., self._observed] = values
+        return full
+
+    def apply(self, values: Floats) -> Floats:
+        basis = self._basis.matrix
+        right = basis.T @ (values[..., self._observed] * self._weights).T
+        return self._on_all_bins((basis @ cho_solve_banded((self._cholesky, True), right)).T)
+
+    @cached_property
+    def leverage(self) -> Floats:
+        forms = self._basis.quadratic_forms(band_of_inverse(self._cholesky))
+        return self._on_all_bins(forms * self._weights)
+
+    def covariance(self, noise: Floats) -> Floats:
+        # The sandwich A^-1 M A^-1 is minus the derivative of (A + eM)^-1, which stays banded.
+        relative = self._weights * noise[self._observed]
+        step = _DERIVATIVE_STEP / relative.max()
+        nudge = self._basis.gram(step * relative * self._weights)
+        lower, upper = (
+            band_of_inverse(cholesky_banded(self._system + sign * nudge, lower=True))
+            for sign in (1, -1)
+        )
+        return self._on_all_bins(self._basis.quadratic_forms(upper - lower) / (2 * step))
