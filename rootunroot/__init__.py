@@ -1,2 +1,45 @@
-from .core.estimate import estimate, estimate_counts
-from .core.smoothers import Kernel, LocalPolynomial, Spline
+"""When do things arrive, and how sure are we?"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .arrivals.arrivals import Arrivals as Arrivals
+    from .arrivals.options import Question as Question
+    from .arrivals.read import read_arrivals as read_arrivals
+    from .arrivals.receipt import Receipt as Receipt
+    from .core.bands import Band as Band
+    from .core.errors import InputError as InputError
+    from .core.estimate import estimate as estimate
+    from .core.estimate import estimate_counts as estimate_counts
+    from .core.fit import Fit as Fit
+    from .core.smoothers import Kernel as Kernel
+    from .core.smoothers import LocalPolynomial as LocalPolynomial
+    from .core.smoothers import Spline as Spline
+
+# Names load on first use: estimating needs no DuckDB, and a command's help needs nothing at all.
+_NAMES = {
+    "arrivals.arrivals": ["Arrivals"],
+    "arrivals.options": ["Question"],
+    "arrivals.read": ["read_arrivals"],
+    "arrivals.receipt": ["Receipt"],
+    "core.bands": ["Band"],
+    "core.errors": ["InputError"],
+    "core.estimate": ["estimate", "estimate_counts"],
+    "core.fit": ["Fit"],
+    "core.smoothers": ["Kernel", "LocalPolynomial", "Spline"],
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,6 +1,6 @@
 """Confidence bands on the root scale, where the noise is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtrit
@@ -31,6 +31,10 @@ class Band:
     level: float
     kind: str
     scale: str
+
+    def times(self, factor: float) -> "Band":
+        """The band in other units."""
+        return replace(self, lower=self.lower * factor, upper=self.upper * factor)
 
     def __repr__(self) -> str:
         width = np.nanmean(self.upper - self.lower)

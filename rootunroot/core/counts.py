@@ -46,6 +46,7 @@ class Counts:
     counts: Floats
     exposure: Floats
     days: Days | None = None
+    notes: tuple[str, ...] = ()
 
 
 def checked_counts(

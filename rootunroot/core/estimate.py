@@ -48,8 +48,7 @@ def estimate(
     >>> print(f"{fit.pdf(0.5):.1f} {fit.cdf(0.5):.1f}")
     1.5 0.5
     """
-    axis, counts, notes = bin_points(x, support, bins, periodic)
-    return _fit(Counts(axis, counts, np.ones(len(counts))), smoother, weights, unroot, notes)
+    return fit_scatter(scatter_points(x, support, bins, periodic), smoother, weights, unroot)
 
 
 def estimate_counts(
@@ -61,7 +60,6 @@ def estimate_counts(
     periodic: bool = False,
     *,
     unroot: str = "exact",
-    notes: Sequence[str] = (),
 ) -> Fit:
     """Estimate from counts in equal bins. The remaining arguments are those of `estimate`.
 
@@ -70,35 +68,38 @@ def estimate_counts(
             With a table, the amount of smoothing and the bands allow for how the days differ.
         edges: The K + 1 edges of the bins.
         exposure: How long each count was watched for, broadcast against `counts`; 1 if not given.
-        notes: Remarks on the counts, to keep with the result.
 
     >>> import rootunroot as ru
     >>> fit = ru.estimate_counts([10, 20, 10, 20], [0, 1, 2, 3, 4], exposure=[1, 2, 1, 2])
     >>> print(f"{fit.rate(2.0):.1f}")
     10.0
     """
-    data = checked_counts(counts, edges, exposure, periodic)
-    return _fit(data, smoother, weights, unroot, list(notes))
+    scatter = Scatter(checked_counts(counts, edges, exposure, periodic))
+    return fit_scatter(scatter, smoother, weights, unroot)
 
 
-def _fit(
-    data: Counts, choice: SmootherLike, weights: str | float, unroot: str, notes: list[str]
-) -> Fit:
+def scatter_points(
+    x: ArrayLike, support: Sequence[float] | None, bins: int | str, periodic: bool
+) -> Scatter:
+    axis, counts, notes = bin_points(x, support, bins, periodic)
+    return Scatter(Counts(axis, counts, np.ones(len(counts)), notes=tuple(notes)))
+
+
+def fit_scatter(scatter: Scatter, choice: SmootherLike, weights: str | float, unroot: str) -> Fit:
     check_choice("unroot", unroot, UNROOTS)
     exponent = weight_exponent(weights)
     smoother = resolve_smoother(choice, weighted=exponent != 0)
-    scatter = Scatter(data)
-    all_notes = (*notes, *_doubts(scatter, unroot))
+    notes = (*scatter.data.notes, *_doubts(scatter, unroot))
     plain = smoother.smooth(scatter)
     if exponent == 0:
-        return Fit(scatter, plain, unroot, all_notes)
+        return Fit(scatter, plain, unroot, notes)
 
     pilot = unroot_exact(Spline().smooth(scatter).fitted)
-    pilot *= data.axis.jacobian(data.axis.centers(len(scatter)))
+    pilot *= scatter.data.axis.jacobian(scatter.data.axis.centers(len(scatter)))
     design = np.ones(len(scatter))
     design[scatter.observed] = design_weights(pilot[scatter.observed], exponent)
     weighted = plain.smoother.smooth(scatter, design)
-    return Fit(scatter, weighted, unroot, all_notes, exponent, unweighted=plain)
+    return Fit(scatter, weighted, unroot, notes, exponent, unweighted=plain)
 
 
 def _doubts(scatter: Scatter, unroot: str) -> list[str]:

@@ -34,7 +34,14 @@ class Smoothed:
 
 class Smoother(ABC):
     name: ClassVar[str]
+    amount: ClassVar[str] = ""
+    """The parameter that sets how much is smoothed, if there is one."""
     takes_design_weights: ClassVar[bool] = True
+
+    @classmethod
+    def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
+        """The amounts that give hardly any smoothing, and nearly the most."""
+        raise TypeError(f"The {cls.name} smoother has no amount.")
 
     @abstractmethod
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:

@@ -33,6 +33,11 @@ class LocalPolynomial(Smoother):
     degree: int = 1
     kernel: str = "gaussian"
     name: ClassVar[str] = "local-polynomial"
+    amount: ClassVar[str] = "bandwidth"
+
+    @classmethod
+    def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
+        return scatter.step * _NARROWEST_DEVIATION, scatter.step * len(scatter) / 2
 
     def __post_init__(self) -> None:
         check_amount("bandwidth", self.bandwidth)

@@ -31,6 +31,11 @@ class Spline(Smoother):
 
     df: float | Literal["auto"] = "auto"
     name: ClassVar[str] = "spline"
+    amount: ClassVar[str] = "df"
+
+    @classmethod
+    def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
+        return min(scatter.size, 999), 2
 
     def __post_init__(self) -> None:
         check_amount("df", self.df)

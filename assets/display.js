@@ -1,0 +1,24 @@
+// Light or dark, wide or narrow: the stylesheet reads the page's attribute, the figures a store.
+(() => {
+  const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+  const isNarrow = matchMedia("(max-width: 760px)");
+
+  function display() {
+    const theme = localStorage.getItem("theme") ?? (prefersDark.matches ? "dark" : "light");
+    document.documentElement.dataset.theme = theme;
+    return { dark: theme === "dark", narrow: isNarrow.matches };
+  }
+
+  const publish = () => dash_clientside.set_props("display", { data: display() });
+
+  prefersDark.addEventListener("change", publish);
+  isNarrow.addEventListener("change", publish);
+  document.addEventListener("click", (event) => {
+    if (!event.target.closest("#theme")) return;
+    localStorage.setItem("theme", display().dark ? "light" : "dark");
+    publish();
+  });
+
+  window.rootunroot = { ...window.rootunroot, display };
+  display();
+})();

@@ -1,0 +1,74 @@
+// Streams files to the server one at a time, then tells Dash their keys. Rows never enter Dash.
+(() => {
+  let queue = Promise.resolve();
+
+  function send(file, owner, onProgress) {
+    const limit = Number(document.getElementById("choose-files").dataset.limit);
+    if (file.size > limit) {
+      const size = `${limit.toLocaleString("en")} bytes`;
+      return { error: `${file.name} is over the limit of ${size}. Compress it, or export less.` };
+    }
+    return new Promise((resolve) => {
+      const failed = { error: `${file.name} did not reach the server. Try again.` };
+      const request = new XMLHttpRequest();
+      request.open("PUT", "upload");
+      request.responseType = "json";
+      request.setRequestHeader("X-File-Name", encodeURIComponent(file.name));
+      request.setRequestHeader("X-Owner", owner);
+      request.upload.onprogress = (event) => onProgress(event.loaded);
+      request.onloadend = () => resolve(request.response ?? failed);
+      request.send(file);
+    });
+  }
+
+  async function upload(files) {
+    const status = document.getElementById("uploading");
+    const [bar, label] = status.children;
+    const total = files.reduce((sum, file) => sum + file.size, 0) || 1;
+    const owner = JSON.parse(sessionStorage.getItem("dataset"))?.owner ?? "";
+    const batch = { owner, tables: [], errors: [], at: Date.now() };
+    let sent = 0;
+    bar.value = 0;
+    status.hidden = false;
+    for (const [index, file] of files.entries()) {
+      label.textContent = `Loading ${index + 1} of ${files.length}`;
+      const answer = await send(file, batch.owner, (bytes) => (bar.value = (sent + bytes) / total));
+      sent += file.size;
+      if (answer.error) {
+        batch.errors.push(answer.error);
+      } else {
+        batch.owner = answer.owner;
+        batch.tables.push(answer.table);
+      }
+    }
+    // A batch that overtook the one before would be added to the data set without it.
+    while (!document.getElementById("reading").hidden) await pause();
+    status.hidden = true;
+    dash_clientside.set_props("uploaded", { data: batch });
+    await pause();
+  }
+
+  const pause = () => new Promise((resolve) => setTimeout(resolve, 100));
+
+  function enqueue(fileList) {
+    const files = [...fileList];
+    if (files.length) queue = queue.then(() => upload(files));
+  }
+
+  document.addEventListener("click", (event) => {
+    if (event.target.closest("#choose-files")) document.getElementById("file-input").click();
+  });
+  document.addEventListener("change", (event) => {
+    if (event.target.id !== "file-input") return;
+    enqueue(event.target.files);
+    event.target.value = "";
+  });
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dragging", type === "dragover");
+      if (type === "drop") enqueue(event.dataTransfer.files);
+    });
+  }
+})();

@@ -1,0 +1,68 @@
+"""Builds the app."""
+
+import time
+from pathlib import Path
+from threading import Thread
+
+from dash import Dash, Input, Output, dcc, html
+
+from rootunroot.analysis.datasets import Datasets
+from rootunroot.analysis.store import Store
+
+from . import data_panel
+from .config import Config
+from .guard import guard
+from .pages import explore
+from .upload import add_upload_route
+
+_SWEEP_SECONDS = 600
+
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title>
+<link rel="icon" href="assets/icon.svg" type="image/svg+xml">{%css%}</head>
+<body>{%app_entry%}
+<input type="file" id="file-input" multiple hidden aria-label="Files to load">
+{%config%}{%scripts%}{%renderer%}</body>
+</html>"""
+
+
+def create_app(config: Config) -> Dash:
+    app = Dash(
+        __name__,
+        assets_folder=str(Path(__file__).resolve().parents[1] / "assets"),
+        title="rootunroot",
+        update_title="",
+        index_string=_INDEX,
+        health_endpoint="health",
+        enable_mcp=False,
+    )
+    store = Store(config.data_folder)
+    datasets = Datasets(store)
+    app.layout = html.Div([_header(), explore.layout(), dcc.Store(id="display")], className="app")
+    app.clientside_callback(
+        "() => window.rootunroot.display()", Output("display", "data"), Input("theme", "id")
+    )
+    data_panel.register(app, datasets, config.preload)
+    explore.register(app, datasets, config.preload)
+    add_upload_route(app.server, store)
+    guard(app, config.allowed_hosts)
+    Thread(target=_sweep_forever, args=[store], daemon=True).start()
+    return app
+
+
+def _header() -> html.Header:
+    return html.Header(
+        [
+            html.Img(src="assets/icon.svg", alt=""),
+            html.H1("rootunroot"),
+            html.P("When do things arrive, and how sure are we?"),
+            html.Button("Light / dark", id="theme", className="quiet"),
+        ]
+    )
+
+
+def _sweep_forever(store: Store) -> None:
+    while True:
+        store.sweep()
+        time.sleep(_SWEEP_SECONDS)

@@ -1,0 +1,1 @@
+"""Figures as plain dicts, each a function of a result."""

@@ -1,0 +1,175 @@
+"""Explore's four plots, as one figure on one x axis, so that they zoom together."""
+
+from datetime import datetime, timedelta
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from rootunroot.analysis.explore import Exploration
+from rootunroot.core.arrays import Floats
+
+from .theme import Figure, Theme
+
+PANELS = ("counts", "roots", "density", "leverage")
+
+_DOMAINS = ((0.845, 1.0), (0.575, 0.79), (0.175, 0.52), (0.0, 0.12))
+_ANY_MIDNIGHT = datetime(2000, 1, 1)
+_MOST_MARKERS = 1500
+
+
+def explore_figure(result: Exploration, theme: Theme, view_key: str) -> Figure:
+    """`view_key` names the data: the user's zoom is kept until it changes."""
+    layout: Figure = {
+        "template": theme.template,
+        "margin": {
+            "l": 44 if theme.narrow else 56,
+            "r": 20,
+            "t": 30,
+            "b": 30 if result.is_clock else 48,
+        },
+        "hovermode": "x unified",
+        "hoversubplots": "axis",
+        "uirevision": f"{view_key} {result.fit.support}",
+        "xaxis": _x_axis(result),
+        "annotations": [
+            {
+                "name": panel,
+                "text": title,
+                **{"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": top},
+                **{"yanchor": "bottom", "showarrow": False, "xshift": -36 * theme.narrow},
+            }
+            for panel, title, (_, top) in zip(PANELS, _titles(result, theme), _DOMAINS, strict=True)
+        ],
+    }
+    if theme.narrow:
+        layout["dragmode"] = False  # A finger on the plots must still scroll the page.
+    for index, domain in enumerate(_DOMAINS):
+        layout[f"yaxis{index + 1 if index else ''}"] = {
+            "domain": domain,
+            "fixedrange": True,
+            "rangemode": "normal" if PANELS[index] == "roots" else "tozero",
+            "nticks": 6 if PANELS[index] == "density" else 4,
+            "exponentformat": "SI" if PANELS[index] == "counts" else "e",
+        }
+    return {"data": _traces(result, theme), "layout": layout}
+
+
+def _clock(hours: float) -> str:
+    return (_ANY_MIDNIGHT + timedelta(hours=float(hours))).isoformat(" ")
+
+
+def _x_axis(result: Exploration) -> Figure:
+    axis: Figure = {"anchor": "y4", "showspikes": True, "spikemode": "across", "showline": True}
+    if result.is_clock:
+        low, high = map(_clock, result.fit.support)
+        axis.update(type="date", tickformat="%H:%M", hoverformat="%H:%M")
+    else:
+        low, high = result.visible_range  # type: ignore[assignment]
+        axis["title"] = {"text": escape(result.arrivals.layout.time[0], quote=False), "standoff": 6}
+    return {**axis, "range": [low, high]}
+
+
+def _titles(result: Exploration, theme: Theme) -> list[str]:
+    fit, band = result.fit, result.band
+
+    def title(name: str, detail: str, short: str, key: str = "") -> str:
+        text = short if theme.narrow else f"{detail}{key}"
+        return f'<b><span style="color:{theme.ink}">{name}</span></b>   {text}'
+
+    dashed = f'   <span style="color:{theme.contrast}">╍ without weights</span>' * bool(
+        fit.unweighted
+    )
+    bins = f"{fit.bins:,} bins" + (f" of {result.bin_width}" if result.bin_width else "")
+    several_days = (result.arrivals.receipt.days or 0) > 1
+    level = f"{100 * band.level:g}%"
+    curve = f"{result.noun.capitalize()} per {result.minutes} min" if result.minutes else "Density"
+    return [
+        title("Counts", f"in {bins}" + ", all days together" * several_days, bins),
+        title(
+            "Roots",
+            f"√(K/n) √(count + ¼), and the {result.smoother_name} through them",
+            result.smoother_name,
+            dashed,
+        ),
+        title(
+            curve,
+            "on the average day, " * several_days + f"with its {level} {band.kind} band",
+            f"{level} band",
+            dashed,
+        ),
+        title(
+            "Leverage",
+            f"each bin's pull on its own fit; {fit.df:.1f} degrees of freedom in all",
+            f"{fit.df:.1f} degrees of freedom",
+            dashed,
+        ),
+    ]
+
+
+def _traces(result: Exploration, theme: Theme) -> list[Figure]:
+    fit, band = result.fit, result.band
+
+    def trace(panel: str, name: str, x: Floats, y: Floats, **style: Any) -> Figure:
+        place: Figure = {"x": np.ascontiguousarray(x)}
+        if result.is_clock:
+            place = {"x0": _clock(x[0]), "dx": float(x[1] - x[0]) * 3_600_000}
+        number = PANELS.index(panel) + 1
+        return {
+            **place,
+            "y": np.asarray(y, dtype=np.float32),
+            "name": name,
+            "yaxis": f"y{number if number > 1 else ''}",
+            "mode": "lines",
+            "yhoverformat": ",.0f" if panel == "counts" else ",.3~r",
+            **style,
+        }
+
+    solid = {"color": theme.fit, "width": 2}
+    edge = {"color": theme.fit, "width": 0}
+    steps = {"color": theme.data, "width": 1, "shape": "hvh"}
+    dots: Figure = {
+        "mode": "markers",
+        "marker": {"color": theme.data, "size": 4 if fit.bins > 100 else 6},
+    }
+    if fit.bins > _MOST_MARKERS:
+        dots = {"line": {"color": theme.data_fill, "width": 1}}
+    counts = np.where(fit.exposure > 0, fit.counts, np.nan)
+    centers, grid = fit.centers, fit.grid
+    # A step beyond each end draws the outer halves of the first and last bins.
+    wider = np.concatenate(
+        [[2 * fit.edges[0] - centers[0]], centers, [2 * fit.edges[-1] - centers[-1]]]
+    )
+    traces = [
+        trace(
+            "counts",
+            "Count",
+            wider,
+            np.pad(counts, 1),
+            line=steps,
+            fill="tozeroy",
+            fillcolor=theme.data_fill,
+        ),
+        trace("roots", "Root", centers, fit.roots, **dots),
+        trace("roots", "Fitted root", centers, fit.fitted, line=solid),
+        trace("density", "Band, lower", grid, band.lower, line=edge),
+        trace(
+            "density",
+            "Band, upper",
+            grid,
+            band.upper,
+            line=edge,
+            fill="tonexty",
+            fillcolor=theme.band,
+        ),
+        trace("density", "Estimate", grid, result.curve(fit), line=solid),
+        trace("leverage", "Leverage", centers, fit.leverage, line=solid),
+    ]
+    if plain := fit.unweighted:
+        dashed = {"color": theme.contrast, "width": 1.5, "dash": "dash"}
+        traces += [
+            trace("roots", "Fitted root, no weights", centers, plain.fitted, line=dashed),
+            trace("density", "Estimate, no weights", grid, result.curve(plain), line=dashed),
+            trace("leverage", "Leverage, no weights", centers, plain.leverage, line=dashed),
+        ]
+    return traces

@@ -1,0 +1,150 @@
+"""Explore: when do they arrive?"""
+
+from typing import Any
+
+from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
+
+from rootunroot.analysis import findings
+from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.explore import Exploration, explore
+from rootunroot.analysis.settings import INTERVALS
+from rootunroot.core.errors import InputError
+from rootunroot.export.csv import curve_csv
+
+from .. import data_panel, filter_panel, fit_panel
+from ..config import Preload
+from ..controls import field, segments
+from ..figures.explore import PANELS, explore_figure
+from ..figures.theme import graph, theme_for
+
+_CONTROLS = (*fit_panel.INPUTS, *filter_panel.INPUTS)
+_SHOWN = (
+    *fit_panel.POSITIONS,
+    *("headline.children", "finding.children", "remarks.children", "badge.hidden"),
+    *("problem.children", "minutes-field.hidden", "exponent-field.hidden"),
+)
+
+
+def layout() -> html.Div:
+    rail = [
+        data_panel.loader(),
+        fit_panel.main_controls(),
+        filter_panel.layout(),
+        fit_panel.further_controls(),
+        data_panel.details(),
+    ]
+    summary = html.Div(
+        [
+            html.H2(
+                [
+                    html.Span("Loading", id="headline"),
+                    html.Span("Simulated", id="badge", hidden=True),
+                ]
+            ),
+            html.P(id="finding"),
+        ],
+        className="summary",
+        role="status",
+    )
+    units = {**{minutes: f"{minutes} min" for minutes in INTERVALS}, 0: "Density"}
+    tools = html.Div(
+        [
+            field(
+                "minutes",
+                "Show",
+                "Arrivals per interval, or the density.",
+                segments("minutes", units, 30),
+                kind="bare",
+            ),
+            _downloads(),
+        ],
+        className="tools",
+    )
+    main = [
+        data_panel.messages(),
+        html.Div(id="problem", className="message error", role="alert"),
+        html.Div([summary, tools], className="top"),
+        html.Div(graph("plots"), className="card"),
+        html.P(id="remarks", className="help"),
+    ]
+    return html.Div([html.Aside(rail, className="rail"), html.Main(main)], className="page")
+
+
+def _downloads() -> html.Details:
+    buttons = [html.Button("Curve and band (CSV)", id="download-csv")]
+    for panel in PANELS:
+        target: dict[str, Any] = {"data-panel": panel}
+        buttons.append(html.Button(f"{panel.capitalize()} plot (PNG)", **target))
+    return html.Details(
+        [html.Summary("Download"), html.Div(buttons), dcc.Download(id="csv")], className="menu"
+    )
+
+
+def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
+    filter_panel.register(app, datasets, preload)
+
+    def result_of(given: dict[str, Any], moved: set[str]) -> Exploration:
+        arrivals = datasets.open(
+            Dataset.from_json(given["dataset"]), filter_panel.filters_of(given)
+        )
+        return explore(arrivals, fit_panel.turned(given, moved, arrivals))
+
+    @app.callback(
+        output={
+            "figure": Output("plots", "figure"),
+            "parts": {name: Output(*name.split(".")) for name in _SHOWN},
+        },
+        inputs={
+            "given": {
+                **{name: Input(name, "value") for name in _CONTROLS},
+                **{name: Input(name, "n_clicks") for name in fit_panel.BUTTONS},
+                **{name: Input(name, "data") for name in ("dataset", "display")},
+            }
+        },
+    )
+    def show(given: dict[str, Any]) -> dict[str, Any]:
+        moved = set(ctx.triggered_prop_ids.values())
+        try:
+            result = result_of(given, moved)
+            figure = explore_figure(result, theme_for(given["display"]), str(given["dataset"]))
+            parts = {
+                **fit_panel.positions(result),
+                "headline.children": findings.headline(result),
+                "finding.children": findings.finding(result),
+                "remarks.children": " ".join(findings.remarks(result)),
+                "badge.hidden": bool(Dataset.from_json(given["dataset"]).tables),
+                "minutes-field.hidden": not result.is_clock,
+                "problem.children": None,
+            }
+        except InputError as error:
+            figure = no_update  # type: ignore[assignment]
+            parts = {
+                "problem.children": str(error),
+                "bins-auto.disabled": False,
+                "amount-auto.disabled": False,
+            }
+        parts["exponent-field.hidden"] = given["weights"] != "other"
+        for name in _CONTROLS:
+            # Writing to a control would fight the hand that is still moving it.
+            is_dragged = name in moved and name.endswith("-slider")
+            if is_dragged or parts.get(f"{name}.value") == given[name]:
+                parts.pop(f"{name}.value", None)
+        return {"figure": figure, "parts": {name: parts.get(name, no_update) for name in _SHOWN}}
+
+    @app.callback(
+        output=Output("csv", "data"),
+        inputs={
+            "given": {
+                "clicks": Input("download-csv", "n_clicks"),
+                **{name: State(name, "value") for name in _CONTROLS},
+                "dataset": State("dataset", "data"),
+            }
+        },
+        prevent_initial_call=True,
+    )
+    def download(given: dict[str, Any]) -> Any:
+        try:
+            text = curve_csv(result_of(given, moved=set()))
+        except InputError:
+            return no_update  # The page already shows this error.
+        return {"content": text, "filename": "rootunroot-curve.csv", "type": "text/csv"}

@@ -1,0 +1,1 @@
+"""What pages and commands share: typed settings, settings to results, the upload store."""

@@ -1,0 +1,136 @@
+"""A data set as the browser refers to it, and the arrivals behind that reference."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import lru_cache
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..arrivals.arrivals import Arrivals
+from ..arrivals.options import Filters, Reading
+from ..arrivals.parse import parse
+from ..arrivals.read import read_arrivals
+from ..arrivals.rows import Rows
+from ..core.errors import InputError, check_choice
+from ..teaching import simulate
+from .store import Gone, Store, new_key
+
+EXAMPLES = {
+    "calls": "A simulated call centre",
+    "two-humps": "128 simulated points, two humps",
+}
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Uploaded tables and how to read them or, with no tables, an example."""
+
+    owner: str = ""
+    tables: tuple[str, ...] = ()
+    reading: Reading = field(default_factory=Reading)
+    example: str = "calls"
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any] | None) -> "Dataset":
+        if not stored:
+            return cls()
+        try:
+            tables, reading = tuple(map(str, stored["tables"])), Reading(**stored["reading"])
+            return cls(str(stored["owner"]), tables, reading, str(stored["example"]))
+        except (KeyError, TypeError):
+            raise Gone from None
+
+
+class Datasets:
+    """One worker's view of the store. All that it holds is a cache."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._example = lru_cache(maxsize=len(EXAMPLES))(_example_rows)
+        self._load = lru_cache(maxsize=32)(Rows.load)
+        self._select = lru_cache(maxsize=64)(Arrivals)
+
+    def open(self, dataset: Dataset, filters: Filters | None = None) -> Arrivals:
+        return self._select(self._rows(dataset), filters or Filters())
+
+    def _rows(self, dataset: Dataset) -> Rows:
+        if not dataset.tables:
+            return self._example(dataset.example)
+        store, owner = self.store, dataset.owner
+        if not all(store.use(store.path(owner, key, "table")) for key in dataset.tables):
+            raise Gone
+        recipe = repr((_version(), dataset.tables, dataset.reading))
+        key = hashlib.blake2b(recipe.encode(), digest_size=16).hexdigest()
+        if not store.use(store.path(owner, key, "rows")):
+            rows = parse([store.table(owner, table) for table in dataset.tables], dataset.reading)
+            with store.writing(owner, key, "rows") as path:
+                rows.save(path)
+        return self._load(store.path(owner, key, "rows"))
+
+    def with_uploads(
+        self, current: Dataset, owner: str, uploads: Sequence[str]
+    ) -> tuple[Dataset, list[str]]:
+        """Tables whose columns match are appended, and any others start afresh. Also: complaints."""
+        tables = {key: self.store.table(owner, key) for key in uploads}
+        try:
+            loaded = [self.store.table(owner, key) for key in current.tables]
+        except Gone:
+            loaded = []
+        appends = bool(loaded) and any(table.matches(loaded[0]) for table in tables.values())
+        model = loaded[0] if appends else tables[uploads[0]]
+        base = current if appends else Dataset(owner, example=current.example)
+        accepted = tuple(key for key, table in tables.items() if table.matches(model))
+        complaints = []
+        for key in (key for key in tables if key not in accepted):
+            self.store.remove(owner, key)
+            complaints.append(
+                f"{tables[key].name} has other columns than {model.name}, so it was left out. "
+                "Drop it alone to look at it."
+            )
+        return replace(base, tables=base.tables + accepted), complaints
+
+    def from_files(self, paths: Sequence[Path], reading: Reading) -> Dataset:
+        """A fresh copy of files that the operator named, for one browser."""
+        owner, tables = new_key(), []
+        for path in paths:
+            try:
+                with path.open("rb") as stream:
+                    tables.append(self.store.add(owner, path.name, stream))
+            except OSError as error:
+                raise InputError(f"{path.name} could not be loaded: {error.strerror}.") from None
+        return Dataset(owner, tuple(tables), reading)
+
+    def without(self, dataset: Dataset, key: str) -> Dataset:
+        self.store.remove(dataset.owner, key)
+        self._forget()
+        return replace(dataset, tables=tuple(table for table in dataset.tables if table != key))
+
+    def delete_all(self, owner: str) -> None:
+        self.store.remove_all(owner)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._load.cache_clear()
+        self._select.cache_clear()
+
+
+def _example_rows(name: str) -> Rows:
+    check_choice("example", name, EXAMPLES)
+    frame = simulate.call_log() if name == "calls" else pd.DataFrame({"x": simulate.two_humps()})
+    return read_arrivals(frame).rows
+
+
+@lru_cache(maxsize=1)
+def _version() -> str:
+    """Parsed rows are a cache, which another release makes afresh."""
+    try:
+        return version("rootunroot")
+    except PackageNotFoundError:
+        return "checkout"

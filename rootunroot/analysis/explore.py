@@ -1,0 +1,96 @@
+"""Everything that Explore shows, as numbers and words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..arrivals.arrivals import Arrivals
+from ..arrivals.options import clock_text
+from ..core.arrays import Floats
+from ..core.bands import Band
+from ..core.fit import Fit
+from .settings import FitSettings
+
+_SMOOTHER_NAMES = {"spline": "smoothing spline", "kernel": "local average"}
+
+
+@dataclass(frozen=True)
+class Exploration:
+    arrivals: Arrivals
+    settings: FitSettings
+    fit: Fit
+
+    @property
+    def is_clock(self) -> bool:
+        return self.arrivals.layout.kind != "numbers"
+
+    @property
+    def minutes(self) -> int | None:
+        """The interval that the curve counts arrivals in, or None for a density."""
+        return self.settings.minutes if self.is_clock else None
+
+    @property
+    def noun(self) -> str:
+        layout = self.arrivals.layout
+        if not self.is_clock:
+            return "values"
+        return "calls" if any("call" in name.lower() for name in layout.columns) else "arrivals"
+
+    def curve(self, fit: Fit) -> Floats:
+        """The unrooted curve on the fit's grid, in the units shown."""
+        return fit.rate(fit.grid) * self.minutes / 60 if self.minutes else fit.pdf(fit.grid)
+
+    @cached_property
+    def band(self) -> Band:
+        scale = "rate" if self.minutes else "density"
+        band = self.fit.band(self.settings.level, self.settings.band, scale, at=self.fit.grid)
+        return band.times(self.minutes / 60) if self.minutes else band
+
+    @property
+    def amount(self) -> float:
+        """The amount of smoothing in use, in the units of the settings."""
+        smoother = self.fit.smoother
+        return float(getattr(smoother, smoother.amount)) * self.settings.amount_scale(self.arrivals)
+
+    @property
+    def smoother_name(self) -> str:
+        name = self.fit.smoother.name
+        return _SMOOTHER_NAMES.get(name, name.replace("-", " "))
+
+    @property
+    def bin_width(self) -> str | None:
+        """In words; None where bins differ in width."""
+        widths = self.fit.edges[1:] - self.fit.edges[:-1]
+        if widths.max() > 1.001 * widths.min():
+            return None
+        return f"{number_text(60 * widths[0])} min" if self.is_clock else number_text(widths[0])
+
+    @property
+    def visible_range(self) -> tuple[float, float]:
+        """The support or, where heavy tails would squash the rest, its middle 96%."""
+        if self.bin_width is not None:
+            return self.fit.support
+        low, high = np.interp([0.02, 0.98], self.fit.cdf(self.fit.grid), self.fit.grid)
+        margin = (high - low) / 10
+        return float(max(low - margin, self.fit.support[0])), float(
+            min(high + margin, self.fit.support[1])
+        )
+
+    def place(self, x: float) -> str:
+        if self.is_clock:
+            return clock_text(round(x * 12) / 12 % 24)
+        return number_text(x, finest=float(np.diff(self.fit.edges).min()))
+
+
+def explore(arrivals: Arrivals, settings: FitSettings) -> Exploration:
+    return Exploration(arrivals, settings, settings.estimate(arrivals))
+
+
+def number_text(value: float, finest: float | None = None) -> str:
+    """Three significant digits, and more if steps of `finest` would otherwise be lost."""
+    digits = 3
+    if finest and abs(value) > 100 * finest:
+        digits = min(len(f"{abs(value) / finest:.0f}"), 15)
+    rounded = float(f"{value:.{digits}g}")
+    return f"{rounded:,.{max(digits, 12)}g}"

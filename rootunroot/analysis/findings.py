@@ -1,0 +1,51 @@
+"""What an estimate shows, in plain sentences."""
+
+import numpy as np
+
+from .explore import Exploration, number_text
+
+
+def headline(result: Exploration) -> str:
+    receipt = result.arrivals.receipt
+    text = f"{receipt.arrivals:,.0f} {result.noun}"
+    if receipt.days:
+        return f"{text} over {receipt.days:,} day{'s' * (receipt.days != 1)}"
+    return text if result.is_clock else f"{text} of {receipt.time[0]}"
+
+
+def finding(result: Exploration) -> str:
+    curve, band = result.curve(result.fit), result.band
+    peak = int(np.nanargmax(curve))
+    place = result.place(band.x[peak])
+    if np.nanmax(band.lower) <= np.nanmin(band.upper[np.isfinite(band.upper)]) and _is_clear(
+        result
+    ):
+        return "The band holds a flat line, so no time is clearly busier than another."
+    ends = " to ".join(number_text(edge[peak]) for edge in (band.lower, band.upper))
+    height, sure = number_text(curve[peak]), f"{100 * band.level:g}% band: {ends}"
+    if not result.is_clock:
+        quartiles = np.interp([0.25, 0.75], result.fit.cdf(band.x), band.x)
+        middle = " and ".join(map(result.place, quartiles))
+        return f"The density peaks near {place} at {height} ({sure}). Half lies between {middle}."
+    subject = "The average day is" if (result.arrivals.receipt.days or 0) > 1 else "It is"
+    if result.minutes is None:
+        return f"{subject} busiest near {place}, at a density of {height} an hour ({sure})."
+    return (
+        f"{subject} busiest near {place}, with {height} {result.noun} "
+        f"per {result.minutes} minutes ({sure})."
+    )
+
+
+def _is_clear(result: Exploration) -> bool:
+    """Only a band for the whole curve can say that it may be flat."""
+    return result.is_clock and result.band.kind == "simultaneous"
+
+
+def remarks(result: Exploration) -> list[str]:
+    notes = list(result.fit.notes)
+    if result.fit.unweighted:
+        notes.append(
+            f"Design weights on the {result.smoother_name}; the dashed lines are the same fit "
+            "without them. On equal bins they move leverage and remove no bias."
+        )
+    return notes

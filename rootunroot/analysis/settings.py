@@ -1,0 +1,56 @@
+"""The choices that turn arrivals into a fitted curve, whether made on a page or a command line."""
+
+from dataclasses import dataclass, fields
+
+from ..arrivals.arrivals import Arrivals
+from ..core.errors import InputError, is_number
+from ..core.fit import Fit
+from ..core.smoothers import Smoother, smoother_class
+from ..core.weights import weight_exponent
+
+INTERVALS = (15, 30, 60)
+
+
+@dataclass(frozen=True)
+class FitSettings:
+    bins: int | None = None
+    smoother: str = "auto"
+    amount: float | None = None
+    """The smoother's own measure, such as degrees of freedom. Clock bandwidths are in minutes."""
+    degree: int = 1
+    kernel: str = "gaussian"
+    weights: str | float = "none"
+    unroot: str = "exact"
+    band: str = "simultaneous"
+    level: float = 0.95
+    minutes: int | None = 30
+    """Show arrivals per this many minutes; None shows the density."""
+
+    def __post_init__(self) -> None:
+        if self.amount is not None and not (is_number(self.amount) and self.amount > 0):
+            raise InputError("The amount of smoothing must be above zero. Clear it for automatic.")
+        if self.minutes not in (None, *INTERVALS):
+            raise InputError(f"The interval must be one of {INTERVALS} minutes.")
+
+    @property
+    def smoother_class(self) -> type[Smoother]:
+        return smoother_class(self.smoother, weighted=weight_exponent(self.weights) != 0)
+
+    def takes(self, parameter: str) -> bool:
+        """Whether the chosen smoother has this parameter."""
+        return any(f.name == parameter and f.init for f in fields(self.smoother_class))  # type: ignore[arg-type]
+
+    def amount_scale(self, arrivals: Arrivals) -> float:
+        """The amount as shown, for each unit of the smoother's own."""
+        is_clock = arrivals.layout.kind != "numbers"
+        return 60.0 if is_clock and self.smoother_class.amount == "bandwidth" else 1.0
+
+    def estimate(self, arrivals: Arrivals) -> Fit:
+        kind = self.smoother_class
+        parameters = {
+            name: getattr(self, name) for name in ("degree", "kernel") if self.takes(name)
+        }
+        if self.amount is not None:
+            parameters[kind.amount] = self.amount / self.amount_scale(arrivals)
+        bins = "auto" if self.bins is None else self.bins
+        return arrivals.estimate(bins, kind(**parameters), self.weights, unroot=self.unroot)

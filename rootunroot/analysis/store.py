@@ -1,0 +1,126 @@
+"""Uploads on disk: a private folder a browser, under an unguessable key."""
+
+import os
+import re
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+from ..arrivals import sql
+from ..arrivals.table import Table, open_table
+from ..core.errors import InputError
+from ..core.limits import enforce_limit
+
+KEEP_SECONDS = 24 * 3600
+
+_KEY = re.compile(r"[0-9a-f]{32}")
+_OWN_FILE = re.compile(r"(tmp_)?[0-9a-f]{32}\.(table|rows|part)")
+_COPY_BYTES = 1 << 20
+
+
+class Gone(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "Your upload is no longer on the server: it was deleted, or went unused for "
+            f"{KEEP_SECONDS // 3600} hours. Drop the file again."
+        )
+
+
+def new_key() -> str:
+    return secrets.token_hex(16)
+
+
+def is_key(text: object) -> bool:
+    return isinstance(text, str) and _KEY.fullmatch(text) is not None
+
+
+class Store:
+    """Files appear whole or not at all and never change, so any number of workers can share them."""
+
+    def __init__(self, data_folder: Path) -> None:
+        self._root = data_folder / "uploads"
+
+    def path(self, owner: str, key: str, kind: str) -> Path:
+        if not (is_key(owner) and is_key(key)):
+            raise Gone
+        return self._root / owner / f"{key}.{kind}"
+
+    @contextmanager
+    def scratch(self, owner: str) -> Iterator[Path]:
+        path = self.path(owner, new_key(), "part")
+        self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        try:
+            yield path
+        finally:
+            path.unlink(missing_ok=True)
+
+    @contextmanager
+    def writing(self, owner: str, key: str, kind: str) -> Iterator[Path]:
+        with self.scratch(owner) as path:
+            yield path
+            path.chmod(0o600)
+            path.replace(self.path(owner, key, kind))
+
+    def add(self, owner: str, name: str, stream: IO[bytes]) -> str:
+        """Stream a file to disk and keep its table as Parquet. Returns the table's key."""
+        key = new_key()
+        with self.scratch(owner) as received, self.scratch(owner) as clean:
+            with received.open("wb") as out:
+                while block := stream.read(_COPY_BYTES):
+                    enforce_limit("upload_bytes", out.tell() + len(block), name)
+                    out.write(block)
+            table = open_table(received, clean, name)
+            note = {"name": table.name, "columns": table.columns, "notes": table.notes}
+            with self.writing(owner, key, "table") as path:
+                sql.write_parquet(f"FROM {table.source}", path, note)
+        return key
+
+    def use(self, path: Path) -> bool:
+        """Whether the file is there and unexpired. If so, its 24 hours start again."""
+        try:
+            if time.time() - path.stat().st_mtime > KEEP_SECONDS:
+                return False
+            os.utime(path)
+        except FileNotFoundError:
+            return False
+        return True
+
+    def table(self, owner: str, key: str) -> Table:
+        path = self.path(owner, key, "table")
+        if not self.use(path):
+            raise Gone
+        note = sql.parquet_note(path)
+        return Table(note["name"], tuple(note["columns"]), sql.parquet(path), tuple(note["notes"]))
+
+    def remove(self, owner: str, key: str) -> None:
+        """Delete one table, and the parsed rows that may have come from it."""
+        path = self.path(owner, key, "table")
+        for file in [path, *self._own_files(path.parent)]:
+            if file == path or file.suffix == ".rows":
+                file.unlink(missing_ok=True)
+
+    def remove_all(self, owner: str) -> None:
+        self._prune(self.path(owner, owner, "table").parent, before=float("inf"))
+
+    def sweep(self) -> None:
+        """Delete whatever has gone unused for 24 hours."""
+        for folder in self._root.glob("*"):
+            if is_key(folder.name):
+                self._prune(folder, before=time.time() - KEEP_SECONDS)
+
+    def _own_files(self, folder: Path) -> list[Path]:
+        return [file for file in folder.glob("*") if _OWN_FILE.fullmatch(file.name)]
+
+    def _prune(self, folder: Path, before: float) -> None:
+        # Another worker may get there first, and a folder that still holds files stays.
+        with suppress(OSError):
+            is_idle = folder.stat().st_mtime < before
+            for file in self._own_files(folder):
+                if file.stat().st_mtime < before:
+                    file.unlink(missing_ok=True)
+            if is_idle:
+                folder.rmdir()

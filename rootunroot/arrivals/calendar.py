@@ -1,0 +1,123 @@
+"""When the source was being watched, and when it was open: decided on the whole file."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core.arrays import Floats, Ints
+from ..core.bands import runs
+from .tally import SECONDS_A_DAY, Tally
+
+# Silence is taken as "not watched" where at least this many arrivals were to be expected in it.
+_IMPLAUSIBLE_SILENCE = 9.0
+_SHORTEST_CLOSURE_MINUTES = 120
+_CLOSURE_EVIDENCE = 50.0
+
+
+def weekday_of(days: Ints) -> Ints:
+    """Monday is 0. Day 0, 1 January 1970, was a Thursday."""
+    return (days + 3) % 7
+
+
+@dataclass(frozen=True, eq=False)
+class Watch:
+    """Stretches of time, in seconds and in order, in which an arrival would have been recorded."""
+
+    starts: Floats
+    ends: Floats
+
+    @cached_property
+    def _running(self) -> tuple[Floats, Floats]:
+        total = np.cumsum(self.ends - self.starts)
+        points = np.column_stack([self.starts, self.ends]).ravel()
+        return points, np.column_stack([total - (self.ends - self.starts), total]).ravel()
+
+    def before(self, seconds: Floats) -> Floats:
+        """How many seconds were watched before each of `seconds`."""
+        return np.interp(seconds, *self._running)
+
+    @cached_property
+    def days(self) -> Ints:
+        first, last = self.starts[0] // SECONDS_A_DAY, (self.ends[-1] - 1) // SECONDS_A_DAY
+        every = np.arange(first, last + 2, dtype=np.int64)
+        return every[:-1][np.diff(self.before(every * float(SECONDS_A_DAY))) > 0]
+
+
+def watch_of_intervals(tally: Tally) -> Watch:
+    """Each row covers its interval. Where no row counts zero, zeros were left out of the file."""
+    if tally.arrivals.min() > 0 and np.mean(tally.arrivals == 1) > 0.01:
+        return watch_of_events(tally)
+    starts = tally.seconds.astype(float)
+    return Watch(starts, np.minimum(starts + tally.rounding[0], np.append(starts[1:], np.inf)))
+
+
+def watch_of_events(tally: Tally) -> Watch:
+    """Whole days, less those that are implausibly empty and the unexported ends of the file."""
+    day = tally.seconds // SECONDS_A_DAY
+    totals = np.bincount(day - day[0], tally.arrivals)
+    days = day[0] + np.arange(len(totals))
+    expected = _usual_totals(totals, weekday_of(days))
+    watched = np.ones(len(days), dtype=bool)
+    for start, stop in runs(totals == 0):
+        watched[start:stop] = expected[start:stop].sum() < _IMPLAUSIBLE_SILENCE
+    starts, ends = (runs(watched).T + day[0]) * float(SECONDS_A_DAY)
+
+    first, last = tally.seconds[0], tally.seconds[-1] + max(60, tally.rounding[0])
+    minutes = tally.minute_of_day
+    if _is_cut_off(tally, day, day[0], minutes < minutes[0]):
+        starts[0] = first
+    if _is_cut_off(tally, day, day[-1], minutes > minutes[-1]):
+        ends[-1] = last
+    return Watch(starts, ends)
+
+
+def _usual_totals(totals: Floats, weekdays: Ints) -> Floats:
+    """Each day's Poisson mean, from its weekday's non-empty days or, lacking any, from all."""
+    busy = totals > 0
+    counts = np.bincount(weekdays, busy, 7)
+    means = np.where(
+        counts > 0, np.bincount(weekdays, totals, 7) / np.maximum(counts, 1), totals[busy].mean()
+    )
+    # Non-empty days average rate / (1 - exp(-rate)), which overstates a small rate.
+    rates = np.geomspace(1e-3, 1e12, 2000)
+    return np.interp(means, rates / -np.expm1(-rates), rates)[weekdays]
+
+
+def _is_cut_off(tally: Tally, day: Ints, end_day: int, silent: np.ndarray) -> bool:
+    """Whether like days have many arrivals at the times of day when this one has none."""
+    others = day != end_day
+    alike = others & (weekday_of(day) == weekday_of(np.int64(end_day)))
+    peers = alike if alike.any() else others
+    inside = tally.arrivals[peers & ~silent].sum()
+    if not inside:
+        return bool(peers.any())
+    own = tally.arrivals[~others].sum()
+    return bool(own * tally.arrivals[peers & silent].sum() / inside > _IMPLAUSIBLE_SILENCE)
+
+
+def opening_hours(tally: Tally, is_intervals: bool) -> tuple[float, float]:
+    """All the day but its longest stretch with no arrivals, if that is plainly a closure."""
+    unit = max(tally.rounding[0] // 60, 1)
+    by_minute = tally.by_minute_of_day()
+    used = np.flatnonzero(by_minute)
+    gaps = np.diff(used, append=used[0] + 1440) - unit
+    longest = int(gaps.argmax())
+    expected = by_minute.sum() * gaps[longest] / 1440
+    if gaps[longest] < _SHORTEST_CLOSURE_MINUTES or expected < _CLOSURE_EVIDENCE:
+        return 0.0, 24.0
+    opens = int(used[(longest + 1) % len(used)])
+    closes = opens + 1440 - int(gaps[longest])
+    if not is_intervals:
+        opens, closes = _widened(opens, -1, by_minute), _widened(closes, 1, by_minute)
+    return opens / 60, closes / 60
+
+
+def _widened(minute: int, direction: int, by_minute: Floats) -> int:
+    """The roundest time at or beyond `minute` that chance could have left empty."""
+    inward = by_minute.take(minute - direction * np.arange(1, 31), mode="wrap").mean()
+    for step in (60, 30, 15, 5):
+        distance = direction * -minute % step
+        if distance * inward < _IMPLAUSIBLE_SILENCE:
+            return minute + direction * distance
+    return minute

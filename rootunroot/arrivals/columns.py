@@ -1,0 +1,169 @@
+"""What each column holds, judged from a sample of its values, and the SQL that parses it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ..core.arrays import Floats
+from . import sql
+from .cells import MISSING, kind_of
+from .numbers import decimal_mark, is_number_text, number_sql
+from .spellings import DAY, ORDERS, Spelling, spelling_of
+
+Role = Literal["stamp", "date", "clock", "number", "text"]
+
+_MOST_SPELLINGS = 40
+_MOST_GROUPS = 300
+_EXCEL_ORIGIN_DAYS = 25_569
+_UNIX_1990_TO_2040 = (6.3e8, 2.2e9)
+_EXCEL_1990_TO_2040 = (32_874, 51_136)
+
+TIME_NAME = re.compile(
+    r"time|date|stamp|start|creat|arriv|epoch|zeit|datum|fecha|hora|heure|^ts$", re.I
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    index: int
+    name: str
+    sample: tuple[str, ...]
+    """Trimmed cells, with missing values as empty text."""
+
+    @classmethod
+    def of(cls, index: int, name: str, cells: Sequence[str | None]) -> "Column":
+        trimmed = ((cell or "").strip() for cell in cells)
+        return cls(index, name, tuple("" if cell.lower() in MISSING else cell for cell in trimmed))
+
+    @property
+    def sql(self) -> str:
+        return f"c{self.index}"
+
+    @cached_property
+    def distinct(self) -> list[str]:
+        return [value for value in dict.fromkeys(self.sample) if value]
+
+    @cached_property
+    def _glance(self) -> list[str]:
+        filled = [value for value in self.sample if value]
+        return filled[:: max(1, len(filled) // 60)]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return 5 * sum(map(is_number_text, self._glance)) > 3 * len(self._glance)
+
+    @property
+    def is_category(self) -> bool:
+        """Few values that repeat, such as a queue or an outcome."""
+        few = 1 <= len(self.distinct) <= min(_MOST_GROUPS, len(self.sample) / 2)
+        return few and (self.role == "text" or (self.role == "number" and len(self.distinct) <= 24))
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The sample's plainly written numbers, NaN elsewhere."""
+        plain = re.compile(r"-?\d+([.,]\d+)?")
+        return np.array(
+            [float(v.replace(",", ".")) if plain.fullmatch(v) else np.nan for v in self.sample]
+        )
+
+    def _mostly_within(self, low: float, high: float) -> bool:
+        known = self.numbers[self.numbers > 0]
+        return len(known) > 0 and np.mean((low <= known) & (known <= high)) > 0.95
+
+    @cached_property
+    def serial(self) -> tuple[float, int] | None:
+        """For Unix times and Excel serials: microseconds a unit, and where zero lies."""
+        if not self.is_numeric:
+            return None
+        low, high = _UNIX_1990_TO_2040
+        for per_second in (1, 1e3, 1e6, 1e9):
+            if self._mostly_within(low * per_second, high * per_second):
+                first, last = np.nanquantile(self.numbers, [0.05, 0.95]) / per_second
+                if TIME_NAME.search(self.name) or 600 < last - first < 1e8:
+                    return 1e6 / per_second, 0
+        if TIME_NAME.search(self.name) and self._mostly_within(*_EXCEL_1990_TO_2040):
+            return DAY, -_EXCEL_ORIGIN_DAYS * DAY
+        return None
+
+    def spellings(self, order: str) -> list[Spelling]:
+        """The commonest first, but two-digit years before %Y, which would read 21 as year 21."""
+        found = Counter(filter(None, (spelling_of(value, order) for value in self.distinct)))
+        common = [spelling for spelling, _ in found.most_common(_MOST_SPELLINGS)]
+        return sorted(common, key=lambda spelling: "%y" not in spelling.format)
+
+    @cached_property
+    def role(self) -> Role:
+        if self.is_numeric:
+            return self._numeric_role()
+        kinds = Counter(map(kind_of, self._glance))
+        if 2 * kinds["time"] < max(len(self._glance), 1):
+            return "text"
+        spelled = [found for value in self._glance if (found := spelling_of(value, "dmy"))]
+        if 2 * sum(spelling.has_date for spelling in spelled) < len(spelled):
+            return "clock"
+        if not any(spelling.has_clock for spelling in spelled):
+            return "date"
+        times = self.times(self.likeliest_order)
+        times = times[np.isfinite(times)]
+        if len(times) and np.ptp(times // DAY) == 0 and times[0] < DAY:
+            return "clock"  # Spreadsheets and databases put a clock on a made-up early date.
+        return "date" if len(times) and np.mean(times % DAY == 0) > 0.99 else "stamp"
+
+    def _numeric_role(self) -> Role:
+        lengths = {len(value) for value in self._glance if value.isdigit()}
+        if lengths in ({6}, {8}, {12}, {14}):
+            times = self.times(self.likeliest_order)
+            recent = (times > -20 * 365 * DAY) & (times < 80 * 365 * DAY)
+            if recent.sum() >= 0.98 * np.isfinite(self.numbers).sum():
+                return "date" if max(lengths) <= 8 else "stamp"
+        if self.serial is None:
+            return "number"
+        known = self.numbers[np.isfinite(self.numbers)]
+        return "date" if np.all(known * self.serial[0] % DAY == 0) else "stamp"
+
+    def time_sql(self, order: str, needs_clock: bool = False) -> str:
+        """Microseconds on the clock as written, or NULL."""
+        if self.serial:
+            unit, origin = self.serial
+            number = f"try_cast(replace({self.sql}, ',', '.') AS DOUBLE)"
+            # Excel's fractions of a day are exact only to about a millisecond.
+            grain = 1000 if unit == DAY else 1
+            return f"(try_cast({number} * {unit / grain} AS BIGINT) * {grain} + {origin})"
+        spellings = [s for s in self.spellings(order) if s.has_clock or not needs_clock]
+        return f"coalesce({', '.join([*(s.sql(self.sql) for s in spellings), 'NULL::BIGINT'])})"
+
+    @cached_property
+    def _times(self) -> dict[str, Floats]:
+        formats = {order: self.time_sql(order) for order in ORDERS}
+        cells = sql.literal("\x1f".join(self.sample))
+        selected = ", ".join(f"{text}::DOUBLE AS {order}" for order, text in formats.items())
+        parsed = sql.fetch_arrays(
+            f"SELECT {selected} FROM (SELECT unnest(string_split({cells}, '\x1f')) AS {self.sql})"
+        )
+        return {order: np.ma.filled(parsed[order], np.nan) for order in ORDERS}
+
+    def times(self, order: str) -> Floats:
+        """The sample as microseconds, NaN where it cannot be read."""
+        return self._times[order]
+
+    @cached_property
+    def likeliest_order(self) -> str:
+        return min(ORDERS, key=lambda order: (np.isnan(self.times(order)).sum(), self._span(order)))
+
+    def _span(self, order: str) -> float:
+        times = self.times(order)
+        return float(np.ptp(times[np.isfinite(times)])) if np.isfinite(times).any() else np.inf
+
+    def number_sql(self, decimal: str | None) -> str:
+        return number_sql(self.sql, decimal or decimal_mark(self.name, self.distinct))
+
+    def with_more(self, cells: Sequence[str | None]) -> "Column":
+        """This column, knowing the spellings of further cells."""
+        more = Column.of(self.index, self.name, [*self.sample, *cells])
+        vars(more).update(role=self.role, serial=self.serial)
+        return more

@@ -1,0 +1,114 @@
+"""What a user can say about a file: how to read it, and which arrivals to keep."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..core.errors import InputError, is_number
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+NONE = "none"
+"""As a column name: the file has no such column, whatever it looks like."""
+
+HoursLike = str | Sequence[float]
+WeekdaysLike = str | Iterable[int | str]
+WhereLike = Mapping[str, object]
+
+
+class Question(InputError):
+    """The file cannot be understood without a choice. `choices` maps labels to values of `field`."""
+
+    def __init__(self, question: str, field: str, choices: Mapping[str, object], hint: str) -> None:
+        super().__init__(f"{question} {hint}")
+        self.question, self.field, self.choices = question, field, dict(choices)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Answers that override the reader's guesses. Empty means "guess"."""
+
+    time: tuple[str, ...] = ()
+    count: str | None = None
+    id: str | None = None
+    day_first: bool | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        time = (self.time,) if isinstance(self.time, str) else tuple(map(str, self.time or ()))
+        if len(time) > 2:
+            raise InputError("time takes one column, or a date column and a clock column.")
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f'decimal must be "." or ","; got {self.decimal!r}.')
+        object.__setattr__(self, "time", time)
+
+
+@dataclass(frozen=True)
+class Filters:
+    hours: tuple[float, float] | None = None
+    """Start and end. A stretch that passes midnight ends after 24."""
+    weekdays: tuple[int, ...] | None = None
+    """Monday is 0."""
+    where: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Columns, each with the values to keep."""
+
+    @classmethod
+    def parse(
+        cls,
+        hours: HoursLike | None = None,
+        weekdays: WeekdaysLike | None = None,
+        where: WhereLike | None = None,
+    ) -> "Filters":
+        return cls(
+            None if hours is None else parse_hours(hours),
+            None if weekdays is None else parse_weekdays(weekdays),
+            tuple((str(column), _as_texts(values)) for column, values in (where or {}).items()),
+        )
+
+
+def _as_texts(values: object) -> tuple[str, ...]:
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return tuple(map(str, values)) if several else (str(values),)  # type: ignore[call-overload]
+
+
+def parse_hours(hours: HoursLike) -> tuple[float, float]:
+    """From "7-24", "08:30-17:00", "22-6" or a pair of numbers."""
+    ends: Sequence[float] = ()
+    if not isinstance(hours, str):
+        ends = tuple(hours) if isinstance(hours, Iterable) else ()
+    elif match := re.fullmatch(r"-".join([r" *(\d{1,2}(?:\.\d+)?)(?::([0-5]\d))? *"] * 2), hours):
+        numbers = [float(part or 0) for part in match.groups()]
+        ends = (numbers[0] + numbers[1] / 60, numbers[2] + numbers[3] / 60)
+    if len(ends) != 2 or not all(is_number(end) and 0 <= end <= 24 for end in ends):
+        raise InputError(
+            f"hours must be a range within 0 to 24, such as 7-24 or 22-6; got {hours!r}."
+        )
+    start, end = (round(60 * end) % 1440 for end in ends)
+    return start / 60, (end if end > start else end + 1440) / 60
+
+
+def parse_weekdays(weekdays: WeekdaysLike) -> tuple[int, ...]:
+    """From "sun-thu", "mon,wed,fri", or a list of names or of numbers with Monday as 0."""
+    chosen: set[int] = set()
+    for part in weekdays.split(",") if isinstance(weekdays, str) else weekdays:
+        first, _, last = str(part).partition("-")
+        start, end = _weekday(first, weekdays), _weekday(last or first, weekdays)
+        chosen.update((start + step) % 7 for step in range((end - start) % 7 + 1))
+    if not chosen:
+        raise InputError("No weekday is chosen. Choose at least one.")
+    return tuple(sorted(chosen))
+
+
+def _weekday(word: str, given: WeekdaysLike) -> int:
+    word = word.strip().lower()
+    for number, name in enumerate(WEEKDAYS):
+        by_number = word == str(number) and not isinstance(given, str)
+        if by_number or (len(word) >= 2 and name.lower().startswith(word)):
+            return number
+    raise InputError(f"weekdays must be names such as mon-fri or sat,sun; got {given!r}.")
+
+
+def clock_text(hours: float) -> str:
+    """7.5 is "07:30". Midnight at the end of a day is "24:00"."""
+    minutes = round(hours * 60)
+    return "{:02d}:{:02d}".format(*divmod(minutes if minutes == 1440 else minutes % 1440, 60))

@@ -1,0 +1,153 @@
+"""Parsed rows as a lazy relation, with a record of how they were read."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from ..core.arrays import Floats
+from ..core.errors import InputError
+from . import sql
+from .calendar import Watch, opening_hours, watch_of_events, watch_of_intervals
+from .choose_counting import id_sql
+from .choose_time import Kind
+from .options import clock_text
+from .table import column_index, listed
+from .tally import Tally
+
+Where = tuple[tuple[str, tuple[str, ...]], ...]
+
+BLANK_LABEL = "(blank)"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What was decided about the table, and what reading it left out."""
+
+    kind: Kind
+    files: list[str]
+    columns: list[str]
+    time: list[str]
+    time_choices: list[str]
+    categories: list[str]
+    count: str | None = None
+    id: str | None = None
+    date_order: str | None = None
+    in_two_files: int = 0
+    skipped: dict[str, int] = field(default_factory=dict)
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+
+class Rows:
+    """`source` is SQL with each row's moment (NULL if unread), its weight, and cells c0, c1, ..."""
+
+    def __init__(self, source: str, layout: Layout, tally: Tally | None = None) -> None:
+        self.source, self.layout = source, layout
+        self._unfiltered = tally
+        self.tally = lru_cache(maxsize=8)(self._tally)
+        self.values = lru_cache(maxsize=2)(self._values)
+        self.groups = lru_cache(maxsize=16)(self._groups)
+
+    def _cells(self, name: str) -> str:
+        return f"c{column_index(self.layout.columns, name)}"
+
+    def _label(self, name: str) -> str:
+        return f"coalesce(nullif(trim({self._cells(name)}), ''), '{BLANK_LABEL}')"
+
+    def labels(self, name: str, values: Sequence[str]) -> list[str]:
+        """`values` as the column spells them."""
+        known = {label.lower(): label for label, _ in self.groups(name)}
+        keys = [(value.strip() or BLANK_LABEL).lower() for value in values]
+        for key, value in zip(keys, values, strict=True):
+            if key not in known:
+                choices = listed(list(known.values()))
+                raise InputError(f'No row has "{value}" in "{name}". Its values are {choices}.')
+        return [known[key] for key in keys]
+
+    def _arrivals(self, where: Where) -> str:
+        """Filter first, then merge: a call counts for every queue that it passed through."""
+        tests = ["moment IS NOT NULL"]
+        for name, values in where:
+            wanted = [f"lower({sql.literal(label)})" for label in self.labels(name, values)]
+            tests.append(f"lower({self._label(name)}) IN ({', '.join([*wanted, 'NULL'])})")
+        kept = f"{self.source} WHERE {' AND '.join(tests)}"
+        if self.layout.id is None:
+            return f"(SELECT moment, weight, 1 AS copies FROM {kept})"
+        key = id_sql(self._cells(self.layout.id))
+        return f"""(SELECT min(moment) AS moment, arg_min(weight, moment) AS weight,
+                           count(*) AS copies
+                    FROM {kept} AND {key} IS NOT NULL GROUP BY {key}
+                    UNION ALL SELECT moment, weight, 1 FROM {kept} AND {key} IS NULL)"""
+
+    def _tally(self, where: Where, cell_seconds: int) -> Tally:
+        if self._unfiltered and not where and cell_seconds == 60:
+            return self._unfiltered
+        return Tally.of(self._arrivals(where), cell_seconds)
+
+    def _values(self, where: Where) -> Floats:
+        return sql.fetch_arrays(f"SELECT moment FROM {self._arrivals(where)}")["moment"]
+
+    def _groups(self, name: str) -> list[tuple[str, int]]:
+        """A column's labels with their rows, largest first. Spaces and letter case do not count."""
+        return sql.fetch(
+            f"""SELECT first(label ORDER BY rows DESC, label), sum(rows)::BIGINT AS total
+                FROM (SELECT {self._label(name)} AS label, count(*) AS rows FROM {self.source}
+                      WHERE moment IS NOT NULL GROUP BY label)
+                GROUP BY lower(label) ORDER BY total DESC, lower(label)"""
+        )
+
+    @cached_property
+    def readable(self) -> int:
+        if self.layout.kind == "numbers":
+            return len(self.values(()))
+        return int(self.tally((), 60).rows.sum())
+
+    @property
+    def rounding(self) -> tuple[int, int]:
+        return self.tally((), 60).rounding
+
+    @cached_property
+    def watch(self) -> Watch:
+        """Decided before any filter, so that a small queue's empty day is a real zero."""
+        return (watch_of_intervals if self.layout.count else watch_of_events)(self.tally((), 60))
+
+    @cached_property
+    def opening_hours(self) -> tuple[float, float]:
+        return opening_hours(self.tally((), 60), is_intervals=self.layout.count is not None)
+
+    @cached_property
+    def calendar_notes(self) -> list[str]:
+        if self.layout.kind == "numbers":
+            return []
+        notes = []
+        if self.rounding[0] >= 60:
+            what = "Rows are intervals of" if self.layout.count else "Times are rounded to"
+            notes.append(f"{what} {self.rounding[0] // 60} min.")
+        if self.opening_hours != (0, 24):
+            opens, closes = map(clock_text, self.opening_hours)
+            notes.append(
+                f"Every arrival is between {opens} and {closes}, taken as the opening hours."
+            )
+        days = self.watch.days
+        if absent := int(days[-1] - days[0] + 1 - len(days)):
+            dates = (
+                "1 date has no rows and counts"
+                if absent == 1
+                else f"{absent:,} dates have no rows and count"
+            )
+            notes.append(f"{dates} as closed or missing, not as zero.")
+        return notes
+
+    def save(self, path: Path) -> None:
+        """Write the parsed rows, with only the columns that filters and merging use."""
+        kept = dict.fromkeys(
+            map(self._cells, filter(None, [*self.layout.categories, self.layout.id]))
+        )
+        selected = ", ".join(["moment", "weight", *kept])
+        query = f"SELECT {selected} FROM {self.source} WHERE moment IS NOT NULL"
+        sql.write_parquet(query, path, asdict(self.layout))
+
+    @classmethod
+    def load(cls, path: Path) -> "Rows":
+        return cls(sql.parquet(path), Layout(**sql.parquet_note(path)))

@@ -1,0 +1,34 @@
+"""The `rootunroot` command. Each subcommand imports its work only when it runs."""
+
+from typing import Any
+
+import click
+
+from ..core.errors import InputError
+from .estimate import estimate
+from .inspect import inspect
+from .serve import serve
+from .terminal import printable
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(printable(str(error))) from None
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            subject = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{subject}{error.strerror or error}.") from None
+
+
+@click.group(cls=_Commands, commands=[serve, inspect, estimate], invoke_without_command=True)
+@click.version_option(package_name="rootunroot")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """When do things arrive, and how sure are we? With no command, opens the dashboard."""
+    if context.invoked_subcommand is None:
+        with serve.make_context("serve", [], parent=context) as defaults:
+            serve.invoke(defaults)

@@ -1,0 +1,86 @@
+"""rootunroot estimate"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..core.errors import InputError
+from .reading import read, reading_options
+from .terminal import say
+
+
+def _number_or_word(_: click.Context, __: click.Parameter, text: str) -> float | str | None:
+    for kind in (int, float):
+        try:
+            return kind(text)
+        except ValueError:
+            continue
+    return None if text == "auto" else text
+
+
+@click.command(context_settings={"show_default": True})
+@reading_options()
+@click.option(
+    "--bins", default="auto", metavar="K", callback=_number_or_word, help="The number of bins."
+)
+@click.option(
+    "--smoother", default="auto", metavar="NAME", help="auto, spline, local-polynomial or kernel."
+)
+@click.option(
+    "--amount",
+    default="auto",
+    metavar="NUMBER",
+    callback=_number_or_word,
+    help="A spline's degrees of freedom, or a bandwidth (in minutes for times of day).",
+)
+@click.option("--degree", default=1, help="The local polynomial's degree, 0 to 3.")
+@click.option(
+    "--kernel",
+    default="gaussian",
+    metavar="NAME",
+    help="gaussian, epanechnikov, tricube or uniform.",
+)
+@click.option(
+    "--weights",
+    default="none",
+    metavar="G",
+    callback=_number_or_word,
+    help="Design weights: none, robust, inverse or an exponent.",
+)
+@click.option("--unroot", default="exact", type=click.Choice(["exact", "square"]))
+@click.option("--band", default="simultaneous", type=click.Choice(["simultaneous", "pointwise"]))
+@click.option("--level", default=0.95, help="The band's confidence level.")
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="RESULT.csv",
+    help="Write the curve and its band, a row a bin.",
+)
+def estimate(files: list[Path], group: str | None, out: Path | None, **options: Any) -> None:
+    """Estimate when things arrive, with a confidence band."""
+    from ..analysis import findings
+    from ..analysis.explore import explore
+    from ..analysis.settings import FitSettings
+
+    if out and out.exists() and any(file.exists() and out.samefile(file) for file in files):
+        raise InputError(f"--out would overwrite the input {out}. Choose another name.")
+    if out and out.suffix.lower() != ".csv":
+        raise InputError(f"--out writes CSV, so its name must end in .csv; got {out.name}.")
+    chosen = {name: options.pop(name) for name in vars(FitSettings()) if name in options}
+    settings = FitSettings(**chosen)
+    arrivals = read(files, options)
+    parts = arrivals.split(group) if group else {"": arrivals}
+    filled = {label: part for label, part in parts.items() if part.receipt.arrivals}
+    results = {label: explore(part, settings) for label, part in (filled or parts).items()}
+
+    say(repr(arrivals.receipt))
+    for label, result in results.items():
+        say(f"\n{label}{': ' * bool(label)}{findings.headline(result)}. {findings.finding(result)}")
+        say(repr(result.fit))
+    if out:
+        from ..export.csv import curve_csv, grouped_curves_csv
+
+        text = grouped_curves_csv(results) if group else curve_csv(results[""])
+        out.write_text(text, encoding="utf-8")
+        say(f"\nWrote {out}")

@@ -1,0 +1,27 @@
+"""rootunroot inspect"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .reading import read, reading_options
+from .terminal import say
+
+
+@click.command()
+@reading_options()
+@click.option("--json", "as_json", is_flag=True, help="Print the receipt as JSON.")
+def inspect(files: list[Path], group: str | None, as_json: bool, **options: Any) -> None:
+    """Say what was read from the files, and how."""
+    arrivals = read(files, options)
+    parts = arrivals.split(group) if group else {}
+    totals = {label: part.receipt.arrivals for label, part in parts.items()}
+    if as_json:
+        receipt = arrivals.receipt.to_dict()
+        click.echo(json.dumps({**receipt, "groups": totals} if group else receipt, indent=2))
+        return
+    say(repr(arrivals.receipt))
+    for label, total in totals.items():
+        say(f"{'Group':<10} {label}: {total:,}")

@@ -1,0 +1,71 @@
+"""The reading options, which are the same on every command."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from ..arrivals.arrivals import Arrivals
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def _pairs(_: click.Context, __: click.Parameter, given: Sequence[str]) -> dict[str, list[str]]:
+    where: dict[str, list[str]] = {}
+    for pair in given:
+        column, equals, value = pair.partition("=")
+        if not equals:
+            raise click.BadParameter(f"write COLUMN=VALUE; got {pair!r}.")
+        where.setdefault(column, []).append(value)
+    return where
+
+
+_OPTIONS = [
+    click.option(
+        "--time",
+        multiple=True,
+        metavar="COLUMN",
+        help="The stamps or numbers. Twice for a date and a clock column.",
+    ),
+    click.option(
+        "--count", metavar="COLUMN", help='The counts, where rows are intervals; or "none".'
+    ),
+    click.option("--id", metavar="COLUMN", help='What marks rows of the same arrival; or "none".'),
+    click.option("--day-first/--month-first", default=None, help="How to read 03/04/2021."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--group", metavar="COLUMN", help="Give a result for each value of this column."),
+    click.option(
+        "--where",
+        multiple=True,
+        metavar="COLUMN=VALUE",
+        callback=_pairs,
+        help="Keep only these rows. Repeat for more values or columns.",
+    ),
+    click.option("--hours", metavar="7-24", help="Keep only these times of day."),
+    click.option("--weekdays", metavar="sun-thu", help="Keep only these days."),
+]
+
+
+def reading_options(files_required: bool = True) -> Callable[[Command], Command]:
+    files = click.argument(
+        "files",
+        nargs=-1,
+        required=files_required,
+        type=click.Path(path_type=Path),
+        metavar="FILE..." if files_required else "[FILE...]",
+    )
+
+    def decorate(command: Command) -> Command:
+        for decorator in reversed([files, *_OPTIONS]):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def read(files: Sequence[Path], options: dict[str, Any]) -> "Arrivals":
+    from ..arrivals.read import read_arrivals
+
+    return read_arrivals(files, **options)

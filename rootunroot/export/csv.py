@@ -1,0 +1,37 @@
+"""The curve and its band as CSV."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from ..analysis.explore import Exploration
+
+
+def curve_table(result: Exploration) -> pd.DataFrame:
+    """A row a bin. For times of day, `center` is in hours and `rate` is per hour and day."""
+    table = result.fit.to_frame(result.settings.level, result.settings.band)
+    if result.is_clock:
+        clock = pd.to_datetime((table["center"] * 3600).round(), unit="s")
+        table.insert(0, "time", clock.dt.strftime("%H:%M:%S"))
+    if result.minutes:
+        for edge in ("", "_lower", "_upper"):
+            table[f"per_{result.minutes}_min{edge}"] = table[f"rate{edge}"] * result.minutes / 60
+    return table
+
+
+def curve_csv(result: Exploration) -> str:
+    return _as_csv(curve_table(result))
+
+
+def grouped_curves_csv(results: Mapping[str, Exploration]) -> str:
+    tables = {as_text(label): curve_table(result) for label, result in results.items()}
+    return _as_csv(pd.concat(tables, names=["group"]).reset_index(level=0))
+
+
+def as_text(label: str) -> str:
+    """A leading apostrophe stops a spreadsheet from running a label as a formula."""
+    return f"'{label}" if label.startswith(("=", "+", "-", "@", "\t", "\r")) else label
+
+
+def _as_csv(table: pd.DataFrame) -> str:
+    return table.to_csv(index=False, lineterminator="\n", float_format="%.14g")

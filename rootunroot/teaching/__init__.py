@@ -1,0 +1,1 @@
+"""Simulated data and the talks' experiments, as numbers."""

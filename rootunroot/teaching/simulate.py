@@ -1,0 +1,42 @@
+"""Simulated samples whose truth is known."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core.arrays import Floats
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# For each queue: its calls a day in each hump, with the hump's hour and width in hours.
+_QUEUE_HUMPS = {
+    "Billing": [(230, 10.2, 1.3), (190, 14.8, 2.0), (50, 13.0, 5.0)],
+    "Support": [(110, 11.0, 1.8), (130, 16.0, 2.2), (80, 20.6, 1.2), (50, 14.0, 6.0)],
+    "Sales": [(45, 12.6, 0.8), (70, 18.0, 2.4)],
+}
+_WEEKDAY_VOLUME = (1.2, 1.05, 1.0, 1.0, 0.95, 0.6, 0.5)
+
+
+def call_log(days: int = 28, seed: int = 0, volume: float = 1.0) -> "pd.DataFrame":
+    """A simulated call centre, a row a call, whose days differ in volume and in shape."""
+    import pandas as pd
+
+    rng = np.random.default_rng(seed)
+    seconds, queues = [], []
+    for day in range(days):
+        level = volume * _WEEKDAY_VOLUME[day % 7] * rng.lognormal(0, 0.06)
+        for queue, humps in _QUEUE_HUMPS.items():
+            for calls, hour, width in humps:
+                hours = rng.normal(hour, width, rng.poisson(level * calls * rng.lognormal(0, 0.08)))
+                seconds.append(86_400 * day + (3600 * (hours % 24)).astype(int))
+                queues += [queue] * len(hours)
+    monday = np.datetime64("2026-03-02T00:00:00")
+    log = pd.DataFrame({"call time": monday + np.concatenate(seconds), "queue": queues})
+    return log.sort_values("call time", ignore_index=True)
+
+
+def two_humps(n: int = 128, seed: int = 0) -> Floats:
+    """A simulated sample on [0, 1] from an even mixture of Beta(12, 7) and Beta(3, 11)."""
+    rng = np.random.default_rng(seed)
+    return np.where(rng.random(n) < 0.5, rng.beta(12, 7, n), rng.beta(3, 11, n))
