@@ -181,12 +181,8 @@ class _Change:
     def _reading(self, control: str) -> Reading:
         reading, value = self.current.reading, self.given[control]
         if control == "read-time":
-            # A third choice starts afresh from that column.
-            return Reading(
-                tuple(value or ())[-1:] if len(value or ()) > 2 else tuple(value or ()),
-                day_first=reading.day_first,
-                decimal=reading.decimal,
-            )
+            time = self.datasets.open(self.current).layout.time_after_picking(value or [])
+            return Reading(time, day_first=reading.day_first, decimal=reading.decimal)
         if control == "read-order":
             return replace(reading, day_first=_DAY_FIRST.get(value))
         return (

@@ -32,7 +32,7 @@ _WEIGHTS = {"none": "None", "robust": "Robust", "inverse": "Inverse", "other": "
 def main_controls() -> html.Section:
     return html.Section(
         [
-            dial("bins", "Bins, K", "More bins show finer detail, each with fewer arrivals."),
+            dial("bins", "Bins, K", "More bins: finer detail, fewer arrivals in each."),
             field(
                 "smoother",
                 "Smoother",

@@ -26,3 +26,17 @@ def real_data():
 @pytest.fixture(scope="session")
 def bank_months(real_data):
     return sorted((real_data / "technion_bank_1999").glob("*.txt.gz"))
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write lines, text or bytes to a new file, and return its path."""
+
+    def to_file(content, name="calls.csv", encoding="utf-8"):
+        if not isinstance(content, str | bytes):
+            content = "\n".join(content) + "\n"
+        path = tmp_path / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+        return path
+
+    return to_file

@@ -13,7 +13,7 @@ from .theme import Figure, Theme
 
 PANELS = ("counts", "roots", "density", "leverage")
 
-_DOMAINS = ((0.845, 1.0), (0.575, 0.79), (0.175, 0.52), (0.0, 0.12))
+_DOMAINS = ((0.845, 1.0), (0.575, 0.79), (0.175, 0.52), (0.0, 0.11))
 _ANY_MIDNIGHT = datetime(2000, 1, 1)
 _MOST_MARKERS = 1500
 
@@ -24,7 +24,7 @@ def explore_figure(result: Exploration, theme: Theme, view_key: str) -> Figure:
         "template": theme.template,
         "margin": {
             "l": 44 if theme.narrow else 56,
-            "r": 20,
+            "r": 28,
             "t": 30,
             "b": 30 if result.is_clock else 48,
         },

@@ -42,9 +42,10 @@ class Theme:
                     **axis,
                     "spikecolor": self.muted,
                     "spikethickness": 1,
+                    "ticklabelstandoff": 5,
                     "spikedash": "dot",
                 },
-                "yaxis": axis,
+                "yaxis": {**axis, "ticklabelstandoff": 5},
             }
         }
 

@@ -92,7 +92,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
     @app.callback(
         output={
             "figure": Output("plots", "figure"),
-            "parts": {name: Output(*name.split(".")) for name in _SHOWN},
+            "parts": {name: Output(name.split(".")[0], name.split(".")[1]) for name in _SHOWN},
         },
         inputs={
             "given": {

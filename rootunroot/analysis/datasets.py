@@ -77,7 +77,7 @@ class Datasets:
     def with_uploads(
         self, current: Dataset, owner: str, uploads: Sequence[str]
     ) -> tuple[Dataset, list[str]]:
-        """Tables whose columns match are appended, and any others start afresh. Also: complaints."""
+        """The new data set, and complaints. Matching tables append; any others start afresh."""
         tables = {key: self.store.table(owner, key) for key in uploads}
         try:
             loaded = [self.store.table(owner, key) for key in current.tables]

@@ -38,7 +38,7 @@ def is_key(text: object) -> bool:
 
 
 class Store:
-    """Files appear whole or not at all and never change, so any number of workers can share them."""
+    """Files appear whole or not at all and never change, so many workers can share them."""
 
     def __init__(self, data_folder: Path) -> None:
         self._root = data_folder / "uploads"

@@ -138,8 +138,7 @@ class Arrivals:
     @property
     def natural_bins(self) -> list[int]:
         """The numbers of bins that hold whole minutes, and whole units of any rounding."""
-        minutes = round(60 * (self.hours[1] - self.hours[0]))
-        units = minutes // max(self.rows.rounding[0] // 60, 1)
+        units = self._units if self.rows.rounding[0] >= 60 else self._units // 60
         return [bins for bins in range(FEWEST_BINS, units + 1) if units % bins == 0] or [
             FEWEST_BINS
         ]
@@ -158,12 +157,17 @@ class Arrivals:
         starts = np.arange(0, len(edges), pooled)
         return np.add.reduceat(counts, starts), np.add.reduceat(watched, starts)
 
-    def _offsets(self, bins: int) -> Floats:
-        """Edges on whole rounding units, so that no K draws a comb."""
+    @property
+    def _units(self) -> int:
+        """How many of the times that a rounded stamp can show lie within the hours."""
         unit, phase = self.rows.rounding
-        edges = np.linspace(*(3600 * np.array(self.hours)), bins + 1)
-        edges[1:-1] = phase + unit * np.rint((edges[1:-1] - phase) / unit)
-        return np.maximum.accumulate(np.clip(edges, edges[0], edges[-1])).round()
+        start, end = (-((phase - round(3600 * hour)) // unit) for hour in self.hours)
+        return end - start
+
+    def _offsets(self, bins: int) -> Floats:
+        """Edges a whole number of rounding units apart, so that no K draws a comb."""
+        steps = np.rint(np.linspace(0, self._units, bins + 1))
+        return round(3600 * self.hours[0]) + self.rows.rounding[0] * steps
 
     def estimate(
         self,
@@ -188,8 +192,7 @@ class Arrivals:
         if self.layout.kind == "numbers":
             return scatter_points(self.rows.values(self.filters.where), None, bins, False)
         start, end = self.hours
-        unit = self.rows.rounding[0]
-        units = round(3600 * (end - start)) // unit
+        unit, units = self.rows.rounding[0], self._units
         if units < FEWEST_BINS:
             raise InputError(
                 f"Times are rounded to {unit / 60:g} minutes, which leaves fewer than "
@@ -204,7 +207,7 @@ class Arrivals:
             notes.append(f"K is {units:,}, not {size:,}: bins cannot be finer than the stamps.")
             size = units
         counts, watched = self._counts(self._offsets(size))
-        edges, exposure = np.linspace(start, end, size + 1), watched * size / (3600 * (end - start))
+        edges, exposure = np.linspace(start, end, size + 1), watched * size / (unit * units)
         periodic = round(end - start, 6) == 24
         return Scatter(replace(checked_counts(counts, edges, exposure, periodic), notes=(*notes,)))
 

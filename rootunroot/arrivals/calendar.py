@@ -55,7 +55,7 @@ def watch_of_intervals(tally: Tally) -> Watch:
 def watch_of_events(tally: Tally) -> Watch:
     """Whole days, less those that are implausibly empty and the unexported ends of the file."""
     day = tally.seconds // SECONDS_A_DAY
-    totals = np.bincount(day - day[0], tally.arrivals)
+    totals = np.bincount(day - day[0], tally.arrivals).astype(float)
     days = day[0] + np.arange(len(totals))
     expected = _usual_totals(totals, weekday_of(days))
     watched = np.ones(len(days), dtype=bool)
@@ -87,7 +87,7 @@ def _usual_totals(totals: Floats, weekdays: Ints) -> Floats:
 def _is_cut_off(tally: Tally, day: Ints, end_day: int, silent: np.ndarray) -> bool:
     """Whether like days have many arrivals at the times of day when this one has none."""
     others = day != end_day
-    alike = others & (weekday_of(day) == weekday_of(np.int64(end_day)))
+    alike = others & ((day - end_day) % 7 == 0)
     peers = alike if alike.any() else others
     inside = tally.arrivals[peers & ~silent].sum()
     if not inside:

@@ -1,4 +1,4 @@
-"""Whether a row is one arrival, a count of arrivals, or one of several rows for the same arrival."""
+"""Whether a row is one arrival, a count of arrivals, or one of several for the same arrival."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ import numpy as np
 
 from ..core.arrays import Floats
 from . import sql
+from .cells import MISSING
 from .columns import Column
 from .options import NONE, Question
 from .spellings import DAY, MINUTE
@@ -143,4 +144,6 @@ def _repeats_of_one_call(column: Column, rows: str, least_simultaneous: float) -
 
 
 def id_sql(text: str) -> str:
-    return f"(CASE WHEN lower(trim({text})) NOT IN ('', '0', 'na', 'n/a', 'null', '-') THEN trim({text}) END)"
+    """The id in `text`, or NULL where it holds a stand-in for none."""
+    stand_ins = ", ".join(map(sql.literal, (*MISSING, "0")))
+    return f"(CASE WHEN lower(trim({text})) NOT IN ({stand_ins}) THEN trim({text}) END)"

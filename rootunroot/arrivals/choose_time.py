@@ -188,7 +188,7 @@ def _plain_numbers(columns: Sequence[Column]) -> TimeSource:
 
 
 def choose_order(source: TimeSource, columns: Sequence[Column], rows: str, reading: Reading) -> str:
-    """The order of day, month and year, decided once from every row where the sample leaves doubt."""
+    """The order of day, month and year, decided from every row if the sample leaves doubt."""
     column = source.columns[0]
     allowed = {None: ORDERS, True: ("dmy",), False: ("mdy",)}[reading.day_first]
     by_sql = {column.time_sql(order): order for order in reversed(ORDERS)}

@@ -19,6 +19,8 @@ Role = Literal["stamp", "date", "clock", "number", "text"]
 
 _MOST_SPELLINGS = 40
 _MOST_GROUPS = 300
+_WHOLE_NUMBER = re.compile(r"\d+(\D\d{3})*([.,]00?)?")
+_NUMBER_DRESS = r"[.,]00?$|[^0-9]"
 _EXCEL_ORIGIN_DAYS = 25_569
 _UNIX_1990_TO_2040 = (6.3e8, 2.2e9)
 _EXCEL_1990_TO_2040 = (32_874, 51_136)
@@ -73,7 +75,7 @@ class Column:
 
     def _mostly_within(self, low: float, high: float) -> bool:
         known = self.numbers[self.numbers > 0]
-        return len(known) > 0 and np.mean((low <= known) & (known <= high)) > 0.95
+        return len(known) > 0 and bool(np.mean((low <= known) & (known <= high)) > 0.95)
 
     @cached_property
     def serial(self) -> tuple[float, int] | None:
@@ -90,9 +92,20 @@ class Column:
             return DAY, -_EXCEL_ORIGIN_DAYS * DAY
         return None
 
+    @cached_property
+    def compact_digits(self) -> int | None:
+        """The length of dates such as 990101, which a spreadsheet may have dressed as numbers."""
+        numbers = list(filter(is_number_text, self._glance))
+        if not self.is_numeric or self.serial or not all(map(_WHOLE_NUMBER.fullmatch, numbers)):
+            return None
+        bare = [re.sub(_NUMBER_DRESS, "", value) for value in numbers]
+        lengths = {len(digits) + len(digits) % 2 for digits in bare}
+        return max(lengths) if lengths in ({6}, {8}, {12}, {14}) else None
+
     def spellings(self, order: str) -> list[Spelling]:
         """The commonest first, but two-digit years before %Y, which would read 21 as year 21."""
-        found = Counter(filter(None, (spelling_of(value, order) for value in self.distinct)))
+        values = ["0" * self.compact_digits] if self.compact_digits else self.distinct
+        found = Counter(filter(None, (spelling_of(value, order) for value in values)))
         common = [spelling for spelling, _ in found.most_common(_MOST_SPELLINGS)]
         return sorted(common, key=lambda spelling: "%y" not in spelling.format)
 
@@ -115,12 +128,11 @@ class Column:
         return "date" if len(times) and np.mean(times % DAY == 0) > 0.99 else "stamp"
 
     def _numeric_role(self) -> Role:
-        lengths = {len(value) for value in self._glance if value.isdigit()}
-        if lengths in ({6}, {8}, {12}, {14}):
+        if self.compact_digits:
             times = self.times(self.likeliest_order)
             recent = (times > -20 * 365 * DAY) & (times < 80 * 365 * DAY)
-            if recent.sum() >= 0.98 * np.isfinite(self.numbers).sum():
-                return "date" if max(lengths) <= 8 else "stamp"
+            if recent.sum() >= 0.98 * sum(map(is_number_text, self.sample)):
+                return "date" if self.compact_digits <= 8 else "stamp"
         if self.serial is None:
             return "number"
         known = self.numbers[np.isfinite(self.numbers)]
@@ -135,7 +147,10 @@ class Column:
             grain = 1000 if unit == DAY else 1
             return f"(try_cast({number} * {unit / grain} AS BIGINT) * {grain} + {origin})"
         spellings = [s for s in self.spellings(order) if s.has_clock or not needs_clock]
-        return f"coalesce({', '.join([*(s.sql(self.sql) for s in spellings), 'NULL::BIGINT'])})"
+        text = self.sql
+        if (digits := self.compact_digits) and any(len(value) != digits for value in self.distinct):
+            text = f"lpad(regexp_replace(trim({text}), '{_NUMBER_DRESS}', '', 'g'), {digits}, '0')"
+        return f"coalesce({', '.join([*(s.sql(text) for s in spellings), 'NULL::BIGINT'])})"
 
     @cached_property
     def _times(self) -> dict[str, Floats]:
@@ -165,5 +180,5 @@ class Column:
     def with_more(self, cells: Sequence[str | None]) -> "Column":
         """This column, knowing the spellings of further cells."""
         more = Column.of(self.index, self.name, [*self.sample, *cells])
-        vars(more).update(role=self.role, serial=self.serial)
+        vars(more).update(role=self.role, serial=self.serial, compact_digits=self.compact_digits)
         return more

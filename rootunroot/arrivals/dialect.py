@@ -117,7 +117,9 @@ def _score(dialect: Dialect, lines: list[str]) -> float:
 def _splits_header(dialect: Dialect, lines: list[str]) -> bool:
     """Whether a line of names has the rows' separators, so that 1,5 is two cells."""
     return any(
-        line.count(dialect.separator) == dialect.marks and not _has_values(line, dialect)
+        line.count(dialect.separator) == dialect.marks
+        and kind_of(line) == "text"
+        and not _has_values(line, dialect)
         for line in lines[:10]
     )
 
@@ -127,7 +129,8 @@ def find_header(rows: list[list[str]]) -> tuple[list[str], int]:
     kinds = [[kind_of(cell) for cell in row[:_CELLS_EXAMINED]] for row in rows[:_RECORDS_EXAMINED]]
     expected = _value_columns(kinds)
     filled = [sum(map(bool, row)) for row in rows[:_RECORDS_EXAMINED]]
-    is_data = [_fits(row, expected) for row in kinds]
+    is_caption = [row[0].endswith(":") for row in rows]
+    is_data = [_fits(row, expected) and not is_caption[i] for i, row in enumerate(kinds)]
     usual = sorted(filled)[len(filled) // 2]
     body = next(
         (

@@ -1,4 +1,4 @@
-"""How numbers are spelled: decimal points or commas, thousands marks, currency and percent signs."""
+"""How numbers are spelled: decimal points or commas, thousands marks, currency signs."""
 
 import re
 from collections.abc import Iterable

@@ -17,7 +17,7 @@ WhereLike = Mapping[str, object]
 
 
 class Question(InputError):
-    """The file cannot be understood without a choice. `choices` maps labels to values of `field`."""
+    """The file cannot be read without a choice. `choices` maps labels to values of `field`."""
 
     def __init__(self, question: str, field: str, choices: Mapping[str, object], hint: str) -> None:
         super().__init__(f"{question} {hint}")

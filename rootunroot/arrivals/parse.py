@@ -1,6 +1,7 @@
 """From tables to parsed rows: make each guess, and account for every row that is not used."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ..core.arrays import Floats
 from ..core.errors import InputError
@@ -53,7 +54,7 @@ def parse(tables: Sequence[Table], reading: Reading) -> Rows:
         [table.name for table in tables],
         list(first.columns),
         time=[column.name for column in parser.time.columns],
-        time_choices=[column.name for column in columns if column.role != "text"],
+        time_choices={column.name: column.role for column in columns if column.role != "text"},
         categories=[c.name for c in others if c.is_category and c is not parser.count],
         count=parser.count.name if parser.count else None,
         id=identity.name if identity else None,
@@ -99,7 +100,8 @@ class _Parser:
         if self.count or self.time.kind == "numbers":
             usable += f" AND NOT ({self._is_total()})"
         return f"""(SELECT *, CASE WHEN {usable} THEN parsed END AS moment
-                    FROM (SELECT *, {self._moment()} AS parsed, {weight} AS weight FROM {self.cells}))"""
+                    FROM (SELECT *, {self._moment()} AS parsed, {weight} AS weight
+                          FROM {self.cells}))"""
 
     def _survey(self) -> None:
         if self.time.kind == "numbers":
@@ -115,7 +117,7 @@ class _Parser:
         if self.time.kind != "stamps":
             # Without dates, equal rows are chance. Only a whole file can be a repeat.
             files = sql.fetch(
-                f"SELECT file, count(*), sum({row}) FROM {self.cells} GROUP BY file ORDER BY file DESC"
+                f"SELECT file, count(*), sum({row}) FROM {self.cells} GROUP BY 1 ORDER BY 1 DESC"
             )
             kept = {(count, digest): file for file, count, digest in files}
             self.cells = f"(FROM {self.cells} WHERE file IN ({', '.join(map(str, kept.values()))}))"
@@ -124,15 +126,17 @@ class _Parser:
             f"SELECT min(moment) AS start, max(moment) FROM {self.rows()} "
             "WHERE moment IS NOT NULL GROUP BY file ORDER BY start"
         )
-        if all(earlier[1] < later[0] for earlier, later in zip(spans, spans[1:], strict=False)):
+        if all(earlier[1] < later[0] for earlier, later in pairwise(spans)):
             return 0
         repeats = f"""(SELECT digest, file, copies
                        FROM (SELECT {row} AS digest, file, count(*) AS copies FROM {self.rows()}
                              WHERE moment IS NOT NULL GROUP BY ALL)
-                       QUALIFY row_number() OVER (PARTITION BY digest ORDER BY copies DESC, file) > 1)"""
+                       QUALIFY row_number()
+                               OVER (PARTITION BY digest ORDER BY copies DESC, file) > 1)"""
         dropped = int(sql.fetch(f"SELECT coalesce(sum(copies), 0) FROM {repeats}")[0][0])
         if dropped:
-            self.cells = f"""(SELECT cells.* FROM {self.cells} AS cells ANTI JOIN {repeats} AS repeats
+            self.cells = f"""(SELECT cells.* FROM {self.cells} AS cells
+                              ANTI JOIN {repeats} AS repeats
                               ON {row} = repeats.digest AND cells.file = repeats.file)"""
         return dropped
 
@@ -197,7 +201,8 @@ class _Parser:
         )
         other_order = self.time.sql("mdy" if self.order == "dmy" else "dmy", self.reading.decimal)
         found = sql.fetch(
-            f"""SELECT CASE WHEN {self._is_total()} THEN 'a total' WHEN {is_missing} THEN 'no {what}'
+            f"""SELECT CASE WHEN {self._is_total()} THEN 'a total'
+                            WHEN {is_missing} THEN 'no {what}'
                             WHEN parsed IS NULL THEN 'unreadable {what}'
                             WHEN weight IS NULL OR weight < 0 THEN 'no usable count'
                             ELSE 'a placeholder date' END AS reason,

@@ -28,7 +28,8 @@ class Layout:
     files: list[str]
     columns: list[str]
     time: list[str]
-    time_choices: list[str]
+    time_choices: dict[str, str]
+    """The columns that could be the time, each with what it holds."""
     categories: list[str]
     count: str | None = None
     id: str | None = None
@@ -37,6 +38,17 @@ class Layout:
     skipped: dict[str, int] = field(default_factory=dict)
     examples: dict[str, list[str]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+    def time_after_picking(self, picked: Sequence[str]) -> tuple[str, ...]:
+        """The last column picked replaces the others, except that a date and a clock pair up."""
+        latest = {self.time_choices.get(name): name for name in picked}
+        if (
+            picked
+            and {"date", "clock"} <= set(latest)
+            and picked[-1] in (latest["date"], latest["clock"])
+        ):
+            return latest["date"], latest["clock"]
+        return tuple(picked[-1:])
 
 
 class Rows:

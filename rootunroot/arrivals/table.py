@@ -20,7 +20,7 @@ class Table:
     name: str
     columns: tuple[str, ...]
     source: str
-    """SQL for the rows. Columns are called c0, c1 and so on, so no user's name is ever in a query."""
+    """SQL for the rows. Columns are c0, c1 and so on, which keeps users' names out of queries."""
     notes: tuple[str, ...] = ()
 
     def matches(self, other: "Table") -> bool:
@@ -56,7 +56,7 @@ def listed(names: Sequence[str], most: int = 12) -> str:
 
 
 def open_table(path: Path, scratch: Path, name: str | None = None) -> Table:
-    """The table in a file. `scratch` is a path that the table may need for as long as it is used."""
+    """The table in a file. `scratch` is a path that it needs for as long as it is used."""
     name = name or path.name
     if not path.is_file():
         raise InputError(

@@ -2,11 +2,13 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO
+from unicodedata import normalize
 
 import numpy as np
 from charset_normalizer import from_bytes
@@ -19,6 +21,7 @@ from .sql import literal, path_literal
 _HEAD_BYTES = 1 << 18
 _BLOCK_CHARACTERS = 1 << 22
 _LONGEST_LINE = 1 << 20
+_FULL_WIDTH = re.compile("[\uff0d-\uff1a]+")
 
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive or an Excel workbook",
@@ -76,8 +79,14 @@ def _blocks(stream: IO[bytes]) -> Iterator[str]:
             if rest.count('"') % 2:
                 break
         enforce_limit("unpacked_bytes", stream.tell(), "The file")
-        yield block.replace("\0", "").replace("\ufeff", "")
+        yield _plain(block)
         size = _BLOCK_CHARACTERS
+
+
+def _plain(block: str) -> str:
+    """Without invisible padding, and with full-width digits as the digits they are."""
+    block = block.replace("\0", "").replace("\ufeff", "")
+    return block if block.isascii() else _FULL_WIDTH.sub(lambda m: normalize("NFKC", m[0]), block)
 
 
 def _rewrite(blocks: Iterator[str], out: IO[str]) -> tuple[list[str], Dialect, list[str]]:

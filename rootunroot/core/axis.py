@@ -28,6 +28,8 @@ class Axis:
 
     @property
     def warped_ends(self) -> tuple[float, float]:
+        if self.spread is None:
+            return self.low, self.high
         low, high = self.warp(np.array([self.low, self.high]))
         return float(low), float(high)
 

@@ -12,7 +12,7 @@ from .arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Rows:
-    """A matrix X whose row i holds `values[i]` in `columns[i]`, all within `reach` of each other."""
+    """A matrix X whose row i holds `values[i]` in `columns[i]`, at most `reach` apart."""
 
     columns: Ints
     values: Floats

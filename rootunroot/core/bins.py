@@ -21,8 +21,8 @@ _HEAVY_TAIL_RANGE = 20  # in interquartile ranges
 
 
 def automatic_bins(n: float) -> int:
-    """The power of two near n/4, from 32 to 1,024; past a million points, near sqrt(n)."""
-    wanted = max(32.0, min(n / 4, max(1024.0, sqrt(n))))
+    """A power of two near n/4 for small samples. n/K then grows slowly, as the talk advises."""
+    wanted = max(32.0, min(n / 4, 5 * sqrt(n), max(1024.0, sqrt(n))))
     return min(1 << round(log2(wanted)), limit("bins"))
 
 

@@ -199,9 +199,10 @@ class Fit:
         low, high = self.support
         days = f" over {self.days:,} days" if self.days else ""
         weights = f", design weights f^{self.weight_exponent:g}" if self.weight_exponent else ""
+        periodic = ", periodic" * self.periodic
         lines = [
             f"Root-unroot estimate from {self.n:,.0f} arrivals{days}",
-            f"  support   {low:.6g} to {high:.6g}{', periodic' * self.periodic}, in {self.bins:,} bins",
+            f"  support   {low:.6g} to {high:.6g}{periodic}, in {self.bins:,} bins",
             f"  smoother  {self.smoother.name}, {self.df:.1f} degrees of freedom{weights}",
         ]
         return "\n".join(lines + [f"  note      {note}" for note in self.notes])

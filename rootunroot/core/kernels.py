@@ -23,5 +23,7 @@ KERNELS = {
     "tricube": KernelShape(
         lambda u: np.maximum(1 - np.abs(u) ** 3, 0) ** 3, 1.0, (35 / 243) ** 0.5
     ),
-    "uniform": KernelShape(lambda u: 1.0 * (np.abs(u) <= 1 + 1e-9), 1.0, (1 / 3) ** 0.5),
+    "uniform": KernelShape(
+        lambda u: np.where(np.abs(u) <= 1 + 1e-9, 1.0, 0.0), 1.0, (1 / 3) ** 0.5
+    ),
 }

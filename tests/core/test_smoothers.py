@@ -37,12 +37,12 @@ def assert_same_hat(hat, reference, weights, rng, tolerance):
 def test_even_spline_matches_dense(rng, size, periodic):
     y = rng.normal(size=size) + np.arange(size)
     penalties = np.array([0.01, 3, 1e4])
-    splines = even_spline(size, periodic, penalties)
+    splines = even_spline(periodic)(size, penalties)
     hats = [dense.spline_hat(np.ones(size), penalty, periodic) for penalty in penalties]
     np.testing.assert_allclose(splines.df, [np.trace(hat) for hat in hats], rtol=1e-8)
     squares = [np.sum((y - hat @ y) ** 2) for hat in hats]
-    np.testing.assert_allclose(splines.residual_squares(y), squares, rtol=1e-7)
-    np.testing.assert_allclose(splines.fit(y), hats[0] @ y, atol=1e-9)
+    np.testing.assert_allclose(splines.residual_squares(splines.transform(y)), squares, rtol=1e-7)
+    np.testing.assert_allclose(splines.fit(y, splines.transform(y)), hats[0] @ y, atol=1e-9)
 
 
 @pytest.mark.parametrize("periodic", [False, True])

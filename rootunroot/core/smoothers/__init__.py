@@ -28,7 +28,7 @@ def resolve_smoother(choice: SmootherLike, weighted: bool) -> Smoother:
     elif isinstance(choice, type) and issubclass(choice, Smoother):
         smoother = choice()
     elif callable(choice):
-        smoother = Custom(choice)
+        smoother = Custom(choice)  # type: ignore[arg-type]
     else:
         smoother = smoother_class(choice, weighted)()
     if weighted and not smoother.takes_design_weights:

@@ -13,7 +13,7 @@ from .base import Smoothed, Smoother, least_risk
 from .spline_even import CircleSpline, IntervalSpline, even_spline
 from .spline_weighted import WeightedSpline
 
-_LOG_PENALTY_STEP = 0.8
+_LOG_PENALTY_STEP = 1.0
 _NEARLY_EVEN = 1.25  # Up to this ratio of exposures, Cp at equal weights picks the same penalty.
 
 
@@ -45,14 +45,16 @@ class Spline(Smoother):
             return self.smooth(scatter).smoother.smooth(scatter, design)
         weights = scatter.weights if design is None else scatter.weights * design
         even = design is None and scatter.evenly_exposed
+        solver = even_spline(scatter.periodic)
+        spectrum = solver.transform(scatter.roots)
         if self.df == "auto":
-            penalty = _penalty_by_risk(scatter)
+            penalty = _penalty_by_risk(scatter, spectrum)
         else:
             penalty = _penalty_for_df(self.df, scatter, weights, even)
         hat = WeightedSpline(weights, penalty, scatter.periodic)
         if even:
-            spline = even_spline(len(scatter), scatter.periodic, np.array([penalty]))
-            fitted, df = spline.fit(scatter.roots), spline.df[0]
+            spline = solver(len(scatter), np.array([penalty]))
+            fitted, df = spline.fit(scatter.roots, spectrum), spline.df[0]
         else:
             fitted, df = hat.apply(scatter.roots), hat.leverage.sum()
         return Smoothed(Spline(float(df)) if self.df == "auto" else self, fitted, hat)
@@ -65,14 +67,16 @@ def _log_penalties(size: int) -> Floats:
 
 @lru_cache(maxsize=8)
 def _every_even_spline(size: int, periodic: bool) -> CircleSpline | IntervalSpline:
-    return even_spline(size, periodic, np.exp(_log_penalties(size)))
+    return even_spline(periodic)(size, np.exp(_log_penalties(size)))
 
 
-def _penalty_by_risk(scatter: Scatter) -> float:
+def _penalty_by_risk(scatter: Scatter, spectrum: Floats) -> float:
     log_penalties, weights, roots = _log_penalties(len(scatter)), scatter.weights, scatter.roots
     if scatter.evenly_exposed or weights.max() < _NEARLY_EVEN * weights.min():
         splines = _every_even_spline(len(scatter), scatter.periodic)
-        return least_risk(log_penalties, scatter.risk(splines.residual_squares(roots), splines.df))
+        return least_risk(
+            log_penalties, scatter.risk(splines.residual_squares(spectrum), splines.df)
+        )
     hats = (WeightedSpline(weights, penalty, scatter.periodic) for penalty in np.exp(log_penalties))
     scores = [(weights @ (roots - hat.apply(roots)) ** 2, hat.leverage.sum()) for hat in hats]
     return least_risk(log_penalties, scatter.risk(*np.transpose(scores)))
@@ -91,7 +95,7 @@ def _penalty_for_df(df: float, scatter: Scatter, weights: Floats, even: bool) ->
     def excess(log_penalty: float) -> float:
         penalty = np.exp(log_penalty)
         if even:
-            reached = even_spline(len(scatter), scatter.periodic, np.array([penalty])).df[0]
+            reached = even_spline(scatter.periodic)(len(scatter), np.array([penalty])).df[0]
         else:
             reached = WeightedSpline(weights, penalty, scatter.periodic).leverage.sum()
         return float(np.log(reached / df))

@@ -6,6 +6,8 @@ basis does so but for one rank-one term in the symmetric half and one in the ant
 which the Sherman-Morrison formula removes. Both are exact.
 """
 
+from functools import cached_property, lru_cache
+
 import numpy as np
 from scipy.fft import dst, irfft, rfft
 
@@ -18,58 +20,66 @@ class CircleSpline:
     def __init__(self, size: int, penalties: Floats) -> None:
         frequencies = np.arange(size // 2 + 1)
         curvature = 4 * np.sin(np.pi * frequencies / size) ** 2
-        copies = np.where((frequencies == 0) | (2 * frequencies == size), 1, 2)
+        self._copies = np.where((frequencies == 0) | (2 * frequencies == size), 1, 2) / size
         self._gain = 1 / (1 + penalties[:, None] * (curvature**2 / (1 - curvature / 6)))
-        self._lost_power = (1 - self._gain) ** 2 * (copies / size)
-        self.df: Floats = self._gain @ copies
+        self.df: Floats = size * self._gain @ self._copies
 
-    def residual_squares(self, y: Floats) -> Floats:
-        return self._lost_power @ np.abs(rfft(y)) ** 2
+    @staticmethod
+    def transform(y: Floats) -> Floats:
+        return rfft(y)
 
-    def fit(self, y: Floats) -> Floats:
+    def residual_squares(self, spectrum: Floats) -> Floats:
+        return (1 - self._gain) ** 2 @ (self._copies * np.abs(spectrum) ** 2)
+
+    def fit(self, y: Floats, spectrum: Floats) -> Floats:
         """The fit at the first penalty."""
-        return irfft(self._gain[0] * rfft(y), len(y))
+        return irfft(self._gain[0] * spectrum, len(y))
+
+
+@lru_cache(maxsize=8)
+def _sine_basis(size: int) -> tuple[Floats, Floats, Floats, Floats]:
+    """Eigenvalues of Q'Q less its corners, and of R; the two rank-one terms and their squares."""
+    squared_sines = np.sin(np.arange(1, size - 1) * (np.pi / 2 / (size - 1))) ** 2
+    corner = 4 * np.sqrt(squared_sines * (1 - squared_sines) / (size - 1))
+    corners = np.zeros((2, size - 2))
+    corners[0, ::2], corners[1, 1::2] = corner[::2], corner[1::2]
+    return (4 * squared_sines) ** 2, 1 - 4 * squared_sines / 6, corners, (corners**2).T
 
 
 class IntervalSpline:
     """Natural spline fits of `size` values, at each of `penalties`."""
 
     def __init__(self, size: int, penalties: Floats) -> None:
-        half_angles = np.arange(1, size - 1) * (np.pi / 2 / (size - 1))
-        squared_sines = np.sin(half_angles) ** 2
-        curvature = 4 * squared_sines
-        mass = 1 - curvature / 6
-        corner = 4 * np.sqrt(squared_sines * (1 - squared_sines) / (size - 1))
-        self._corners = np.zeros((2, size - 2))
-        self._corners[0, ::2], self._corners[1, 1::2] = corner[::2], corner[1::2]
-        squares = (self._corners**2).T
+        self._stiffness, mass, self._corners, self._corner_squares = _sine_basis(size)
+        self._gain = 1 / (mass / penalties[:, None] + self._stiffness)
+        self._denominators = 1 + self._gain @ self._corner_squares
+        kept = self._gain * mass
+        corrections = (kept * self._gain) @ self._corner_squares / self._denominators
+        self.df: Floats = 2 + (kept.sum(axis=1) - corrections.sum(axis=1)) / penalties
 
-        inverse = 1 / (mass + penalties[:, None] * curvature**2)
-        self._gain = penalties[:, None] * inverse
-        self._denominators = 1 + self._gain @ squares
-        self._lost_power = (self._gain * curvature) ** 2
-        self._corner_power = 1 + self._lost_power @ squares
-        kept = inverse * mass
-        corrections = (kept * self._gain) @ squares / self._denominators
-        self.df: Floats = 2 + kept.sum(axis=1) - corrections.sum(axis=1)
+    @staticmethod
+    def transform(y: Floats) -> Floats:
+        """The sine coefficients of Q'y."""
+        return dst(y[2:] - 2 * y[1:-1] + y[:-2], type=1, norm="ortho")
 
-    def _coefficients(self, y: Floats) -> tuple[Floats, Floats]:
-        """Sine coefficients of Q'y, and each penalty's two Sherman-Morrison multiples."""
-        sines = dst(y[2:] - 2 * y[1:-1] + y[:-2], type=1, norm="ortho")
-        return sines, self._gain @ (self._corners * sines).T / self._denominators
+    @cached_property
+    def _lost_power(self) -> tuple[Floats, Floats]:
+        lost = self._gain**2 * self._stiffness
+        return lost, 1 + lost @ self._corner_squares
 
-    def residual_squares(self, y: Floats) -> Floats:
-        sines, multiples = self._coefficients(y)
-        cross = self._lost_power @ (self._corners * sines).T
-        corrections = multiples * (multiples * self._corner_power - 2 * cross)
-        return self._lost_power @ sines**2 + corrections.sum(axis=1)
+    def residual_squares(self, sines: Floats) -> Floats:
+        lost, lost_at_corners = self._lost_power
+        at_corners = (self._corners * sines).T
+        multiples = self._gain @ at_corners / self._denominators
+        corrections = multiples * (multiples * lost_at_corners - 2 * (lost @ at_corners))
+        return lost @ sines**2 + corrections.sum(axis=1)
 
-    def fit(self, y: Floats) -> Floats:
+    def fit(self, y: Floats, sines: Floats) -> Floats:
         """The fit at the first penalty."""
-        sines, multiples = self._coefficients(y)
-        bends = dst(self._gain[0] * (sines - multiples[0] @ self._corners), type=1, norm="ortho")
+        multiples = self._corners @ (self._gain[0] * sines) / self._denominators[0]
+        bends = dst(self._gain[0] * (sines - multiples @ self._corners), type=1, norm="ortho")
         return y - np.convolve(bends, (1.0, -2.0, 1.0))
 
 
-def even_spline(size: int, periodic: bool, penalties: Floats) -> CircleSpline | IntervalSpline:
-    return (CircleSpline if periodic else IntervalSpline)(size, penalties)
+def even_spline(periodic: bool) -> type[CircleSpline] | type[IntervalSpline]:
+    return CircleSpline if periodic else IntervalSpline

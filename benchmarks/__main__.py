@@ -1,0 +1,16 @@
+"""python -m benchmarks [NAME...]"""
+
+import os
+import platform
+import sys
+from importlib import import_module
+
+NAMES = ("spline", "paint", "commands")
+
+if unknown := set(sys.argv[1:]) - set(NAMES):
+    sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(NAMES)}.")
+print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
+for name in sys.argv[1:] or NAMES:
+    module = import_module(f"benchmarks.{name}")
+    print(f"\n## {module.__doc__}\n", flush=True)
+    module.main()

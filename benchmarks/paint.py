@@ -1,0 +1,82 @@
+"""From a key press on a control until every plot is painted, in Chromium"""
+
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from rootunroot.teaching.simulate import call_log
+from tests.browser.explorer import Explorer
+from tests.servers import free_port, launch_chromium, serving
+
+from .measure import print_table
+
+_ARM = """() => {
+    window.painted = new Promise((resolve) => {
+        let start;
+        const first = { once: true, capture: true };
+        addEventListener("keydown", () => (start = performance.now()), first);
+        const plots = [...document.querySelectorAll(".js-plotly-plot")];
+        const drawn = plots.map((p) => new Promise((done) => p.once("plotly_afterplot", done)));
+        // A task queued from an animation frame runs just after that frame is painted.
+        Promise.all(drawn).then(() =>
+            requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start))));
+    });
+}"""
+
+_KEYS = (["ArrowLeft"] * 5 + ["ArrowRight"] * 5) * 3
+
+
+def paint_ms(page: Page, slider: str) -> float:
+    times = []
+    for key in _KEYS:
+        page.evaluate(_ARM)
+        page.locator(f"#{slider}-slider [role=slider]").press(key)
+        times.append(page.evaluate("window.painted"))
+        page.wait_for_timeout(120)
+    return statistics.median(times)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        path, browser = Path(folder, "calls.csv"), launch_chromium(playwright)
+        log = call_log(days=270, volume=1.3)[:300_000]
+        log.to_csv(path, index=False)
+        window = {"width": 1366, "height": 768}
+
+        port = free_port()
+        with serving(
+            [sys.executable, "-m", "benchmarks.usual_dash", path, port], port, folder
+        ) as url:
+            page = browser.new_page(viewport=window)
+            page.goto(url)
+            page.locator("#leverage .scatterlayer .trace").wait_for(state="attached")
+            peer = paint_ms(page, "bins")
+            page.close()
+
+        rows: list[list[object]] = [["the usual Dash way", "K", peer, 1.0]]
+        command = [sys.executable, "-m", "rootunroot", "serve", "--no-browser", "--port", port]
+        with serving(command, port, folder) as url:
+            app = Explorer(browser.new_page(viewport=window), url)
+            start = time.perf_counter()
+            app.choose_files(path)
+            app.shows(f"{len(log):,} calls")
+            loading = time.perf_counter() - start
+            for smoother, slider in CASES:
+                app.pick("smoother", smoother)
+                app.settle()
+                ours = paint_ms(app.page, slider)
+                rows.append([smoother, "K" if slider == "bins" else slider, ours, peer / ours])
+    print_table([f"{len(log):,} rows", "control", "ms", "times faster"], rows)
+    print(f"\nFrom choosing that file to its first plots: {loading:.1f} s")
+
+
+CASES = (
+    ("Automatic", "bins"),
+    ("Smoothing spline", "bins"),
+    ("Smoothing spline", "amount"),
+    ("Local polynomial", "bins"),
+)

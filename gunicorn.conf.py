@@ -1,0 +1,5 @@
+"""Read by `gunicorn app:server` from this folder. WEB_CONCURRENCY sets the number of workers."""
+
+# With threads, a long upload neither blocks other users nor trips the worker's timeout.
+worker_class = "gthread"
+threads = 8

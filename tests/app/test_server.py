@@ -1,0 +1,98 @@
+import io
+import os
+import stat
+import time
+
+import pytest
+
+from components import Config, create_app
+from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.store import KEEP_SECONDS, Gone, Store, new_key
+from tests.samples import stamps
+
+LOG = "\n".join(["time", *map(str, stamps())]).encode()
+
+
+@pytest.fixture
+def client(tmp_path):
+    return create_app(Config(tmp_path, allowed_hosts=("Calls.example",))).server.test_client()
+
+
+def stored(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "localhost:8050"}, 200),
+        ({"Host": "[::1]:8050"}, 200),
+        ({"Host": "calls.example", "Origin": "https://calls.example"}, 200),
+        ({"Host": "other.example"}, 400),
+        ({"Host": "localhost.other.example"}, 400),
+        ({"Origin": "http://other.example"}, 403),
+        ({"Origin": "http://localhost:9999"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Sec-Fetch-Site": "cross-site"}, 403),
+    ],
+)
+def test_only_the_servers_own_pages_may_call_it(client, headers, status):
+    assert client.get("/_dash-layout", headers=headers).status_code == status
+    assert client.put("/upload", data=LOG, headers=headers).status_code == status
+
+
+def test_a_link_from_another_site_opens_the_page(client):
+    response = client.get(
+        "/", headers={"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    )
+    assert response.status_code == 200
+    assert "default-src 'self'" in response.headers["Content-Security-Policy"]
+
+
+def test_an_upload_is_private_and_names_no_path(client, tmp_path):
+    headers = {"X-File-Name": "..%2F..%2Fescape", "X-Owner": "../elsewhere"}
+    keys = client.put("/upload", data=LOG, headers=headers).json
+    [file] = stored(tmp_path)
+    assert file == tmp_path / "uploads" / keys["owner"] / f"{keys['table']}.table"
+    assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]
+
+
+def test_a_refused_upload_leaves_nothing(client, tmp_path, monkeypatch):
+    assert "header but no rows" in client.put("/upload", data=b"time\n").json["error"]
+    monkeypatch.setenv("ROOTUNROOT_MAX_UPLOAD_BYTES", "100")
+    assert "over the limit of 100 bytes" in client.put("/upload", data=LOG).json["error"]
+    assert stored(tmp_path) == []
+
+
+@pytest.fixture
+def uploaded(tmp_path):
+    owner = new_key()
+    return Dataset(owner, (Store(tmp_path).add(owner, "log.csv", io.BytesIO(LOG)),))
+
+
+def test_workers_share_uploads_and_their_deletion(tmp_path, uploaded):
+    first, second = Datasets(Store(tmp_path)), Datasets(Store(tmp_path))
+    assert first.open(uploaded).receipt == second.open(uploaded).receipt
+    first.delete_all(uploaded.owner)
+    assert stored(tmp_path) == []
+    with pytest.raises(Gone):
+        second.open(uploaded)
+
+
+@pytest.mark.parametrize("owner", ["0" * 32, "..", ""])
+def test_a_table_opens_only_for_its_owner(tmp_path, uploaded, owner):
+    with pytest.raises(Gone):
+        Datasets(Store(tmp_path)).open(Dataset(owner, uploaded.tables))
+
+
+def test_unused_uploads_expire_and_other_files_stay(tmp_path, uploaded):
+    store = Store(tmp_path)
+    Datasets(store).open(uploaded)
+    foreign = tmp_path / "uploads" / uploaded.owner / "notes.txt"
+    foreign.write_text("not the app's")
+    for age, remaining in ((KEEP_SECONDS - 60, 3), (KEEP_SECONDS + 60, 1)):
+        for path in stored(tmp_path):
+            os.utime(path, (time.time() - age,) * 2)
+        store.sweep()
+        assert len(stored(tmp_path)) == remaining
+    assert foreign.exists()

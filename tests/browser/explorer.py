@@ -1,0 +1,95 @@
+"""The Explore page, as a user works it."""
+
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+PLOT = "document.querySelector('#plots .js-plotly-plot')"
+TRACES = (
+    f"Object.fromEntries({PLOT}.calcdata.map(c => [c[0].trace.name, Array.from(c[0].trace.y)]))"
+)
+
+
+class Explorer:
+    def __init__(self, page, url):
+        self.page, self.url, self.problems = page, url, []
+        page.on("pageerror", lambda error: self.problems.append(str(error)))
+        page.on("console", self._on_console)
+        page.on("request", self._on_request)
+        page.goto(url)
+        page.locator("#plots .annotation").first.wait_for()
+        self.settle()
+
+    def _on_console(self, message):
+        # The browser logs a refused upload itself; the page shows its reason.
+        if message.type == "error" and "status of 422" not in message.text:
+            self.problems.append(message.text)
+
+    def _on_request(self, request):
+        if not request.url.startswith((self.url, "data:", "blob:")):
+            self.problems.append(f"called {request.url}")
+
+    def settle(self):
+        """Wait until no callback has run for a few frames."""
+        self.page.evaluate(
+            """async () => {
+                for (let calm = 0; calm < 10; ) {
+                    await new Promise(requestAnimationFrame);
+                    calm = document.querySelector('._dash-loading-callback') ? 0 : calm + 1;
+                }
+            }"""
+        )
+
+    def traces(self):
+        return self.page.evaluate(TRACES)
+
+    @contextmanager
+    def redrawn(self):
+        self.page.evaluate(f"window.drawn = {PLOT}.data")
+        yield
+        self.page.wait_for_function(f"() => window.drawn !== {PLOT}.data")
+        self.settle()
+
+    def shows(self, text, selector="#headline"):
+        expect(self.page.locator(selector)).to_contain_text(text)
+        self.settle()
+
+    def choose_files(self, *paths):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.click("#choose-files")
+        chooser.value.set_files(paths)
+
+    def drop(self, path):
+        transfer = self.page.evaluate_handle(
+            """([name, bytes]) => {
+                const transfer = new DataTransfer();
+                transfer.items.add(new File([Uint8Array.from(bytes, c => c.charCodeAt(0))], name));
+                return transfer;
+            }""",
+            [path.name, path.read_bytes().decode("latin-1")],
+        )
+        self.page.dispatch_event("#plots", "drop", {"dataTransfer": transfer})
+
+    def unfold(self, title):
+        self.page.locator("summary", has_text=title).click()
+
+    def pick(self, control, label):
+        self.page.click(f"#{control}")
+        self.page.locator(".dash-dropdown-content").get_by_text(label).first.click()
+        self.page.keyboard.press("Escape")
+
+    def press(self, control, label):
+        self.page.locator(f"#{control} label", has_text=label).click()
+
+    def type(self, control, value):
+        self.page.fill(f"#{control}", str(value))
+        self.page.press(f"#{control}", "Enter")
+
+    def nudge(self, dial, key):
+        self.page.locator(f"#{dial}-slider [role=slider]").press(key)
+
+    def download(self, label):
+        self.unfold("Download")
+        with self.page.expect_download() as download:
+            self.page.get_by_role("button", name=label).click()
+        return download.value.path()
