@@ -231,7 +231,7 @@ class Arrivals:
         dates = pd.DatetimeIndex(self.days.astype("datetime64[D]"), name="date")
         frame = pd.DataFrame(counts, dates, [clock_text(minute % 1440 / 60) for minute in starts])
         frame = frame.asfreq("D")
-        return frame[frame.index.weekday.isin(self.filters.weekdays or range(7))]
+        return frame[frame.index.day_of_week.isin(self.filters.weekdays or range(7))]
 
     def __repr__(self) -> str:
         return repr(self.receipt)
