@@ -5,7 +5,10 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ("spline", "paint", "commands")
+NAMES = ("spline", "smoothers", "paint", "commands", "accuracy", "coverage", "tune")
+
+# Small matrices gain nothing from threads, and the accuracy runs use a process a core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 if unknown := set(sys.argv[1:]) - set(NAMES):
     sys.exit(f"No benchmark {', '.join(unknown)}. There are: {', '.join(NAMES)}.")

@@ -42,7 +42,9 @@ def kdepy(x: np.ndarray) -> np.ndarray:
 
 def has_mgcv() -> bool:
     probe = ["Rscript", "-e", "library(mgcv)"]
-    return bool(shutil.which("Rscript")) and not subprocess.run(probe, capture_output=True).returncode
+    return (
+        bool(shutil.which("Rscript")) and not subprocess.run(probe, capture_output=True).returncode
+    )
 
 
 def mgcv(samples: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

@@ -4,7 +4,14 @@ import numpy as np
 from scipy.interpolate import PchipInterpolator
 from scipy.special import expit
 
-from rootunroot.teaching.densities import DONOHO_JOHNSTONE, MARRON_WAND, TWO_HUMPS, Density, beta, humps
+from rootunroot.teaching.densities import (
+    DONOHO_JOHNSTONE,
+    MARRON_WAND,
+    TWO_HUMPS,
+    Density,
+    beta,
+    humps,
+)
 
 _MIXTURES = list(MARRON_WAND.items())
 
@@ -39,8 +46,12 @@ HELD_OUT = {
     "triangle": Density(lambda t: np.minimum(t / 0.3, (1 - t) / 0.7)),
     "sawtooth": Density(lambda t: 0.3 + (2.6 * t) % 1),
     "ripples": Density(lambda t: 1 + t + 0.5 * np.sin(7 * np.pi * t)),
-    "day: opening rush": Density(lambda t: 0.04 + (t > 0.3) * (np.exp(-25 * np.abs(t - 0.3)) + np.cos(2.6 * (t - 0.45)) ** 2)),
-    "day: three peaks": Density(humps((4, 10, 1.4), (4, 15, 2.1), (1.2, 21, 1), high=24, floor=0.8)),
+    "day: opening rush": Density(
+        lambda t: 0.04 + (t > 0.3) * (np.exp(-25 * np.abs(t - 0.3)) + np.cos(2.6 * (t - 0.45)) ** 2)
+    ),
+    "day: three peaks": Density(
+        humps((4, 10, 1.4), (4, 15, 2.1), (1.2, 21, 1), high=24, floor=0.8)
+    ),
     "day: evening": _day(5, 2, 1, 1, 4, 9, 10, 11, 10, 13, 18, 14, 5),
 }
 
@@ -64,10 +75,14 @@ def random_shape(rng: np.random.Generator) -> Density:
 
     def odd_humps(t):
         z = (t[..., None] - places) / widths
-        return floor + (np.exp(-(np.abs(z) ** power) / 2) * expit(skews * z)) @ (shares / widths**0.5)
+        return floor + (np.exp(-(np.abs(z) ** power) / 2) * expit(skews * z)) @ (
+            shares / widths**0.5
+        )
 
     def decay(t):
-        return (t + widths[0] / 4) ** (2 * shares[0] * (count % 2)) * np.exp(-((5 * t) ** (power / 2 + 0.2))) + floor / 20
+        return (t + widths[0] / 4) ** (2 * shares[0] * (count % 2)) * np.exp(
+            -((5 * t) ** (power / 2 + 0.2))
+        ) + floor / 20
 
     def stepped(t):
         return steps(t) * (wavy(t) if count % 2 else 1)

@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from .core.estimate import estimate as estimate
     from .core.estimate import estimate_counts as estimate_counts
     from .core.fit import Fit as Fit
+    from .core.smoothers import FreeKnot as FreeKnot
     from .core.smoothers import Kernel as Kernel
     from .core.smoothers import LocalPolynomial as LocalPolynomial
+    from .core.smoothers import Lowess as Lowess
     from .core.smoothers import Spline as Spline
+    from .core.smoothers import Wavelet as Wavelet
 
 # Names load on first use: estimating needs no DuckDB, and a command's help needs nothing at all.
 _NAMES = {
@@ -27,7 +30,7 @@ _NAMES = {
     "core.errors": ["InputError"],
     "core.estimate": ["estimate", "estimate_counts"],
     "core.fit": ["Fit"],
-    "core.smoothers": ["Kernel", "LocalPolynomial", "Spline"],
+    "core.smoothers": ["FreeKnot", "Kernel", "LocalPolynomial", "Lowess", "Spline", "Wavelet"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 

@@ -11,7 +11,7 @@ from ..core.arrays import Floats, Ints, Mask
 from ..core.bins import FEWEST_BINS, automatic_bins, check_bins
 from ..core.counts import checked_counts
 from ..core.errors import InputError, is_number
-from ..core.estimate import fit_scatter, scatter_points
+from ..core.estimate import fit_scatter, scatter_points, wants_finer_bins
 from ..core.fit import Fit
 from ..core.scatter import Scatter
 from ..core.smoothers import SmootherLike
@@ -34,6 +34,8 @@ class Arrivals:
 
     rows: Rows
     filters: Filters = field(default_factory=Filters)
+    support: tuple[float, float] | None = None
+    """For plain numbers, where it is known."""
 
     def __post_init__(self) -> None:
         if self.filters.hours and self.layout.kind == "numbers":
@@ -178,19 +180,26 @@ class Arrivals:
         unroot: str = "exact",
     ) -> Fit:
         """The estimate by time of day in hours, or of the numbers themselves. See `estimate`."""
-        return fit_scatter(self.scatter(bins), smoother, weights, unroot)
+        return fit_scatter(
+            self.scatter(bins, wants_finer_bins(smoother, weights)), smoother, weights, unroot
+        )
+
+    def scatter(self, bins: int | str, finer: bool = False) -> Scatter:
+        """The rooted counts. The last few are kept, for sliders."""
+        is_auto = bins == "auto"
+        return self._scatters(bins if is_auto else check_bins(bins), finer and is_auto)
 
     @cached_property
-    def scatter(self) -> Callable[[int | str], Scatter]:
-        """The rooted counts for a number of bins. The last few are kept, for sliders."""
-        cached = lru_cache(maxsize=4)(self._scatter)
-        return lambda bins: cached(bins if bins == "auto" else check_bins(bins))
+    def _scatters(self) -> Callable[[int | str, bool], Scatter]:
+        return lru_cache(maxsize=4)(self._scatter)
 
-    def _scatter(self, bins: int | str) -> Scatter:
+    def _scatter(self, bins: int | str, finer: bool) -> Scatter:
         if not self.receipt.arrivals:
             raise InputError("No arrivals are left after the filters. Widen them.")
         if self.layout.kind == "numbers":
-            return scatter_points(self.rows.values(self.filters.where), None, bins, False)
+            return scatter_points(
+                self.rows.values(self.filters.where), self.support, bins, False, finer
+            )
         start, end = self.hours
         unit, units = self.rows.rounding[0], self._units
         if units < FEWEST_BINS:
@@ -209,7 +218,10 @@ class Arrivals:
         counts, watched = self._counts(self._offsets(size))
         edges, exposure = np.linspace(start, end, size + 1), watched * size / (unit * units)
         periodic = round(end - start, 6) == 24
-        return Scatter(replace(checked_counts(counts, edges, exposure, periodic), notes=(*notes,)))
+        kinds = weekday_of(self.days) if len(counts) == len(self.days) else None
+        return Scatter(
+            replace(checked_counts(counts, edges, exposure, periodic, kinds), notes=(*notes,))
+        )
 
     def table(self, minutes: int = 30) -> "pd.DataFrame":
         """Counts with a row a date and a column an interval's start; NaN where unobserved."""

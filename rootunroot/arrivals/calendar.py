@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints
-from ..core.bands import runs
+from ..core.arrays import Floats, Ints, runs
 from .tally import SECONDS_A_DAY, Tally
 
 # Silence is taken as "not watched" where at least this many arrivals were to be expected in it.

@@ -34,3 +34,8 @@ def frozen(array: Floats) -> Floats:
     """`array`, made read-only: results share their arrays with caches."""
     array.setflags(write=False)
     return array
+
+
+def runs(mask: Mask) -> Ints:
+    """The start and stop of each run of True, a row a run."""
+    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

@@ -26,25 +26,30 @@ class Rows:
         return csr_array(parts, shape=(len(self.values), self.width))
 
     @cached_property
-    def _pairs(self) -> tuple[Ints, Floats, Floats]:
-        """For each pair of entries in a row: its place in the band, product, and share."""
-        first, second = self.columns[:, :, None], self.columns[:, None, :]
-        distance = np.abs(first - second)
-        places = distance * self.width + np.minimum(first, second)
-        products = self.values[:, :, None] * self.values[:, None, :]
-        return places, products, np.where(distance == 0, products, products / 2)
+    def transposed(self) -> csr_array:
+        return self.matrix.T
+
+    @cached_property
+    def _pairs(self) -> tuple[csr_array, csr_array]:
+        """Products of two entries of a row, at their place in the band: whole, and as one half."""
+        first, second = np.triu_indices(self.columns.shape[1])
+        left, right = self.columns[:, first], self.columns[:, second]
+        distance = np.abs(left - right)
+        products = self.values[:, first] * self.values[:, second] * np.where(first == second, 1, 2)
+        places, width = (
+            distance * self.width + np.minimum(left, right),
+            (self.reach + 1) * self.width,
+        )
+        shares = np.where(distance == 0, products, products / 2)
+        return Rows(places, products, width, 0).matrix, Rows(places, shares, width, 0).transposed
 
     def gram(self, weights: Floats) -> Floats:
         """X' diag(weights) X."""
-        places, _, shares = self._pairs
-        terms = shares * weights[:, None, None]
-        band = np.bincount(places.ravel(), terms.ravel(), (self.reach + 1) * self.width)
-        return band.reshape(self.reach + 1, self.width)  # type: ignore[return-value]
+        return (self._pairs[1] @ weights).reshape(self.reach + 1, self.width)
 
     def quadratic_forms(self, band: Floats) -> Floats:
         """The diagonal of X M X' for a banded M."""
-        places, products, _ = self._pairs
-        return np.einsum("ijk,ijk->i", band.ravel()[places], products)
+        return self._pairs[0] @ band.ravel()
 
 
 def band_of_inverse(cholesky: Floats) -> Floats:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtrit
+from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from .arrays import Floats
+from .arrays import Floats, runs
+from .kernels import KERNELS
 from .local import GridPolynomial
 from .scatter import Scatter
-from .smoothers import LocalPolynomial
 from .smoothers.base import Hat
 
 FEWEST_DAYS_FOR_SANDWICH = 8
@@ -46,8 +46,9 @@ class Band:
 
 def bias_corrected_hat(scatter: Scatter) -> GridPolynomial:
     """Local quadratic at the bandwidth that Cp picks for local linear: its bias is negligible."""
-    bandwidth = LocalPolynomial(degree=1).bandwidth_by_risk(scatter)
-    return LocalPolynomial(degree=2).hat(scatter, bandwidth, scatter.weights)
+    return GridPolynomial(
+        scatter.weights, scatter.linear_bandwidth, 2, KERNELS["gaussian"], scatter.periodic
+    )
 
 
 def tube_multiplier(level: float, length: float, stretches: int = 1) -> float:
@@ -58,35 +59,36 @@ def tube_multiplier(level: float, length: float, stretches: int = 1) -> float:
 
 
 def pointwise_half_width(scatter: Scatter, hat: Hat, level: float, with_volume: bool) -> Floats:
-    variance = np.maximum(hat.covariance(_noise(scatter, hat)), 0)
+    variance = np.maximum(hat.covariance(floored_noise(scatter, hat.leverage)), 0)
     multiplier = float(ndtri((1 + level) / 2))
-    errors = scatter.day_errors(with_volume)
-    if errors is None:
+    errors, days = scatter.day_errors(with_volume), scatter.data.days
+    if errors is None or days is None:
         return multiplier * np.sqrt(variance)
-    if len(errors) < FEWEST_DAYS_FOR_SANDWICH:
+    if len(days) < FEWEST_DAYS_FOR_SANDWICH:
         return _dispersed(multiplier, variance, hat.apply(errors))
     between_days = np.sum(hat.apply(errors) ** 2, axis=0)
-    student = stdtrit(len(errors) - 1, (1 + level) / 2)
+    student = stdtrit(days.freedom, (1 + level) / 2)
     return np.maximum(multiplier * np.sqrt(variance), student * np.sqrt(between_days))
 
 
 def simultaneous_half_width(
-    scatter: Scatter, hat: GridPolynomial, level: float, with_volume: bool
+    scatter: Scatter, hat: GridPolynomial, noise: Floats, errors: Floats | None, level: float
 ) -> Floats:
-    noise = _noise(scatter, hat)
+    """`noise` is each value's Poisson variance, and `errors` what each day adds to each value."""
     variance = np.maximum(hat.covariance(noise), 0)
     stretches = max(1, len(runs(scatter.observed)))
-    multiplier = tube_multiplier(level, hat.path_length(noise), stretches)
-    errors = scatter.day_errors(with_volume)
-    if errors is None:
+    multiplier = tube_multiplier(level, hat.path_length(noise, variance), stretches)
+    days = scatter.data.days
+    if errors is None or days is None:
         return multiplier * np.sqrt(variance)
     smoothed = hat.apply(errors)
-    if len(errors) < FEWEST_DAYS_FOR_SANDWICH:
+    if len(days) < FEWEST_DAYS_FOR_SANDWICH:
         return _dispersed(multiplier, variance, smoothed)
-    between_days = np.sum(smoothed**2, axis=0)
-    observed = scatter.observed
-    flipped = _sign_flip_multiplier(smoothed[:, observed], variance[observed], level)
-    sandwich = flipped * np.sqrt(np.maximum(between_days, variance))
+    usable = variance > 0
+    flipped = _sign_flip_multiplier(smoothed[:, usable], variance[usable], level)
+    # The flips take one mean to have been estimated, and there is one for each weekday.
+    flipped = stdtrit(days.freedom, stdtr(len(days) - 1, flipped))
+    sandwich = flipped * np.sqrt(np.maximum(np.sum(smoothed**2, axis=0), variance))
     return np.maximum(multiplier * np.sqrt(variance), sandwich)
 
 
@@ -102,13 +104,8 @@ def least_upper_counts(scatter: Scatter, leverage: Floats, level: float) -> Floa
     return least
 
 
-def runs(mask: np.ndarray) -> np.ndarray:
-    """The start and stop of each run of True, a row a run."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
-
-
-def _noise(scatter: Scatter, hat: Hat) -> Floats:
-    leverage = np.clip(hat.leverage, 1 / scatter.size, 1)
+def floored_noise(scatter: Scatter, leverage: Floats) -> Floats:
+    leverage = np.clip(leverage, 1 / scatter.size, 1)
     least_rate = _LEAST_ARRIVALS_PER_WINDOW * leverage / np.maximum(scatter.weights, 1e-12)
     return scatter.variance(least_rate)
 

@@ -20,9 +20,10 @@ _SAMPLE_SIZE = 1024
 _HEAVY_TAIL_RANGE = 20  # in interquartile ranges
 
 
-def automatic_bins(n: float) -> int:
+def automatic_bins(n: float, finer: bool = False) -> int:
     """A power of two near n/4 for small samples. n/K then grows slowly, as the talk advises."""
     wanted = max(32.0, min(n / 4, 5 * sqrt(n), max(1024.0, sqrt(n))))
+    wanted *= 2 if finer and wanted < 700 else 1
     return min(1 << round(log2(wanted)), limit("bins"))
 
 
@@ -37,11 +38,11 @@ def check_bins(bins: object) -> int:
 
 
 def bin_points(
-    points: ArrayLike, support: Sequence[float] | None, bins: int | str, periodic: bool
+    points: ArrayLike, support: Sequence[float] | None, bins: int | str, periodic: bool, finer: bool
 ) -> tuple[Axis, Floats, list[str]]:
     """The axis, the count in each bin, and notes on anything that was done to the points."""
     x = _one_dimensional(points)
-    wanted = automatic_bins(len(x)) if bins == "auto" else check_bins(bins)
+    wanted = automatic_bins(len(x), finer) if bins == "auto" else check_bins(bins)
     least, greatest = _finite_extremes(x)
     notes = []
     axis = None if support is None else _known_axis(support, periodic)

@@ -1,14 +1,17 @@
 """Counts with their exposure, pooled over days, and how the days differ from the pool."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Floats, as_floats
+from .arrays import Floats, Ints, as_floats
 from .axis import Axis
 from .bins import FEWEST_BINS, check_bins
 from .errors import InputError
+
+_FEWEST_DAYS_OF_A_KIND = 4
 
 
 @dataclass(frozen=True)
@@ -17,25 +20,39 @@ class Days:
 
     counts: Floats
     exposure: Floats
+    kinds: Ints | None = None
+    """Each day's weekday, where the mix of weekdays is fixed and so adds no error."""
 
     def __len__(self) -> int:
         return len(self.counts)
+
+    @cached_property
+    def _groups(self) -> list[Ints]:
+        everything = [np.arange(len(self))]
+        if self.kinds is None:
+            return everything
+        groups = [np.flatnonzero(self.kinds == kind) for kind in np.unique(self.kinds)]
+        return groups if min(map(len, groups)) >= _FEWEST_DAYS_OF_A_KIND else everything
+
+    @property
+    def freedom(self) -> int:
+        return len(self) - len(self._groups)
 
     def departures(self, with_volume: bool) -> Floats:
         """What each day adds to the error of the pooled counts; squares sum to their variance.
 
         Without volume, a day that is busier throughout adds nothing: only its shape counts.
         """
-        total_exposure = self.exposure.sum(axis=0)
-        per_exposure = np.divide(
-            1, total_exposure, out=np.zeros_like(total_exposure), where=total_exposure > 0
-        )
-        pooled = self.counts.sum(axis=0)
-        rate = pooled * per_exposure
-        excess = self.counts - self.exposure * rate
+        excess = np.empty_like(self.counts)
+        for group in self._groups:
+            counts, exposure = self.counts[group], self.exposure[group]
+            expected = exposure * (counts.sum(axis=0) / np.maximum(exposure.sum(axis=0), 1e-12))
+            excess[group] = (counts - expected) * np.sqrt(len(group) / (len(group) - 1))
         if not with_volume:
-            excess -= np.outer(excess @ per_exposure, pooled / rate.sum())
-        return excess * np.sqrt(len(self) / (len(self) - 1))
+            pooled, total = self.counts.sum(axis=0), self.exposure.sum(axis=0)
+            per_exposure = 1 / np.where(total > 0, total, np.inf)
+            excess -= np.outer(excess @ per_exposure, pooled / (pooled @ per_exposure))
+        return excess
 
 
 @dataclass(frozen=True)
@@ -50,7 +67,11 @@ class Counts:
 
 
 def checked_counts(
-    counts: ArrayLike, edges: ArrayLike, exposure: ArrayLike | None, periodic: bool
+    counts: ArrayLike,
+    edges: ArrayLike,
+    exposure: ArrayLike | None,
+    periodic: bool,
+    kinds: Ints | None = None,
 ) -> Counts:
     table = as_floats("counts", counts)
     if table.ndim not in (1, 2) or table.size == 0:
@@ -76,7 +97,8 @@ def checked_counts(
         raise InputError(f"At least {FEWEST_BINS} bins must be observed. Use finer bins.")
 
     seen = watched.any(axis=1)
-    days = Days(table[seen], watched[seen]) if seen.sum() > 1 else None
+    kinds = None if kinds is None else kinds[seen]
+    days = Days(table[seen], watched[seen], kinds) if seen.sum() > 1 else None
     return Counts(axis, table.sum(axis=0), pooled_exposure, days)
 
 

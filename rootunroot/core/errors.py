@@ -22,3 +22,8 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 def check_amount(name: str, value: float | str) -> None:
     if value != "auto" and not (is_number(value) and float(value) > 0):
         raise InputError(f'{name} must be a positive number or "auto"; got {value!r}.')
+
+
+def check_level(level: float) -> None:
+    if not (is_number(level) and 0 < level < 1):
+        raise InputError(f"level must lie between 0 and 1, such as 0.95; got {level!r}.")

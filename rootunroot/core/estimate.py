@@ -48,7 +48,8 @@ def estimate(
     >>> print(f"{fit.pdf(0.5):.1f} {fit.cdf(0.5):.1f}")
     1.5 0.5
     """
-    return fit_scatter(scatter_points(x, support, bins, periodic), smoother, weights, unroot)
+    scatter = scatter_points(x, support, bins, periodic, wants_finer_bins(smoother, weights))
+    return fit_scatter(scatter, smoother, weights, unroot)
 
 
 def estimate_counts(
@@ -78,10 +79,14 @@ def estimate_counts(
     return fit_scatter(scatter, smoother, weights, unroot)
 
 
+def wants_finer_bins(choice: SmootherLike, weights: str | float) -> bool:
+    return resolve_smoother(choice, weighted=weight_exponent(weights) != 0).wants_finer_bins
+
+
 def scatter_points(
-    x: ArrayLike, support: Sequence[float] | None, bins: int | str, periodic: bool
+    x: ArrayLike, support: Sequence[float] | None, bins: int | str, periodic: bool, finer: bool
 ) -> Scatter:
-    axis, counts, notes = bin_points(x, support, bins, periodic)
+    axis, counts, notes = bin_points(x, support, bins, periodic, finer)
     return Scatter(Counts(axis, counts, np.ones(len(counts)), notes=tuple(notes)))
 
 

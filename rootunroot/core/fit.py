@@ -10,7 +10,10 @@ from . import bands
 from .arrays import Floats, as_floats, frozen
 from .bands import Band
 from .curve import Curve, Grid
-from .errors import InputError, check_choice, is_number
+from .day_range import single_day_range
+from .diagnostics import Diagnostics, diagnose
+from .errors import InputError, check_choice, check_level, is_number
+from .peaks import Peak, supported_peaks
 from .roots import UNROOTS, unroot_exact
 from .scatter import Scatter
 from .smoothers import Smoothed, Smoother
@@ -49,6 +52,16 @@ class Fit:
     def smoother(self) -> Smoother:
         """The smoother that was used, with its amount filled in."""
         return self._smoothed.smoother
+
+    @property
+    def mixture(self) -> dict[str, float] | None:
+        """For `auto`, each member's share, the largest first."""
+        return self._smoothed.mixture
+
+    @property
+    def knots(self) -> Floats | None:
+        """For `free-knot`, where the knots were put."""
+        return self._smoothed.knots
 
     @property
     def n(self) -> float:
@@ -149,8 +162,7 @@ class Fit:
         The pointwise band shows this smoother's own variance at each point, and ignores its bias.
         With day-by-day counts both are for the average day, and allow for how the days differ.
         """
-        if not (is_number(level) and 0 < level < 1):
-            raise InputError(f"level must lie between 0 and 1, such as 0.95; got {level!r}.")
+        check_level(level)
         check_choice("kind", kind, BAND_KINDS)
         check_choice("scale", scale, SCALES)
         scatter, with_volume = self._scatter, scale == "rate"
@@ -161,7 +173,11 @@ class Fit:
             hat = corrected = bands.bias_corrected_hat(scatter)
             middle = corrected.apply(scatter.roots)
             curve = Curve(scatter, self._grid, middle, unroot_exact)
-            half_width = bands.simultaneous_half_width(scatter, corrected, level, with_volume)
+            noise, errors = (
+                bands.floored_noise(scatter, hat.leverage),
+                scatter.day_errors(with_volume),
+            )
+            half_width = bands.simultaneous_half_width(scatter, corrected, noise, errors, level)
 
         least_counts = np.repeat(
             bands.least_upper_counts(scatter, hat.leverage, level), self._grid.parts
@@ -176,6 +192,36 @@ class Fit:
         x = self.centers if at is None else as_floats("at", at)
         lower, upper = (self._grid.evaluate(edge, x, in_gaps=np.nan) for edge in (lower, upper))
         return Band(x, lower, upper, level, kind, scale)
+
+    def day_range(self, width: float, level: float = 0.95, at: ArrayLike | None = None) -> Band:
+        """Where one day's count in an interval of `width` round each point falls, with chance `level`.
+
+        Unlike the band for the average day, this range does not shrink as more days are added.
+        """
+        check_level(level)
+        if self._scatter.data.days is None:
+            raise InputError("A range for one day needs counts from several days.")
+        if not (is_number(width) and width > 0):
+            raise InputError(f"width must be a positive number; got {width!r}.")
+        x = self.centers if at is None else as_floats("at", at)
+        edges = single_day_range(self._scatter, self._scatter.data.days, width, level)
+        lower, upper = (
+            self._grid.evaluate(np.maximum(self._grid.interpolate(edge), 0), x, np.nan)
+            for edge in edges
+        )
+        mean = self.rate(x) * width
+        return Band(
+            x, np.minimum(lower, mean), np.maximum(upper, mean), level, "single-day", "count"
+        )
+
+    def peaks(self, level: float = 0.95) -> list[Peak]:
+        """The peaks that the data supports, in order, each with an interval for its place."""
+        check_level(level)
+        return supported_peaks(self._scatter, self.grid, self.pdf(self.grid), level)
+
+    def diagnostics(self) -> Diagnostics:
+        """How the roots' residuals compare with the spread that Poisson counts would have."""
+        return diagnose(self._scatter, self._smoothed.fitted, self.leverage)
 
     def to_frame(self, level: float = 0.95, kind: str = "simultaneous") -> "pd.DataFrame":
         """A row a bin: its count, root, fit and leverage, and the density and rate with bands."""
@@ -205,4 +251,13 @@ class Fit:
             f"  support   {low:.6g} to {high:.6g}{periodic}, in {self.bins:,} bins",
             f"  smoother  {self.smoother.name}, {self.df:.1f} degrees of freedom{weights}",
         ]
+        if self.mixture:
+            lines.append(f"  made of   {describe_mixture(self.mixture)}")
         return "\n".join(lines + [f"  note      {note}" for note in self.notes])
+
+
+def describe_mixture(shares: dict[str, float]) -> str:
+    """The members with a twentieth or more, in words."""
+    main = [f"{share:.0%} {name}" for name, share in shares.items() if share >= 0.05]
+    rest = sum(share for share in shares.values() if share < 0.05)
+    return ", ".join(main + [f"{rest:.0%} others"] * (rest >= 0.005))

@@ -1,19 +1,26 @@
 """Weighted local polynomials on an equal grid, where every sum over a window is a convolution."""
 
+from collections.abc import Callable
 from functools import cached_property
+from math import factorial
 
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft
 
 from .arrays import Floats
 from .kernels import KernelShape
+from .risk import least_risk
+
+NARROWEST_DEVIATION = 0.4  # in steps
+
+_LOG_BANDWIDTH_STEP = 0.4
 
 # An FFT's rounding error scales with the largest term, so it would swamp far smaller weights.
 _WIDEST_RANGE_FOR_FFT = 1e9
 
 
-def intercept_weights(moments: Floats) -> Floats:
-    """The first row of the inverse of each window's moment matrix, from moments 0 to 2p.
+def coefficient_weights(moments: Floats, power: int = 0) -> Floats:
+    """Row `power` of the inverse of each window's moment matrix, from moments 0 to 2p.
 
     A power that a window has too few points for is dropped there, which lowers its degree.
     """
@@ -21,7 +28,7 @@ def intercept_weights(moments: Floats) -> Floats:
     system = np.zeros((terms, terms + 1, moments.shape[1]))
     for row in range(terms):
         system[row, :terms] = moments[row : row + terms]
-    system[0, terms] = 1
+    system[power, terms] = 1
     least_pivot = np.maximum(1e-10 * moments[0], 1e-300)
     for row in range(terms):
         pivot = system[row, row]
@@ -35,7 +42,13 @@ class GridPolynomial:
     """The linear map from values on a grid to their local polynomial fit. Lengths are in steps."""
 
     def __init__(
-        self, weights: Floats, bandwidth: float, degree: int, kernel: KernelShape, periodic: bool
+        self,
+        weights: Floats,
+        bandwidth: float,
+        degree: int,
+        kernel: KernelShape,
+        periodic: bool,
+        derivative: int = 0,
     ) -> None:
         size = len(weights)
         self._weights, self._bandwidth, self._periodic = weights, bandwidth, periodic
@@ -44,12 +57,13 @@ class GridPolynomial:
         self._weight_range = weights.max() / weights[weights > 0].min()
 
         offsets = np.arange(-self._reach, self._reach + 1.0)
-        distance = offsets / min(max(bandwidth, 1), size)
-        powers = np.vander(distance, 2 * degree + 1, increasing=True).T
+        unit = min(max(bandwidth, 1), size)
+        powers = np.vander(offsets / unit, 2 * degree + 1, increasing=True).T
         filters = powers * kernel.height(offsets / bandwidth)
         self._filters = filters[: degree + 1]
         moments = self._window_sums(weights, filters)
-        self._intercept = intercept_weights(moments * (weights > 0))
+        per_step = factorial(derivative) / unit**derivative
+        self._coefficient = per_step * coefficient_weights(moments * (weights > 0), derivative)
 
     def _window_sums(self, values: Floats, filters: Floats, weight_power: int = 1) -> Floats:
         """sum_o filters[j, o] values[..., t + o], with shape (..., filters, grid)."""
@@ -67,11 +81,11 @@ class GridPolynomial:
 
     def apply(self, values: Floats) -> Floats:
         sums = self._window_sums(values * self._weights, self._filters)
-        return np.einsum("...jk,jk->...k", sums, self._intercept)
+        return np.einsum("...jk,jk->...k", sums, self._coefficient)
 
     @cached_property
     def leverage(self) -> Floats:
-        return self._intercept[0] * self._weights
+        return self._coefficient[0] * self._weights
 
     def covariance(self, noise: Floats, lag: int = 0) -> Floats:
         """Covariance of the fit at t and t + lag, for independent noise with these variances."""
@@ -80,18 +94,33 @@ class GridPolynomial:
         shifted[:, lag:] = self._filters[:, : max(taps - lag, 0)]
         products = (self._filters[:, None] * shifted).reshape(-1, taps)
         sums = self._window_sums(self._weights**2 * noise, products, weight_power=2)
-        ahead = np.roll(self._intercept, -lag, axis=1)
+        ahead = np.roll(self._coefficient, -lag, axis=1)
         covariance: Floats = np.einsum(
-            "ik,jk,ijk->k", self._intercept, ahead, sums.reshape(terms, terms, -1)
+            "ik,jk,ijk->k", self._coefficient, ahead, sums.reshape(terms, terms, -1)
         )
         return covariance
 
-    def path_length(self, noise: Floats) -> float:
+    def path_length(self, noise: Floats, variance: Floats) -> float:
         """The length of the path that the standardised fit traces on the unit sphere."""
         size = len(noise)
         lag = max(1, min(int(self._bandwidth / 4), size // 64))
-        variance = self.covariance(noise)
         both = variance * np.roll(variance, -lag)
         joined = (both > 0) & (self._periodic | (np.arange(size) < size - lag))
         correlation = self.covariance(noise, lag)[joined] / np.sqrt(both[joined])
         return float(np.arccos(np.clip(correlation, -1, 1)).sum() / lag)
+
+
+def bandwidth_by_risk(
+    values: Floats,
+    weights: Floats,
+    periodic: bool,
+    risk: Callable[[Floats, Floats], Floats],
+    degree: int,
+    kernel: KernelShape,
+) -> float:
+    """The bandwidth, in steps, that minimises risk(weighted residual squares, df)."""
+    logs = np.arange(np.log(NARROWEST_DEVIATION), np.log(len(values)), _LOG_BANDWIDTH_STEP)
+    logs -= np.log(kernel.deviation)
+    hats = (GridPolynomial(weights, h, degree, kernel, periodic) for h in np.exp(logs))
+    scores = [(weights @ (values - hat.apply(values)) ** 2, hat.leverage.sum()) for hat in hats]
+    return least_risk(logs, risk(*np.transpose(scores)))

@@ -9,6 +9,8 @@ from scipy.ndimage import uniform_filter1d
 
 from .arrays import Floats, Mask
 from .counts import Counts
+from .kernels import KERNELS
+from .local import bandwidth_by_risk
 from .roots import root, root_mean, root_variance
 
 _PILOT_ARRIVALS = 40  # in an average window of the pilot
@@ -65,6 +67,11 @@ class Scatter:
     def evenly_exposed(self) -> bool:
         return bool(self.weights.max() - self.weights.min() < 1e-9)
 
+    @property
+    def nearly_even(self) -> bool:
+        """Close enough to choose an amount of smoothing as if the exposures were equal."""
+        return self.evenly_exposed or bool(self.weights.max() < 1.25 * self.weights.min())
+
     @cached_property
     def _divisor(self) -> Floats:
         return np.where(self.observed, self.weights, 1.0)
@@ -84,22 +91,41 @@ class Scatter:
 
     @cached_property
     def roots(self) -> Floats:
-        """What is smoothed: the roots, less the part of their bias that comes with exposure.
+        """What is smoothed."""
+        if self.evenly_exposed:
+            return self.raw_roots
+        return self.common_roots(self.data.counts, self.weights, self.pilot)
+
+    @staticmethod
+    def common_roots(counts: Floats, weights: Floats, pilot: Floats) -> Floats:
+        """The roots, less the part of their bias that comes with exposure.
 
         At one low rate a briefly watched bin has a higher expected root than a long-watched one.
         Moving both to the expectation at mean exposure lets one curve and one unroot serve all.
         """
-        if self.evenly_exposed:
-            return self.raw_roots
-        own = root_mean(self.pilot * self._divisor) / np.sqrt(self._divisor)
-        return self.raw_roots - own + root_mean(self.pilot)
+        divisor = np.where(weights > 0, weights, 1.0)
+        return (root(counts) - root_mean(pilot * divisor)) / np.sqrt(divisor) + root_mean(pilot)
 
     def variance(self, least_rate: Floats | float = 0.0) -> Floats:
         """Poisson variance of each root, taking the rate to be at least `least_rate`."""
         return root_variance(np.maximum(self.pilot, least_rate) * self.weights) / self._divisor
 
+    @cached_property
+    def linear_bandwidth(self) -> float:
+        """The bandwidth, in bins, that Cp picks for a local linear fit. Bands and peaks use it."""
+        return bandwidth_by_risk(
+            self.roots, self.weights, self.periodic, self.risk, 1, KERNELS["gaussian"]
+        )
+
     def day_errors(self, with_volume: bool) -> Floats | None:
         """What each day adds to the error of each root, a row a day. None without days."""
+        return self._day_errors(True) if with_volume else self._shape_errors
+
+    @cached_property
+    def _shape_errors(self) -> Floats | None:
+        return self._day_errors(False)
+
+    def _day_errors(self, with_volume: bool) -> Floats | None:
         if self.data.days is None:
             return None
         # This slope from count to root reproduces the root's exact variance for Poisson counts.
@@ -115,13 +141,25 @@ class Scatter:
         whitened = (errors * np.sqrt(self.weights))[:, self.observed]
         return np.sum(dct(whitened, norm="ortho") ** 2, axis=0)
 
+    @cached_property
+    def _poisson_noise(self) -> float:
+        return float(self.variance() @ self.weights) / self.size
+
+    def dispersion_near(self, df: float) -> float:
+        """How many times Poisson's the noise is in detail as fine as a fit with this df has."""
+        if self._day_spectrum is None:
+            return 1.0
+        start = max(1, min(int(df / 2), self.size // 2))
+        power = self._day_spectrum[start : max(int(2 * df), start + 8)].mean()
+        return max(1.0, float(power) / self._poisson_noise)
+
     def risk(self, residual_squares: Floats, df: Floats) -> Floats:
         """Mallows' Cp, up to a constant, of fits with these weighted residuals and df.
 
         Where days differ, the noise that a fit absorbs is the days' power at the frequencies that
         a smoother with that df lets through.
         """
-        noise: Floats | float = float(self.variance() @ self.weights) / self.size
+        noise: Floats | float = self._poisson_noise
         if self._day_spectrum is not None:
             cutoff = df[:, None] * np.sqrt(8) / np.pi
             gain = 1 / (1 + (np.arange(self.size) / cutoff) ** 4)

@@ -57,7 +57,9 @@ def _marron_wand(*parts: Sequence[float]) -> Density:
 MARRON_WAND = {
     "normal": _marron_wand((1, 0, 1)),
     "skewed": _marron_wand((1 / 5, 0, 1), (1 / 5, 1 / 2, 2 / 3), (3 / 5, 13 / 12, 5 / 9)),
-    "strongly skewed": _marron_wand(*((1 / 8, 3 * ((2 / 3) ** k - 1), (2 / 3) ** k) for k in range(8))),
+    "strongly skewed": _marron_wand(
+        *((1 / 8, 3 * ((2 / 3) ** k - 1), (2 / 3) ** k) for k in range(8))
+    ),
     "kurtotic": _marron_wand((2 / 3, 0, 1), (1 / 3, 0, 0.1)),
     "outlier": _marron_wand((0.1, 0, 1), (0.9, 0, 0.1)),
     "bimodal": _marron_wand((0.5, -1, 2 / 3), (0.5, 1, 2 / 3)),
@@ -65,15 +67,24 @@ MARRON_WAND = {
     "skewed bimodal": _marron_wand((0.75, 0, 1), (0.25, 1.5, 1 / 3)),
     "trimodal": _marron_wand((0.45, -1.2, 0.6), (0.45, 1.2, 0.6), (0.1, 0, 0.25)),
     "claw": _marron_wand((0.5, 0, 1), *((0.1, k / 2 - 1, 0.1) for k in range(5))),
-    "double claw": _marron_wand((0.49, -1, 2 / 3), (0.49, 1, 2 / 3), *((1 / 350, (k - 3) / 2, 0.01) for k in range(7))),
-    "asymmetric claw": _marron_wand((0.5, 0, 1), *((2 ** (1 - k) / 31, k + 0.5, 2.0**-k / 10) for k in range(-2, 3))),
+    "double claw": _marron_wand(
+        (0.49, -1, 2 / 3), (0.49, 1, 2 / 3), *((1 / 350, (k - 3) / 2, 0.01) for k in range(7))
+    ),
+    "asymmetric claw": _marron_wand(
+        (0.5, 0, 1), *((2 ** (1 - k) / 31, k + 0.5, 2.0**-k / 10) for k in range(-2, 3))
+    ),
     "asymmetric double claw": _marron_wand(
         *((0.46, mean, 2 / 3) for mean in (-1, 1)),
         *((1 / 300, -k / 2, 0.01) for k in (1, 2, 3)),
         *((7 / 300, k / 2, 0.07) for k in (1, 2, 3)),
     ),
-    "smooth comb": _marron_wand(*((2 ** (5 - k) / 63, (65 - 96 / 2**k) / 21, 32 / 63 / 2**k) for k in range(6))),
-    "discrete comb": _marron_wand(*((2 / 7, (12 * k - 15) / 7, 2 / 7) for k in range(3)), *((1 / 21, 2 * k / 7, 1 / 21) for k in (8, 9, 10))),
+    "smooth comb": _marron_wand(
+        *((2 ** (5 - k) / 63, (65 - 96 / 2**k) / 21, 32 / 63 / 2**k) for k in range(6))
+    ),
+    "discrete comb": _marron_wand(
+        *((2 / 7, (12 * k - 15) / 7, 2 / 7) for k in range(3)),
+        *((1 / 21, 2 * k / 7, 1 / 21) for k in (8, 9, 10)),
+    ),
 }
 """Marron and Wand (1992), cut off at 3.5 on either side."""
 
@@ -91,9 +102,13 @@ def _lifted(signal: Shape) -> Density:
 
 
 DONOHO_JOHNSTONE = {
-    "heavisine": _lifted(lambda t: 4 * np.sin(4 * np.pi * t) - np.sign(t - 0.3) - np.sign(0.72 - t)),
+    "heavisine": _lifted(
+        lambda t: 4 * np.sin(4 * np.pi * t) - np.sign(t - 0.3) - np.sign(0.72 - t)
+    ),
     "blocks": _lifted(lambda t: (t[..., None] > _PLACES) @ _BLOCK_STEPS),
-    "bumps": _lifted(lambda t: (1 + np.abs(t[..., None] - _PLACES) / _BUMP_WIDTHS) ** -4 @ _BUMP_HEIGHTS),
+    "bumps": _lifted(
+        lambda t: (1 + np.abs(t[..., None] - _PLACES) / _BUMP_WIDTHS) ** -4 @ _BUMP_HEIGHTS
+    ),
     "doppler": _lifted(lambda t: np.sqrt(t * (1 - t)) * np.sin(2.1 * np.pi / (t + 0.05))),
 }
 """Donoho and Johnstone (1994)."""

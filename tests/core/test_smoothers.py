@@ -83,7 +83,7 @@ def test_path_length_matches_dense(rng, bandwidth, periodic):
     weights, noise = WEIGHTS["uneven"](301), np.linspace(0.1, 0.3, 301)
     hat = GridPolynomial(weights, bandwidth, 2, KERNELS["gaussian"], periodic)
     reference = dense.local_hat(weights, bandwidth, 2, "gaussian", periodic)
-    assert hat.path_length(noise) == pytest.approx(
+    assert hat.path_length(noise, hat.covariance(noise)) == pytest.approx(
         dense.path_length(reference, noise, periodic), rel=0.03
     )
 

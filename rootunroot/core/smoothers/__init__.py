@@ -3,23 +3,36 @@
 from ..errors import InputError, check_choice
 from .base import Smoothed, Smoother
 from .custom import Custom, SmootherFunction
+from .free_knot import FreeKnot
 from .local_polynomial import Kernel, LocalPolynomial
+from .lowess import Lowess
+from .mixture import Mixture
 from .spline import Spline
+from .wavelet import Wavelet
 
-__all__ = ["SMOOTHERS", "Kernel", "LocalPolynomial", "Smoothed", "Smoother", "Spline"]
+__all__ = [
+    "SMOOTHERS",
+    "FreeKnot",
+    "Kernel",
+    "LocalPolynomial",
+    "Lowess",
+    "Smoothed",
+    "Smoother",
+    "Spline",
+    "Wavelet",
+]
 
 SMOOTHERS: dict[str, type[Smoother]] = {
-    smoother.name: smoother for smoother in (Spline, LocalPolynomial, Kernel)
+    smoother.name: smoother
+    for smoother in (Mixture, Spline, LocalPolynomial, Kernel, Lowess, Wavelet, FreeKnot)
 }
 
 SmootherLike = str | Smoother | SmootherFunction
 
 
 def smoother_class(name: str, weighted: bool) -> type[Smoother]:
-    check_choice("smoother", name, ("auto", *SMOOTHERS))
-    if name == "auto":
-        return LocalPolynomial if weighted else Spline
-    return SMOOTHERS[name]
+    check_choice("smoother", name, SMOOTHERS)
+    return LocalPolynomial if name == "auto" and weighted else SMOOTHERS[name]
 
 
 def resolve_smoother(choice: SmootherLike, weighted: bool) -> Smoother:

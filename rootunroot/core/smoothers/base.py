@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-import numpy as np
-
 from ..arrays import Floats
 from ..scatter import Scatter
 
@@ -30,6 +28,8 @@ class Smoothed:
     """The smoother with its amount filled in."""
     fitted: Floats
     hat: Hat
+    knots: Floats | None = None
+    mixture: dict[str, float] | None = None
 
 
 class Smoother(ABC):
@@ -37,6 +37,7 @@ class Smoother(ABC):
     amount: ClassVar[str] = ""
     """The parameter that sets how much is smoothed, if there is one."""
     takes_design_weights: ClassVar[bool] = True
+    wants_finer_bins: ClassVar[bool] = False
 
     @classmethod
     def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
@@ -46,14 +47,3 @@ class Smoother(ABC):
     @abstractmethod
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
         """Fit the roots. An automatic amount is chosen without the `design` weights."""
-
-
-def least_risk(log_amounts: Floats, risk: Floats) -> float:
-    """The best of equally spaced log amounts, refined by a parabola through its neighbours."""
-    best = int(np.argmin(risk))
-    log_amount = log_amounts[best]
-    if 0 < best < len(risk) - 1:
-        left, middle, right = risk[best - 1 : best + 2]
-        shift = (left - right) / (2 * (left - 2 * middle + right))
-        log_amount += shift * (log_amounts[1] - log_amounts[0])
-    return float(np.exp(log_amount))

@@ -3,17 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
-import numpy as np
-
 from ..arrays import Floats
 from ..errors import InputError, check_amount, check_choice
 from ..kernels import KERNELS
-from ..local import GridPolynomial
+from ..local import NARROWEST_DEVIATION, GridPolynomial, bandwidth_by_risk
 from ..scatter import Scatter
-from .base import Smoothed, Smoother, least_risk
-
-_LOG_BANDWIDTH_STEP = 0.35
-_NARROWEST_DEVIATION = 0.4  # in bins
+from .base import Smoothed, Smoother
 
 
 @dataclass(frozen=True)
@@ -37,7 +32,7 @@ class LocalPolynomial(Smoother):
 
     @classmethod
     def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
-        return scatter.step * _NARROWEST_DEVIATION, scatter.step * len(scatter) / 2
+        return scatter.step * NARROWEST_DEVIATION, scatter.step * len(scatter) / 2
 
     def __post_init__(self) -> None:
         check_amount("bandwidth", self.bandwidth)
@@ -45,26 +40,21 @@ class LocalPolynomial(Smoother):
         if self.degree not in range(4):
             raise InputError(f"degree must be 0, 1, 2 or 3; got {self.degree!r}.")
 
-    def hat(self, scatter: Scatter, bandwidth: float, weights: Floats) -> GridPolynomial:
-        bins = max(bandwidth / scatter.step, 1e-3)
-        return GridPolynomial(
-            weights, bins, int(self.degree), KERNELS[self.kernel], scatter.periodic
-        )
-
-    def bandwidth_by_risk(self, scatter: Scatter) -> float:
-        deviations = np.arange(
-            np.log(_NARROWEST_DEVIATION), np.log(len(scatter)), _LOG_BANDWIDTH_STEP
-        )
-        logs = deviations + np.log(scatter.step / KERNELS[self.kernel].deviation)
-        weights, roots = scatter.weights, scatter.roots
-        hats = (self.hat(scatter, bandwidth, weights) for bandwidth in np.exp(logs))
-        scores = [(weights @ (roots - hat.apply(roots)) ** 2, hat.leverage.sum()) for hat in hats]
-        return least_risk(logs, scatter.risk(*np.transpose(scores)))
-
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
-        bandwidth = self.bandwidth_by_risk(scatter) if self.bandwidth == "auto" else self.bandwidth
-        weights = scatter.weights if design is None else scatter.weights * design
-        hat = self.hat(scatter, bandwidth, weights)
+        degree, kernel, weights = int(self.degree), KERNELS[self.kernel], scatter.weights
+        if self.bandwidth != "auto":
+            bandwidth = self.bandwidth
+        elif (degree, self.kernel) == (1, "gaussian"):
+            bandwidth = scatter.step * scatter.linear_bandwidth
+        else:
+            bins = bandwidth_by_risk(
+                scatter.roots, weights, scatter.periodic, scatter.risk, degree, kernel
+            )
+            bandwidth = scatter.step * bins
+        weights = weights if design is None else weights * design
+        hat = GridPolynomial(
+            weights, max(bandwidth / scatter.step, 1e-3), degree, kernel, scatter.periodic
+        )
         return Smoothed(replace(self, bandwidth=bandwidth), hat.apply(scatter.roots), hat)
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from ..arrays import Floats
 from ..errors import InputError, check_amount
+from ..risk import least_risk
 from ..scatter import Scatter
-from .base import Smoothed, Smoother, least_risk
+from .base import Smoothed, Smoother
 from .spline_even import CircleSpline, IntervalSpline, even_spline
 from .spline_weighted import WeightedSpline
 
 _LOG_PENALTY_STEP = 1.0
-_NEARLY_EVEN = 1.25  # Up to this ratio of exposures, Cp at equal weights picks the same penalty.
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def _every_even_spline(size: int, periodic: bool) -> CircleSpline | IntervalSpli
 
 def _penalty_by_risk(scatter: Scatter, spectrum: Floats) -> float:
     log_penalties, weights, roots = _log_penalties(len(scatter)), scatter.weights, scatter.roots
-    if scatter.evenly_exposed or weights.max() < _NEARLY_EVEN * weights.min():
+    if scatter.nearly_even:
         splines = _every_even_spline(len(scatter), scatter.periodic)
         return least_risk(
             log_penalties, scatter.risk(splines.residual_squares(spectrum), splines.df)

@@ -1,0 +1,81 @@
+"""Peaks that the data supports: where the slope's simultaneous band passes from above zero to below."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats
+from .bands import floored_noise, simultaneous_half_width
+from .kernels import KERNELS
+from .local import GridPolynomial
+from .scatter import Scatter
+
+# The bandwidth that suits the curve suits only its sharpest peaks, so a wider one looks too.
+_WIDENINGS = (1.0, 3.0)
+
+
+@dataclass(frozen=True)
+class Peak:
+    x: float
+    """Where the fitted curve is highest between `lower` and `upper`."""
+    lower: float
+    upper: float
+    """Round a circle, the interval passes the join where `upper` is below `lower`."""
+
+
+def supported_peaks(scatter: Scatter, grid: Floats, heights: Floats, level: float) -> list[Peak]:
+    size, axis = len(scatter), scatter.data.axis
+    spans: list[tuple[int, int]] = []
+    for widening in _WIDENINGS:
+        bandwidth = min(widening * max(scatter.linear_bandwidth, 0.7), size / 8)
+        signs = _slope_signs(scatter, bandwidth, 1 - (1 - level) / len(_WIDENINGS))
+        margin = round(bandwidth / 2)  # Smoothing can move a lopsided peak by about this much.
+        for start, stop in _rises_then_falls(signs, scatter.periodic):
+            span = (start - margin, stop + margin)
+            if not any(_overlap(span, known, size if scatter.periodic else 0) for known in spans):
+                spans.append(span)
+
+    parts = (len(grid) - 1) // size
+    peaks = []
+    for start, stop in spans:
+        places = np.arange(start * parts, (stop + 1) * parts + 1)
+        places = places % (len(grid) - 1) if axis.periodic else np.clip(places, 0, len(grid) - 1)
+        top = places[np.argmax(heights[places])]
+        peaks.append(Peak(float(grid[top]), float(grid[places[0]]), float(grid[places[-1]])))
+    return sorted(peaks, key=lambda peak: peak.x)
+
+
+def _slope_signs(scatter: Scatter, bandwidth: float, level: float) -> Floats:
+    """1 where the root of the density surely rises, -1 where it surely falls, else 0."""
+    axis = scatter.data.axis
+    stretch = np.sqrt(axis.jacobian(axis.centers(len(scatter))))
+    slope = GridPolynomial(
+        scatter.weights, bandwidth, 1, KERNELS["gaussian"], axis.periodic, derivative=1
+    )
+    noise = floored_noise(scatter, np.full(len(scatter), 0.4 / bandwidth)) * stretch**2
+    errors = scatter.day_errors(with_volume=False)
+    half_width = simultaneous_half_width(
+        scatter, slope, noise, None if errors is None else errors * stretch, level
+    )
+    slopes = slope.apply(scatter.roots * stretch)
+    return np.sign(slopes) * (np.abs(slopes) > half_width + 1e-9)
+
+
+def _rises_then_falls(signs: Floats, periodic: bool) -> list[tuple[int, int]]:
+    sure = np.flatnonzero(signs)
+    following = np.append(sure[1:], sure[:1] + len(signs))
+    turns = (
+        (signs[sure] > 0)
+        & (signs[following % len(signs)] < 0)
+        & (periodic | (following < len(signs)))
+    )
+    return list(zip(sure[turns].tolist(), following[turns].tolist(), strict=True))
+
+
+def _overlap(first: tuple[int, int], second: tuple[int, int], period: int) -> bool:
+    """Whether either span holds the other's middle."""
+    return any(
+        outer[0] <= sum(inner) / 2 + shift <= outer[1]
+        for outer, inner in ((first, second), (second, first))
+        for shift in (-period, 0, period)
+    )

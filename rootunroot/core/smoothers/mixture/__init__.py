@@ -1,0 +1,119 @@
+"""`auto`: a mixture of a dozen fits, since no one smoother suits both smooth days and spikes."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from ...arrays import Floats
+from ...roots import root_mean, unroot_exact
+from ...scatter import Scatter
+from ..base import Smoothed, Smoother
+from ..spline import Spline
+from .members import fit_members, scores
+from .problem import Guess, Problem, shares
+
+_FEWEST_BINS = 16
+_MOST_BINS = 2048
+
+
+@dataclass(frozen=True)
+class Mixture(Smoother):
+    """Splines, formulas, humps and steps, weighted by their estimated risk. It uses no randomness.
+
+    >>> import numpy as np, rootunroot as ru
+    >>> fit = ru.estimate(np.random.default_rng(0).exponential(size=5000), support=(0, 12))
+    >>> max(fit.mixture, key=fit.mixture.get)
+    'simple formulas'
+    """
+
+    name: ClassVar[str] = "auto"
+    takes_design_weights: ClassVar[bool] = False
+    wants_finer_bins: ClassVar[bool] = True
+
+    def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        spline = Spline().smooth(scatter)
+        view = Simplified(scatter, spline)
+        if np.count_nonzero(view.problem.exposure) < _FEWEST_BINS:
+            return Smoothed(self, spline.fitted, spline.hat, mixture={"smoothing spline": 1.0})
+        guesses = fit_members(view.problem)
+        weights = shares(scores(view.problem, guesses))
+        rate, leverage = view.restore(
+            weights @ [guess.rate for guess in guesses.values()],
+            weights @ [guess.leverage for guess in guesses.values()],
+        )
+        parts = sorted(zip(weights.tolist(), (m.name for m in guesses), strict=True), reverse=True)
+        hat = _EquivalentWindows(scatter, np.clip(leverage, 0, 1) * scatter.observed)
+        return Smoothed(self, root_mean(rate), hat, mixture={name: share for share, name in parts})
+
+
+class Simplified:
+    """The scatter as the members need it: Poisson, on an open interval, in not too many bins."""
+
+    def __init__(self, scatter: Scatter, spline: Smoothed) -> None:
+        self._size, self._periodic = len(scatter), scatter.periodic
+        pilot, leverage = unroot_exact(spline.fitted), spline.hat.leverage
+        # Counts that vary d times as much as Poisson's carry the information of counts / d.
+        self._dispersion = scatter.dispersion_near(leverage.sum())
+        self._shift = _quietest(pilot, scatter.weights) if self._periodic else 0
+        self._merged = -(-self._size // _MOST_BINS)
+        counts, expected = (
+            self._sums(v) / self._dispersion for v in (scatter.data.counts, pilot * scatter.weights)
+        )
+        exposure = self._sums(scatter.weights) / self._merged
+        seen = np.flatnonzero(exposure)
+        pilot = np.interp(np.arange(len(counts)), seen, expected[seen] / exposure[seen])
+        pilot += 1e-6 * counts.mean()
+        roots = Scatter.common_roots(counts, exposure, pilot)
+        self.problem = Problem(
+            counts, exposure, roots, Guess(pilot, self._sums(leverage)), self._periodic
+        )
+
+    def _sums(self, values: Floats) -> Floats:
+        return np.add.reduceat(
+            np.roll(values, -self._shift), np.arange(0, self._size, self._merged)
+        )
+
+    def restore(self, rate: Floats, leverage: Floats) -> tuple[Floats, Floats]:
+        if self._periodic:
+            rate = _joined(rate)
+        places = (np.arange(self._size) + 0.5) / self._merged - 0.5
+        rate, leverage = (
+            np.roll(np.interp(places, np.arange(len(values)), values), self._shift) / self._merged
+            for values in (rate, leverage)
+        )
+        return rate * self._dispersion, leverage
+
+
+def _quietest(rate: Floats, exposure: Floats) -> int:
+    """The middle of the quietest stretch round the circle."""
+    size = len(rate)
+    blur = np.exp(-((np.arange(size // 2 + 1) / 4) ** 2))
+    return int(np.argmin(np.fft.irfft(np.fft.rfft(rate * (exposure > 0)) * blur, size)))
+
+
+def _joined(rate: Floats) -> Floats:
+    """Bend both ends to meet halfway, which closes the circle again."""
+    roots = np.sqrt(rate)
+    fade = np.maximum(1 - np.arange(len(rate)) / (len(rate) / 12), 0) ** 2
+    return np.maximum(roots + (roots[-1] - roots[0]) / 2 * (fade - fade[::-1]), 0) ** 2
+
+
+class _EquivalentWindows:
+    """The mixture responds to noise about as a running mean with the same leverage does."""
+
+    def __init__(self, scatter: Scatter, leverage: Floats) -> None:
+        self._weights, self.leverage = scatter.weights, leverage
+
+    def apply(self, values: Floats) -> Floats:
+        size = len(self.leverage)
+        reach = (self._weights / np.maximum(self.leverage, 1e-9) / 2).astype(int)
+        low, high = (np.clip(np.arange(size) + side, 0, size) for side in (-reach, reach + 1))
+        sums, weights = (
+            np.insert(np.cumsum(v, axis=-1), 0, 0, axis=-1)
+            for v in (values * self._weights, self._weights)
+        )
+        return (sums[..., high] - sums[..., low]) / np.maximum(weights[high] - weights[low], 1e-12)
+
+    def covariance(self, noise: Floats) -> Floats:
+        return noise * self.leverage

@@ -1,0 +1,70 @@
+"""The members of the mixture, and how their weights follow from their fits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from .families import families
+from .humps import humps
+from .problem import Guess, Problem
+from .spectral import kernel_estimate, smooth_with_jumps
+from .splines import PSpline
+from .steps import steps
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    fit: Callable[[Problem], Guess | None]
+    head_start: float
+    cost_per_df: float
+    """Above 1 because a member that chooses its own form spends more freedom than it shows."""
+
+
+# The numbers here and below are those that `python -m benchmarks tune` prints.
+MEMBERS = (
+    Member("smoothing spline", lambda problem: problem.pilot, -0.3, 2.66),
+    Member("simple formulas", families, 3.3, 3.07),
+    Member("normal humps", humps, 0.8, 2.47),
+    Member("flat steps", steps, 0.8, 1.85),
+    Member("smooth with jumps", smooth_with_jumps, -2.0, 1.93),
+    Member("kernel estimate", kernel_estimate, 0.2, 1.59),
+    Member("root spline", PSpline(False, 3, None, rounds=8), -0.7, 1.56),
+    Member("adaptive root spline", PSpline(False, 3, 0.03, rounds=16), -1.1, 1.77),
+    Member("log spline", PSpline(True, 2, None, rounds=8), 1.6, 2.13),
+    Member("adaptive log spline", PSpline(True, 3, 0.05, rounds=10), -0.4, 2.77),
+    Member("sharply adaptive log spline", PSpline(True, 3, 0.008, rounds=25), -1.6, 2.05),
+    Member("spike spline", PSpline(True, 2, 0.002, rounds=10, fine=True), -0.7, 2.75),
+)
+SHARPNESS = 0.54
+
+_SQUARED_ERROR_SHARE = 0.4
+
+
+def misfit_and_df(problem: Problem, guess: Guess) -> tuple[float, float]:
+    """Both blend the likelihood's view, fair to quiet times, with squared error's, on the peaks."""
+    pilot = problem.pilot.rate
+    typical = (pilot**2 @ problem.exposure) / (pilot @ problem.exposure)
+    squares = (guess.rate**2 @ problem.exposure / 2 - guess.rate @ problem.counts) / typical
+    blend = np.array([1 - _SQUARED_ERROR_SHARE, _SQUARED_ERROR_SHARE])
+    misfit = blend @ [-problem.log_likelihood(guess.rate), squares]
+    return float(misfit), float(blend @ [guess.leverage.sum(), guess.leverage @ pilot / typical])
+
+
+def fit_members(problem: Problem) -> dict[Member, Guess]:
+    """Each member that suits the problem, scaled to account for every arrival."""
+    guesses = {}
+    for member in MEMBERS:
+        guess = member.fit(problem)
+        if guess and 0 < (expected := guess.rate @ problem.exposure) < np.inf:
+            guesses[member] = Guess(guess.rate * (problem.counts.sum() / expected), guess.leverage)
+    return guesses
+
+
+def scores(problem: Problem, guesses: dict[Member, Guess]) -> Floats:
+    """Log weights: exponential weighting on an estimate of each member's risk."""
+    misfit, df = np.transpose([misfit_and_df(problem, guess) for guess in guesses.values()])
+    head_start, cost = np.transpose([(member.head_start, member.cost_per_df) for member in guesses])
+    return head_start - SHARPNESS * (misfit + cost * df)
