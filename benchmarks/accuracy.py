@@ -9,10 +9,10 @@ import rootunroot as ru
 
 from . import peers
 from .measure import print_table
-from .shapes import HELD_OUT
+from .shapes import HELD_OUT, random_shape
 
 SIZES = (500, 5000, 50_000)
-REPEATS = 12
+REPEATS = 20
 
 
 def errors(name: str) -> np.ndarray:
@@ -33,8 +33,23 @@ def errors(name: str) -> np.ndarray:
     return squared.reshape(4, len(SIZES), REPEATS).mean(axis=2).T
 
 
+def fresh_gains(seed: int) -> list[float]:
+    """On a random shape of the kinds used in tuning, but not one of those drawn there."""
+    rng, gains = np.random.default_rng([1, seed]), []
+    density = random_shape(rng)
+    truth = density.pdf(peers.POINTS)
+    for n in SIZES:
+        samples = [density.sample(n, rng) for _ in range(4)]
+        ours = [ru.estimate(x, (0, 1)).pdf(peers.POINTS) for x in samples]
+        gains.append(
+            np.sum((list(map(peers.kdepy, samples)) - truth) ** 2) / np.sum((ours - truth) ** 2)
+        )
+    return gains
+
+
 def main() -> None:
     with ProcessPoolExecutor() as pool:
+        fresh = gmean(list(pool.map(fresh_gains, range(100))), axis=None)
         table = np.array(list(pool.map(errors, HELD_OUT)))
     gains = table[..., :1] / table[..., 1:]
     rows = [
@@ -43,3 +58,4 @@ def main() -> None:
     ]
     rows.append(["**all**", *gmean(gains, axis=(0, 1)), *gmean(gains[..., 2], axis=0)])
     print_table(["shape", "mgcv", "spline", "auto", *(f"auto, n = {n:,}" for n in SIZES)], rows)
+    print(f"\nauto on 100 fresh random shapes: {fresh:.2f}")

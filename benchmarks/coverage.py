@@ -88,7 +88,12 @@ def main() -> None:
     print_table(
         ["Poisson data", "mean", "least", "on", "width over the reference's"], map(list, rows)
     )
-    print()
+    short = [
+        f"{name}, n = {n:,}: {h:.2f}"
+        for (name, n), h in zip(cases, held[:, 0], strict=True)
+        if h < 0.85
+    ]
+    print(f"\nBelow 0.85 with auto: {'; '.join(short) or 'none'}\n")
     by_days = by_days.reshape(len(DAY_SHAPES), len(day_counts), 2, -1).mean(axis=0)
     rows = (
         [name, *(f"{a:.2f} / {b:.2f}" for a, b in by_days[..., i])]

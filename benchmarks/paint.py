@@ -75,7 +75,7 @@ def main() -> None:
 
 
 CASES = (
-    ("Automatic", "bins"),
+    ("Automatic mixture", "bins"),
     ("Smoothing spline", "bins"),
     ("Smoothing spline", "amount"),
     ("Local polynomial", "bins"),

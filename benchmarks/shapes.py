@@ -1,4 +1,4 @@
-"""The accuracy suite. `auto` was tuned on TUNING and on `random_shape`; HELD_OUT is only reported."""
+"""The accuracy suite. `auto` is tuned on TUNING and `random_shape`, and reported on HELD_OUT."""
 
 import numpy as np
 from scipy.interpolate import PchipInterpolator

@@ -21,7 +21,7 @@ _AVERSION_TO_LOSING = 0.4
 
 
 def trials(seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """For three sizes: each member's misfit and df, and the products of their errors over KDEpy's."""
+    """At each size: the members' misfits and df, and their errors' products over KDEpy's."""
     rng, named = np.random.default_rng(seed), list(TUNING.values())
     density = named[seed % len(named)] if seed < _REPEATS * len(named) else random_shape(rng)
     truth, results = density.pdf(POINTS), []
@@ -70,6 +70,4 @@ def main() -> None:
         ["member", "head start", "cost per df"],
         ([m.name, f"{a:.1f}", f"{b:.2f}"] for m, a, b in rows),
     )
-    print(
-        f"\nSharpness {best[0]:.2f}; {np.exp(-np.log(errors(best)).mean()):.2f} times KDEpy in tuning"
-    )
+    print(f"\nSharpness {best[0]:.2f}; {np.exp(-np.log(errors(best)).mean()):.2f} times KDEpy")

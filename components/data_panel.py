@@ -7,7 +7,8 @@ from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
-from rootunroot.analysis.datasets import EXAMPLES, Dataset, Datasets
+from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.options import NONE, Question, Reading
 from rootunroot.core.errors import InputError
@@ -44,7 +45,9 @@ def loader() -> html.Section:
                 "example",
                 "Example",
                 "Simulated data, until you load your own.",
-                dropdown("example", EXAMPLES, "calls"),
+                dropdown(
+                    "example", {name: example.label for name, example in EXAMPLES.items()}, "calls"
+                ),
             ),
             dcc.Store(id="dataset", storage_type="session"),
             dcc.Store(id="pending"),

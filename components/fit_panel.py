@@ -7,25 +7,38 @@ from typing import Any
 from dash import html
 
 from rootunroot.analysis.dials import amount_stops, bin_stops, nearest_stop
-from rootunroot.analysis.explore import Exploration, number_text
-from rootunroot.analysis.settings import FitSettings
+from rootunroot.analysis.explore import SMOOTHER_LABELS, Exploration, number_text
+from rootunroot.analysis.settings import OPTIONS, FitSettings
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.kernels import KERNELS
 
-from .controls import dial, dropdown, field, fold, number, segments
+from .controls import dial, dropdown, field, fold, number, options, segments
 
 INPUTS = (
     *("bins", "bins-slider", "smoother", "amount", "amount-slider", "weights", "exponent"),
-    *("degree", "kernel", "unroot", "band", "level", "minutes"),
+    *OPTIONS,
+    *("unroot", "band", "level", "minutes"),
 )
 BUTTONS = ("bins-auto", "amount-auto")
 
-_SMOOTHERS = {
-    "auto": "Automatic",
-    "spline": "Smoothing spline",
-    "local-polynomial": "Local polynomial",
-    "kernel": "Kernel (local average)",
+_SMOOTHERS = {name: label.capitalize() for name, label in SMOOTHER_LABELS.items()}
+_WAVELETS = {
+    "sym8": "Symlet 8",
+    "sym10": "Symlet 10",
+    "sym4": "Symlet 4",
+    "db4": "Daubechies 4",
+    "coif3": "Coiflet 3",
+    "haar": "Haar",
 }
+_MEASURES = {
+    "": "Setting it switches to the smoothing spline.",
+    "df": "Degrees of freedom: fewer is smoother.",
+    "bandwidth": "Bandwidth{}: wider is smoother.",
+    "span": "Share of the bins in each window.",
+    "threshold": "Threshold: higher keeps less detail.",
+    "knots": "Number of knots: fewer is smoother.",
+}
+_WEIGHTS_HELP = "Robust trusts busy times more; inverse, quiet ones. In doubt, use none."
 _WEIGHTS = {"none": "None", "robust": "Robust", "inverse": "Inverse", "other": "Other"}
 
 
@@ -41,9 +54,37 @@ def main_controls() -> html.Section:
             ),
             dial("amount", "Smoothing", ""),
             field(
+                "degree",
+                "Degree",
+                "Of the local polynomial.",
+                segments("degree", {degree: str(degree) for degree in range(4)}, 1),
+                hidden=True,
+            ),
+            field(
+                "kernel",
+                "Kernel",
+                "The shape of the smoothing window.",
+                dropdown("kernel", {name: name.capitalize() for name in KERNELS}, "gaussian"),
+                hidden=True,
+            ),
+            field(
+                "wavelet",
+                "Wavelet",
+                "Haar suits steps; the symlets, curves.",
+                dropdown("wavelet", _WAVELETS, "sym8"),
+                hidden=True,
+            ),
+            field(
+                "rule",
+                "Blocks",
+                "NeighBlock also looks at each block's neighbours.",
+                segments("rule", {"neighblock": "NeighBlock", "blockjs": "BlockJS"}, "neighblock"),
+                hidden=True,
+            ),
+            field(
                 "weights",
                 "Design weights",
-                "Robust trusts busy times more; inverse, quiet ones. In doubt, use none.",
+                _WEIGHTS_HELP,
                 segments("weights", _WEIGHTS, "none"),
             ),
             field(
@@ -81,31 +122,17 @@ def further_controls() -> html.Details:
             "The plain square, from Brown's talk, overstates quiet times.",
             segments("unroot", {"exact": "Exact", "square": "Plain square"}, "exact"),
         ),
-        field(
-            "degree",
-            "Degree",
-            "Of the local polynomial.",
-            segments("degree", {degree: str(degree) for degree in range(4)}, 1),
-            hidden=True,
-        ),
-        field(
-            "kernel",
-            "Kernel",
-            "The shape of the smoothing window.",
-            dropdown("kernel", {name: name.capitalize() for name in KERNELS}, "gaussian"),
-            hidden=True,
-        ),
     )
 
 
 def settings_of(given: dict[str, Any]) -> FitSettings:
-    exponent = given["exponent"] or 0
-    return FitSettings(
-        **{name: given[name] for name in ("bins", "smoother", "amount", "degree", "kernel")},
-        **{name: given[name] for name in ("unroot", "band", "level")},
-        weights=exponent if given["weights"] == "other" else given["weights"],
-        minutes=given["minutes"] or None,
+    names = ("bins", "smoother", "amount", *OPTIONS, "unroot", "band", "level")
+    settings = FitSettings(
+        **{name: given[name] for name in names}, minutes=given["minutes"] or None
     )
+    weights = (given["exponent"] or 0) if given["weights"] == "other" else given["weights"]
+    # For a smoother that cannot take weights, `positions` resets and disables their control.
+    return replace(settings, weights=weights) if settings.takes_weights else settings
 
 
 def turned(given: dict[str, Any], moved: Collection[str], arrivals: Arrivals) -> FitSettings:
@@ -124,11 +151,11 @@ def turned(given: dict[str, Any], moved: Collection[str], arrivals: Arrivals) ->
         )
     if settings.amount is None:
         return settings
-    settings = replace(settings, smoother=settings.smoother_class.name)
-    if settings.smoother_class.amount == "df" and "amount" not in moved:
-        # Fewer bins may no longer allow the degrees of freedom that were set.
-        most = arrivals.scatter(settings.bins or "auto").size
-        return replace(settings, amount=min(settings.amount or most, most))
+    settings = settings.adjustable
+    if settings.smoother_class.amount in ("df", "knots") and "amount" not in moved:
+        # Fewer bins may no longer allow the amount that was set.
+        most = amount_stops(arrivals, settings)[0]
+        return replace(settings, amount=min(settings.amount or 0, most))
     return settings
 
 
@@ -140,10 +167,9 @@ def positions(result: Exploration) -> dict[str, Any]:
     """What each control should show, by "id.property"."""
     settings, arrivals = result.settings, result.arrivals
     bins, amounts = bin_stops(arrivals), amount_stops(arrivals, settings)
-    if settings.smoother_class.amount == "df":
-        measure = "Degrees of freedom: fewer is smoother."
-    else:
-        measure = f"Bandwidth{' in minutes' * result.is_clock}: wider is smoother."
+    measure = _MEASURES[settings.smoother_class.amount].format(" in minutes" * result.is_clock)
+    refusal = f"{result.smoother_name.capitalize()} cannot take weights: it treats all bins alike."
+    disabled = {} if settings.takes_weights else {"weights.value": "none"}
     return {
         "bins.value": settings.bins,
         "bins.placeholder": str(result.fit.bins),
@@ -154,11 +180,14 @@ def positions(result: Exploration) -> dict[str, Any]:
         "amount.value": settings.amount,
         "amount.placeholder": number_text(result.amount),
         "amount-slider.value": nearest_stop(amounts, result.amount),
-        "amount-slider.max": len(amounts) - 1,
+        "amount-slider.max": max(len(amounts) - 1, 1),
         "amount-auto.disabled": settings.amount is None,
         "amount-help.children": measure,
-        "degree-field.hidden": not settings.takes("degree"),
-        "kernel-field.hidden": not settings.takes("kernel"),
+        "weights.options": [{**o, "disabled": bool(disabled)} for o in options(_WEIGHTS)],
+        "weights-help.children": refusal if disabled else _WEIGHTS_HELP,
+        "exponent-field.hidden": isinstance(settings.weights, str),
+        **{f"{name}-field.hidden": not settings.takes(name) for name in OPTIONS},
+        **disabled,
     }
 
 
@@ -168,5 +197,12 @@ POSITIONS = (
         for name in ("bins", "amount")
         for part in (".value", ".placeholder", "-slider.value", "-slider.max", "-auto.disabled")
     ),
-    *("smoother.value", "amount-help.children", "degree-field.hidden", "kernel-field.hidden"),
+    *(
+        "smoother.value",
+        "amount-help.children",
+        "weights.value",
+        "weights.options",
+        "weights-help.children",
+    ),
+    *(f"{name}-field.hidden" for name in (*OPTIONS, "exponent")),
 )

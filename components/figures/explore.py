@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 
 from rootunroot.analysis.explore import Exploration
+from rootunroot.analysis.overlays import Overlay
 from rootunroot.core.arrays import Floats
+from rootunroot.core.bands import Band
 
 from .theme import Figure, Theme
 
@@ -18,8 +20,11 @@ _ANY_MIDNIGHT = datetime(2000, 1, 1)
 _MOST_MARKERS = 1500
 
 
-def explore_figure(result: Exploration, theme: Theme, view_key: str) -> Figure:
+def explore_figure(
+    result: Exploration, overlays: list[Overlay], theme: Theme, view_key: str, one_day: bool
+) -> Figure:
     """`view_key` names the data: the user's zoom is kept until it changes."""
+    day_range = result.day_range if one_day else None
     layout: Figure = {
         "template": theme.template,
         "margin": {
@@ -31,7 +36,7 @@ def explore_figure(result: Exploration, theme: Theme, view_key: str) -> Figure:
         "hovermode": "x unified",
         "hoversubplots": "axis",
         "uirevision": f"{view_key} {result.fit.support}",
-        "xaxis": _x_axis(result),
+        "xaxis": {**x_axis(result), "anchor": "y4"},
         "annotations": [
             {
                 "name": panel,
@@ -39,7 +44,9 @@ def explore_figure(result: Exploration, theme: Theme, view_key: str) -> Figure:
                 **{"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": top},
                 **{"yanchor": "bottom", "showarrow": False, "xshift": -36 * theme.narrow},
             }
-            for panel, title, (_, top) in zip(PANELS, _titles(result, theme), _DOMAINS, strict=True)
+            for panel, title, (_, top) in zip(
+                PANELS, _titles(result, theme, day_range), _DOMAINS, strict=True
+            )
         ],
     }
     if theme.narrow:
@@ -52,15 +59,22 @@ def explore_figure(result: Exploration, theme: Theme, view_key: str) -> Figure:
             "nticks": 6 if PANELS[index] == "density" else 4,
             "exponentformat": "SI" if PANELS[index] == "counts" else "e",
         }
-    return {"data": _traces(result, theme), "layout": layout}
+    return {"data": _traces(result, overlays, theme, day_range), "layout": layout}
 
 
 def _clock(hours: float) -> str:
     return (_ANY_MIDNIGHT + timedelta(hours=float(hours))).isoformat(" ")
 
 
-def _x_axis(result: Exploration) -> Figure:
-    axis: Figure = {"anchor": "y4", "showspikes": True, "spikemode": "across", "showline": True}
+def positions(result: Exploration, x: Floats) -> Figure:
+    """Times of day are evenly spaced, so a start and a step say it all."""
+    if result.is_clock:
+        return {"x0": _clock(x[0]), "dx": float(x[1] - x[0]) * 3_600_000}
+    return {"x": np.ascontiguousarray(x)}
+
+
+def x_axis(result: Exploration) -> Figure:
+    axis: Figure = {"showspikes": True, "spikemode": "across", "showline": True}
     if result.is_clock:
         low, high = map(_clock, result.fit.support)
         axis.update(type="date", tickformat="%H:%M", hoverformat="%H:%M")
@@ -70,7 +84,7 @@ def _x_axis(result: Exploration) -> Figure:
     return {**axis, "range": [low, high]}
 
 
-def _titles(result: Exploration, theme: Theme) -> list[str]:
+def _titles(result: Exploration, theme: Theme, day_range: Band | None) -> list[str]:
     fit, band = result.fit, result.band
 
     def title(name: str, detail: str, short: str, key: str = "") -> str:
@@ -83,6 +97,12 @@ def _titles(result: Exploration, theme: Theme) -> list[str]:
     bins = f"{fit.bins:,} bins" + (f" of {result.bin_width}" if result.bin_width else "")
     several_days = (result.arrivals.receipt.days or 0) > 1
     level = f"{100 * band.level:g}%"
+    about = f"{level} {band.kind} band" + " for the average day" * several_days
+    key = f'<span style="color:{theme.band_key}">■</span> {about}'
+    if day_range:
+        key += f'   <span style="color:{theme.data_fill}">■</span> {level} range for a single day'
+    key += f'   <span style="color:{theme.ink}">▼</span> supported peak' * bool(result.peaks)
+    short_key = f"{level} band" + ", grey: one day" * bool(day_range)
     curve = f"{result.noun.capitalize()} per {result.minutes} min" if result.minutes else "Density"
     return [
         title("Counts", f"in {bins}" + ", all days together" * several_days, bins),
@@ -94,8 +114,8 @@ def _titles(result: Exploration, theme: Theme) -> list[str]:
         ),
         title(
             curve,
-            "on the average day, " * several_days + f"with its {level} {band.kind} band",
-            f"{level} band",
+            key,
+            short_key,
             dashed,
         ),
         title(
@@ -107,16 +127,15 @@ def _titles(result: Exploration, theme: Theme) -> list[str]:
     ]
 
 
-def _traces(result: Exploration, theme: Theme) -> list[Figure]:
+def _traces(
+    result: Exploration, overlays: list[Overlay], theme: Theme, day_range: Band | None
+) -> list[Figure]:
     fit, band = result.fit, result.band
 
     def trace(panel: str, name: str, x: Floats, y: Floats, **style: Any) -> Figure:
-        place: Figure = {"x": np.ascontiguousarray(x)}
-        if result.is_clock:
-            place = {"x0": _clock(x[0]), "dx": float(x[1] - x[0]) * 3_600_000}
         number = PANELS.index(panel) + 1
         return {
-            **place,
+            **positions(result, x),
             "y": np.asarray(y, dtype=np.float32),
             "name": name,
             "yaxis": f"y{number if number > 1 else ''}",
@@ -125,8 +144,26 @@ def _traces(result: Exploration, theme: Theme) -> list[Figure]:
             **style,
         }
 
+    def ribbon(edges: Band | None, name: str, color: str) -> list[Figure]:
+        line = {"color": color, "width": 0}
+        return (
+            []
+            if edges is None
+            else [
+                trace("density", f"{name}, lower", edges.x, edges.lower, line=line),
+                trace(
+                    "density",
+                    f"{name}, upper",
+                    edges.x,
+                    edges.upper,
+                    line=line,
+                    fill="tonexty",
+                    fillcolor=color,
+                ),
+            ]
+        )
+
     solid = {"color": theme.fit, "width": 2}
-    edge = {"color": theme.fit, "width": 0}
     steps = {"color": theme.data, "width": 1, "shape": "hvh"}
     dots: Figure = {
         "mode": "markers",
@@ -152,16 +189,8 @@ def _traces(result: Exploration, theme: Theme) -> list[Figure]:
         ),
         trace("roots", "Root", centers, fit.roots, **dots),
         trace("roots", "Fitted root", centers, fit.fitted, line=solid),
-        trace("density", "Band, lower", grid, band.lower, line=edge),
-        trace(
-            "density",
-            "Band, upper",
-            grid,
-            band.upper,
-            line=edge,
-            fill="tonexty",
-            fillcolor=theme.band,
-        ),
+        *ribbon(day_range, "Single day", theme.range),
+        *ribbon(band, "Band", theme.band),
         trace("density", "Estimate", grid, result.curve(fit), line=solid),
         trace("leverage", "Leverage", centers, fit.leverage, line=solid),
     ]
@@ -172,4 +201,54 @@ def _traces(result: Exploration, theme: Theme) -> list[Figure]:
             trace("density", "Estimate, no weights", grid, result.curve(plain), line=dashed),
             trace("leverage", "Leverage, no weights", centers, plain.leverage, line=dashed),
         ]
-    return traces
+    for overlay in overlays:
+        line = {"color": theme.overlays[overlay.kind], "width": 1.5}
+        traces.append(trace("density", overlay.name, grid, overlay.curve, line=line))
+    return traces + _marks(result, theme)
+
+
+def _marks(result: Exploration, theme: Theme) -> list[Figure]:
+    """Knots on the fitted roots, and peaks with their intervals just above the curve."""
+    fit = result.fit
+    per_unit = 3_600_000 if result.is_clock else 1
+
+    def points(name: str, axis: str, x: Floats, y: Floats, **marker: Any) -> Figure:
+        places = list(map(_clock, x)) if result.is_clock else x
+        return {
+            "name": name,
+            "yaxis": axis,
+            "x": places,
+            "y": y,
+            "mode": "markers",
+            "hoverinfo": "skip",
+            "marker": marker,
+            "cliponaxis": False,
+        }
+
+    marks = []
+    if fit.knots is not None:
+        heights = np.interp(fit.knots, fit.centers, fit.fitted)
+        marks.append(
+            points(
+                "Knots",
+                "y2",
+                fit.knots,
+                heights,
+                symbol="diamond",
+                size=9,
+                color=theme.paper,
+                line={"color": theme.ink, "width": 1.5},
+            )
+        )
+    if result.peaks:
+        x, lower, upper = np.array([[p.x, p.lower, p.upper] for p in result.peaks]).T.copy()
+        curve, (low, high) = result.curve(fit), fit.support
+        heights = np.interp(x, fit.grid, curve) + 0.1 * np.nanmax(curve)
+        reach = {
+            "array": per_unit * (np.where(upper < x, high, upper) - x),
+            "arrayminus": per_unit * (x - np.where(lower > x, low, lower)),
+        }
+        bars = {**reach, "color": theme.muted, "thickness": 1, "width": 2}
+        peaks = points("Peaks", "y3", x, heights, symbol="triangle-down", size=9, color=theme.ink)
+        marks.append({**peaks, "error_x": bars})
+    return marks

@@ -1,6 +1,6 @@
 """The one Plotly template. Its colours match assets/style.css and suit colour-blind readers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from dash import dcc
@@ -20,7 +20,10 @@ class Theme:
     data_fill: str
     fit: str
     band: str
+    band_key: str
+    range: str
     contrast: str
+    overlays: dict[str, str]
     narrow: bool = False
 
     @property
@@ -50,41 +53,48 @@ class Theme:
         }
 
 
-_LIGHT = (
-    "#ffffff",
-    "#1b2430",
-    "#586474",
-    "#e7ebf0",
-    "#7d8a9b",
-    "#d3dae3",
-    "#0b63c4",
-    "rgba(11,99,196,0.17)",
-    "#c2570c",
+_LIGHT = Theme(
+    paper="#ffffff",
+    ink="#1b2430",
+    muted="#586474",
+    grid="#e7ebf0",
+    data="#7d8a9b",
+    data_fill="#d3dae3",
+    fit="#0b63c4",
+    band="rgba(11,99,196,0.22)",
+    band_key="#9dc0e7",
+    range="rgba(125,138,155,0.14)",
+    contrast="#c2570c",
+    overlays={"truth": "#1b2430", "second": "#00875f", "kernel": "#b0468c"},
 )
-_DARK = (
-    "#171c24",
-    "#e6ebf2",
-    "#9aa7b8",
-    "#2a323e",
-    "#8795a8",
-    "#39434f",
-    "#6cb2ff",
-    "rgba(108,178,255,0.22)",
-    "#ffab5e",
+_DARK = Theme(
+    paper="#171c24",
+    ink="#e6ebf2",
+    muted="#9aa7b8",
+    grid="#2a323e",
+    data="#8795a8",
+    data_fill="#39434f",
+    fit="#6cb2ff",
+    band="rgba(108,178,255,0.26)",
+    band_key="#3f6793",
+    range="rgba(135,149,168,0.16)",
+    contrast="#ffab5e",
+    overlays={"truth": "#e6ebf2", "second": "#3fd0a0", "kernel": "#f08cc8"},
 )
 
 
 def theme_for(display: dict[str, Any] | None) -> Theme:
     display = display or {}
-    return Theme(*(_DARK if display.get("dark") else _LIGHT), narrow=bool(display.get("narrow")))
+    return replace(_DARK if display.get("dark") else _LIGHT, narrow=bool(display.get("narrow")))
 
 
-def graph(name: str) -> dcc.Graph:
+def graph(name: str, figure: Figure | None = None) -> dcc.Graph:
     config: Any = {
         "displaylogo": False,
         "showSendToCloud": False,  # That button would send the data to another host.
         "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]],
         "showTips": False,
+        "displayModeBar": "hover" if figure is None else False,
     }
     hidden = {"visible": False}
     blank = {
@@ -95,4 +105,6 @@ def graph(name: str) -> dcc.Graph:
             "yaxis": hidden,
         }
     }
-    return dcc.Graph(id=name, figure=blank, config=config, responsive=True, className="plots")
+    return dcc.Graph(
+        id=name, figure=figure or blank, config=config, responsive=True, className="plots"
+    )

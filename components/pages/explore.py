@@ -11,17 +11,20 @@ from rootunroot.analysis.settings import INTERVALS
 from rootunroot.core.errors import InputError
 from rootunroot.export.csv import curve_csv
 
-from .. import data_panel, filter_panel, fit_panel
+from .. import data_panel, filter_panel, fit_panel, overlay_panel
 from ..config import Preload
 from ..controls import field, segments
+from ..diagnostics_panel import diagnostics_panel
 from ..figures.explore import PANELS, explore_figure
 from ..figures.theme import graph, theme_for
 
-_CONTROLS = (*fit_panel.INPUTS, *filter_panel.INPUTS)
+_CONTROLS = (*fit_panel.INPUTS, *filter_panel.INPUTS, *overlay_panel.INPUTS, "view")
+_VIEWS = {"curve": "Curve", "diagnostics": "Diagnostics"}
 _SHOWN = (
     *fit_panel.POSITIONS,
     *("headline.children", "finding.children", "remarks.children", "badge.hidden"),
-    *("problem.children", "minutes-field.hidden", "exponent-field.hidden"),
+    *("problem.children", "minutes-field.hidden", "extras.options", "key.children"),
+    *("curve-view.hidden", "other-view.children"),
 )
 
 
@@ -30,6 +33,7 @@ def layout() -> html.Div:
         data_panel.loader(),
         fit_panel.main_controls(),
         filter_panel.layout(),
+        overlay_panel.layout(),
         fit_panel.further_controls(),
         data_panel.details(),
     ]
@@ -50,6 +54,13 @@ def layout() -> html.Div:
     tools = html.Div(
         [
             field(
+                "view",
+                "View",
+                "The curve, or checks on it.",
+                segments("view", _VIEWS, "curve"),
+                kind="bare",
+            ),
+            field(
                 "minutes",
                 "Show",
                 "Arrivals per interval, or the density.",
@@ -64,8 +75,15 @@ def layout() -> html.Div:
         data_panel.messages(),
         html.Div(id="problem", className="message error", role="alert"),
         html.Div([summary, tools], className="top"),
-        html.Div(graph("plots"), className="card"),
-        html.P(id="remarks", className="help"),
+        html.Div(
+            [
+                html.Div(graph("plots"), className="card frame"),
+                html.Ul(id="key", className="key"),
+                html.P(id="remarks", className="help"),
+            ],
+            id="curve-view",
+        ),
+        html.Div(id="other-view"),
     ]
     return html.Div([html.Aside(rail, className="rail"), html.Main(main)], className="page")
 
@@ -78,6 +96,29 @@ def _downloads() -> html.Details:
     return html.Details(
         [html.Summary("Download"), html.Div(buttons), dcc.Download(id="csv")], className="menu"
     )
+
+
+def _view(given: dict[str, Any], result: Exploration) -> tuple[Any, dict[str, Any]]:
+    """The figure, and every other part of the page by "id.property". Only one view is computed."""
+    example, theme = Dataset.from_json(given["dataset"]).shown_example, theme_for(given["display"])
+    parts = {
+        **fit_panel.positions(result),
+        "headline.children": findings.headline(result),
+        "finding.children": f"{findings.finding(result)}\n{findings.peaks(result)}",
+        "badge.hidden": example is None,
+        "minutes-field.hidden": not result.is_clock,
+        "extras.options": overlay_panel.choices(result, example),
+        "problem.children": None,
+        "curve-view.hidden": given["view"] != "curve",
+        "other-view.children": None,
+    }
+    if given["view"] == "diagnostics":
+        return no_update, {**parts, "other-view.children": diagnostics_panel(result, theme)}
+    drawn = overlay_panel.chosen(given, result, example)
+    parts["key.children"] = overlay_panel.key(result, drawn, example, theme)
+    parts["remarks.children"] = " ".join(findings.remarks(result))
+    one_day = "day" in (given["extras"] or [])
+    return explore_figure(result, drawn, theme, str(given["dataset"]), one_day), parts
 
 
 def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
@@ -106,24 +147,14 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
         moved = set(ctx.triggered_prop_ids.values())
         try:
             result = result_of(given, moved)
-            figure = explore_figure(result, theme_for(given["display"]), str(given["dataset"]))
-            parts = {
-                **fit_panel.positions(result),
-                "headline.children": findings.headline(result),
-                "finding.children": findings.finding(result),
-                "remarks.children": " ".join(findings.remarks(result)),
-                "badge.hidden": bool(Dataset.from_json(given["dataset"]).tables),
-                "minutes-field.hidden": not result.is_clock,
-                "problem.children": None,
-            }
+            figure, parts = _view(given, result)
         except InputError as error:
-            figure = no_update  # type: ignore[assignment]
+            figure = no_update
             parts = {
                 "problem.children": str(error),
                 "bins-auto.disabled": False,
                 "amount-auto.disabled": False,
             }
-        parts["exponent-field.hidden"] = given["weights"] != "other"
         for name in _CONTROLS:
             # Writing to a control would fight the hand that is still moving it.
             is_dragged = name in moved and name.endswith("-slider")

@@ -8,21 +8,13 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from ..arrivals.arrivals import Arrivals
 from ..arrivals.options import Filters, Reading
 from ..arrivals.parse import parse
-from ..arrivals.read import read_arrivals
 from ..arrivals.rows import Rows
-from ..core.errors import InputError, check_choice
-from ..teaching import simulate
+from ..core.errors import InputError
+from .examples import EXAMPLES, Example, example_rows
 from .store import Gone, Store, new_key
-
-EXAMPLES = {
-    "calls": "A simulated call centre",
-    "two-humps": "128 simulated points, two humps",
-}
 
 
 @dataclass(frozen=True)
@@ -33,6 +25,10 @@ class Dataset:
     tables: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)
     example: str = "calls"
+
+    @property
+    def shown_example(self) -> Example | None:
+        return None if self.tables else EXAMPLES.get(self.example)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -53,12 +49,13 @@ class Datasets:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._example = lru_cache(maxsize=len(EXAMPLES))(_example_rows)
+        self._example = lru_cache(maxsize=len(EXAMPLES))(example_rows)
         self._load = lru_cache(maxsize=32)(Rows.load)
         self._select = lru_cache(maxsize=64)(Arrivals)
 
     def open(self, dataset: Dataset, filters: Filters | None = None) -> Arrivals:
-        return self._select(self._rows(dataset), filters or Filters())
+        rows, example = self._rows(dataset), dataset.shown_example
+        return self._select(rows, filters or Filters(), example.support if example else None)
 
     def _rows(self, dataset: Dataset) -> Rows:
         if not dataset.tables:
@@ -119,12 +116,6 @@ class Datasets:
     def _forget(self) -> None:
         self._load.cache_clear()
         self._select.cache_clear()
-
-
-def _example_rows(name: str) -> Rows:
-    check_choice("example", name, EXAMPLES)
-    frame = simulate.call_log() if name == "calls" else pd.DataFrame({"x": simulate.two_humps()})
-    return read_arrivals(frame).rows
 
 
 @lru_cache(maxsize=1)

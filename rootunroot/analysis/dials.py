@@ -44,10 +44,12 @@ def bin_stops(arrivals: Arrivals) -> list[int]:
 
 def amount_stops(arrivals: Arrivals, settings: FitSettings) -> list[float]:
     """From the least smoothing to the most."""
-    least, most = settings.smoother_class.amount_range(arrivals.scatter(settings.bins or "auto"))
+    settings = settings.adjustable
+    least, most = settings.smoother_class.amount_range(settings.scatter(arrivals))
     stops = np.geomspace(least, most, AMOUNT_STOPS) * settings.amount_scale(arrivals)
-    return [float(f"{stop:.3g}") for stop in stops]
+    is_count = settings.smoother_class.amount == "knots"
+    return list(dict.fromkeys(round(stop) if is_count else float(f"{stop:.3g}") for stop in stops))
 
 
 def nearest_stop(stops: Sequence[float], value: float) -> int:
-    return int(np.argmin(np.abs(np.log(np.divide(stops, value)))))
+    return int(np.argmin(np.abs(np.log(np.divide(stops, max(value, 1e-300))))))

@@ -10,9 +10,18 @@ from ..arrivals.options import clock_text
 from ..core.arrays import Floats
 from ..core.bands import Band
 from ..core.fit import Fit
+from ..core.peaks import Peak
 from .settings import FitSettings
 
-_SMOOTHER_NAMES = {"spline": "smoothing spline", "kernel": "local average"}
+SMOOTHER_LABELS = {
+    "auto": "automatic mixture",
+    "spline": "smoothing spline",
+    "local-polynomial": "local polynomial",
+    "kernel": "kernel average",
+    "lowess": "lowess",
+    "wavelet": "wavelet shrinkage",
+    "free-knot": "free-knot spline",
+}
 
 
 @dataclass(frozen=True)
@@ -47,16 +56,28 @@ class Exploration:
         band = self.fit.band(self.settings.level, self.settings.band, scale, at=self.fit.grid)
         return band.times(self.minutes / 60) if self.minutes else band
 
+    @cached_property
+    def day_range(self) -> Band | None:
+        """For one day's count in the interval shown, where there are days to learn it from."""
+        if not (self.minutes and self.fit.days):
+            return None
+        return self.fit.day_range(self.minutes / 60, self.settings.level, at=self.fit.grid)
+
+    @cached_property
+    def peaks(self) -> list[Peak]:
+        return self.fit.peaks(self.settings.level)
+
     @property
     def amount(self) -> float:
         """The amount of smoothing in use, in the units of the settings."""
         smoother = self.fit.smoother
+        if not smoother.amount:
+            return self.fit.df
         return float(getattr(smoother, smoother.amount)) * self.settings.amount_scale(self.arrivals)
 
     @property
     def smoother_name(self) -> str:
-        name = self.fit.smoother.name
-        return _SMOOTHER_NAMES.get(name, name.replace("-", " "))
+        return SMOOTHER_LABELS[self.fit.smoother.name]
 
     @property
     def bin_width(self) -> str | None:

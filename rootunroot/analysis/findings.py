@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from ..core.fit import describe_mixture
 from .explore import Exploration, number_text
+
+_MOST_PEAKS_LISTED = 5
 
 
 def headline(result: Exploration) -> str:
@@ -41,8 +44,22 @@ def _is_clear(result: Exploration) -> bool:
     return result.is_clock and result.band.kind == "simultaneous"
 
 
+def peaks(result: Exploration) -> str:
+    if not result.peaks:
+        return "No peak stands clear of the noise."
+    main = sorted(result.peaks, key=lambda peak: -result.fit.pdf(peak.x))[:_MOST_PEAKS_LISTED]
+    places = [
+        f"{result.place(peak.x)} ({result.place(peak.lower)} to {result.place(peak.upper)})"
+        for peak in sorted(main, key=lambda peak: peak.x)
+    ]
+    more = f", and {len(result.peaks) - len(main)} lower ones" * (len(result.peaks) > len(main))
+    return f"Supported peak{'s' * (len(places) > 1)}: {', '.join(places)}{more}."
+
+
 def remarks(result: Exploration) -> list[str]:
     notes = list(result.fit.notes)
+    if result.fit.mixture:
+        notes.insert(0, f"The mixture is {describe_mixture(result.fit.mixture)}.")
     if result.fit.unweighted:
         notes.append(
             f"Design weights on the {result.smoother_name}; the dashed lines are the same fit "

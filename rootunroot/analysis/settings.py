@@ -1,14 +1,17 @@
 """The choices that turn arrivals into a fitted curve, whether made on a page or a command line."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from ..arrivals.arrivals import Arrivals
 from ..core.errors import InputError, is_number
 from ..core.fit import Fit
+from ..core.scatter import Scatter
 from ..core.smoothers import Smoother, smoother_class
 from ..core.weights import weight_exponent
 
 INTERVALS = (15, 30, 60)
+OPTIONS = ("degree", "kernel", "wavelet", "rule")
+"""Settings that only some smoothers take."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class FitSettings:
     """The smoother's own measure, such as degrees of freedom. Clock bandwidths are in minutes."""
     degree: int = 1
     kernel: str = "gaussian"
+    wavelet: str = "sym8"
+    rule: str = "neighblock"
     weights: str | float = "none"
     unroot: str = "exact"
     band: str = "simultaneous"
@@ -27,8 +32,10 @@ class FitSettings:
     """Show arrivals per this many minutes; None shows the density."""
 
     def __post_init__(self) -> None:
-        if self.amount is not None and not (is_number(self.amount) and self.amount > 0):
-            raise InputError("The amount of smoothing must be above zero. Clear it for automatic.")
+        if self.amount is not None and not (is_number(self.amount) and self.amount >= 0):
+            raise InputError(
+                "The amount of smoothing must be a number above zero. Clear it for automatic."
+            )
         if self.minutes not in (None, *INTERVALS):
             raise InputError(f"The interval must be one of {INTERVALS} minutes.")
 
@@ -40,6 +47,19 @@ class FitSettings:
         """Whether the chosen smoother has this parameter."""
         return any(f.name == parameter and f.init for f in fields(self.smoother_class))  # type: ignore[arg-type]
 
+    @property
+    def takes_weights(self) -> bool:
+        return smoother_class(self.smoother, weighted=True).takes_design_weights
+
+    @property
+    def adjustable(self) -> "FitSettings":
+        """These settings or, for the mixture, the spline that setting an amount switches to."""
+        kind = self.smoother_class
+        return replace(self, smoother=kind.name if kind.amount else "spline")
+
+    def scatter(self, arrivals: Arrivals) -> Scatter:
+        return arrivals.scatter(self.bins or "auto", self.smoother_class.wants_finer_bins)
+
     def amount_scale(self, arrivals: Arrivals) -> float:
         """The amount as shown, for each unit of the smoother's own."""
         is_clock = arrivals.layout.kind != "numbers"
@@ -47,10 +67,10 @@ class FitSettings:
 
     def estimate(self, arrivals: Arrivals) -> Fit:
         kind = self.smoother_class
-        parameters = {
-            name: getattr(self, name) for name in ("degree", "kernel") if self.takes(name)
-        }
+        parameters = {name: getattr(self, name) for name in OPTIONS if self.takes(name)}
         if self.amount is not None:
+            if not kind.amount:
+                raise InputError("The automatic mixture has no amount to set. Choose a smoother.")
             parameters[kind.amount] = self.amount / self.amount_scale(arrivals)
         bins = "auto" if self.bins is None else self.bins
         return arrivals.estimate(bins, kind(**parameters), self.weights, unroot=self.unroot)

@@ -10,6 +10,7 @@ import numpy as np
 from ..core.arrays import Floats, Ints, Mask
 from ..core.bins import FEWEST_BINS, automatic_bins, check_bins
 from ..core.counts import checked_counts
+from ..core.diagnostics import PoissonTest, poisson_test
 from ..core.errors import InputError, is_number
 from ..core.estimate import fit_scatter, scatter_points, wants_finer_bins
 from ..core.fit import Fit
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _MOST_AUTOMATIC_BINS = 288  # five minutes round the clock
+_POISSON_BLOCK_SECONDS = 900
+_MOST_TESTED_ARRIVALS = 400_000
 _MOST_CELLS = 1 << 20  # Beyond this many days x bins, neighbouring days are pooled.
 
 
@@ -72,11 +75,10 @@ class Arrivals:
     def _tally(self, cell_seconds: int = 60) -> Tally:
         return self.rows.tally(self.filters.where, cell_seconds)
 
-    @cached_property
-    def _kept(self) -> Mask:
-        """Which minutes of the tally pass the filters. A night shift is on the day it starts."""
+    def _passes(self, seconds: Ints) -> Mask:
+        """Whether times pass the filters. A night shift belongs to the day on which it starts."""
         start, end = (round(3600 * hour) for hour in self.hours)
-        day, second = np.divmod(self._tally().seconds - start, SECONDS_A_DAY)
+        day, second = np.divmod(seconds - start, SECONDS_A_DAY)
         kept = (second < end - start) | (self.filters.hours is None)
         if self.filters.weekdays:
             kept &= np.isin(weekday_of(day), self.filters.weekdays)
@@ -120,7 +122,8 @@ class Arrivals:
             if len(values):
                 summary.update(first=float(values.min()), last=float(values.max()))
             return {**summary, "used": len(values), "merged": 0, "arrivals": len(values)}
-        tally, kept = self._tally(), self._kept
+        tally = self._tally()
+        kept = self._passes(tally.seconds)
         is_dated = self.layout.kind == "stamps"
         if kept.any():
             ends = np.array([tally.first[kept][0], tally.last[kept][-1]], dtype="datetime64[us]")
@@ -222,6 +225,23 @@ class Arrivals:
         return Scatter(
             replace(checked_counts(counts, edges, exposure, periodic, kinds), notes=(*notes,))
         )
+
+    def poisson_test(self) -> PoissonTest:
+        """Whether arrivals fall independently, at a rate that is steady for 15 minutes."""
+        if self.layout.kind == "numbers" or self.layout.count:
+            raise InputError("The Poisson test needs a time for each arrival.")
+        unit, phase = self.rows.rounding
+        if unit > _POISSON_BLOCK_SECONDS / 3:
+            raise InputError(
+                f"Times rounded to {unit // 60} minutes are too coarse for the Poisson test."
+            )
+        block = _POISSON_BLOCK_SECONDS // unit * unit
+        one_in = 1 + int(self.receipt.arrivals // _MOST_TESTED_ARRIVALS)
+        seconds = self.rows.seconds(self.filters.where, block, one_in)
+        seconds = seconds[self._passes(seconds.astype(np.int64))]
+        if not len(seconds):
+            raise InputError("No arrivals are left after the filters. Widen them.")
+        return poisson_test((seconds - phase) // unit * unit, block, unit)
 
     def table(self, minutes: int = 30) -> "pd.DataFrame":
         """Counts with a row a date and a column an interval's start; NaN where unobserved."""

@@ -100,6 +100,14 @@ class Rows:
     def _values(self, where: Where) -> Floats:
         return sql.fetch_arrays(f"SELECT moment FROM {self._arrivals(where)}")["moment"]
 
+    def seconds(self, where: Where, block_seconds: int, one_block_in: int) -> Floats:
+        """Whole seconds of every arrival in a scattered sample of blocks of time."""
+        second = "floor(moment / 1e6)"
+        chosen = f"hash(floor({second} / {block_seconds})) % {one_block_in} = 0"
+        return sql.fetch_arrays(
+            f"SELECT {second} AS s FROM {self._arrivals(where)} WHERE {chosen}"
+        )["s"]
+
     def _groups(self, name: str) -> list[tuple[str, int]]:
         """A column's labels with their rows, largest first. Spaces and letter case do not count."""
         return sql.fetch(

@@ -25,14 +25,17 @@ def _number_or_word(_: click.Context, __: click.Parameter, text: str) -> float |
     "--bins", default="auto", metavar="K", callback=_number_or_word, help="The number of bins."
 )
 @click.option(
-    "--smoother", default="auto", metavar="NAME", help="auto, spline, local-polynomial or kernel."
+    "--smoother",
+    default="auto",
+    metavar="NAME",
+    help="auto, spline, local-polynomial, kernel, lowess, wavelet or free-knot.",
 )
 @click.option(
     "--amount",
     default="auto",
     metavar="NUMBER",
     callback=_number_or_word,
-    help="A spline's degrees of freedom, or a bandwidth (in minutes for times of day).",
+    help="Degrees of freedom, bandwidth (minutes for times), span, threshold or knots.",
 )
 @click.option("--degree", default=1, help="The local polynomial's degree, 0 to 3.")
 @click.option(
@@ -48,6 +51,9 @@ def _number_or_word(_: click.Context, __: click.Parameter, text: str) -> float |
     callback=_number_or_word,
     help="Design weights: none, robust, inverse or an exponent.",
 )
+@click.option("--wavelet", default="sym8", metavar="NAME", help="haar, dbN, symN or coifN.")
+@click.option("--rule", default="neighblock", type=click.Choice(["neighblock", "blockjs"]))
+@click.option("--diagnostics", is_flag=True, help="Also check the Poisson model.")
 @click.option("--unroot", default="exact", type=click.Choice(["exact", "square"]))
 @click.option("--band", default="simultaneous", type=click.Choice(["simultaneous", "pointwise"]))
 @click.option("--level", default=0.95, help="The band's confidence level.")
@@ -57,9 +63,12 @@ def _number_or_word(_: click.Context, __: click.Parameter, text: str) -> float |
     metavar="RESULT.csv",
     help="Write the curve and its band, a row a bin.",
 )
-def estimate(files: list[Path], group: str | None, out: Path | None, **options: Any) -> None:
+def estimate(
+    files: list[Path], group: str | None, out: Path | None, diagnostics: bool, **options: Any
+) -> None:
     """Estimate when things arrive, with a confidence band."""
     from ..analysis import findings
+    from ..analysis.checks import checks
     from ..analysis.explore import explore
     from ..analysis.settings import FitSettings
 
@@ -77,7 +86,10 @@ def estimate(files: list[Path], group: str | None, out: Path | None, **options: 
     say(repr(arrivals.receipt))
     for label, result in results.items():
         say(f"\n{label}{': ' * bool(label)}{findings.headline(result)}. {findings.finding(result)}")
+        say(findings.peaks(result))
         say(repr(result.fit))
+        for check in checks(result) if diagnostics else ():
+            say(f"{check.title}: {check.figure}. {check.meaning}")
     if out:
         from ..export.csv import curve_csv, grouped_curves_csv
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from .arrays import Floats, runs
@@ -12,6 +13,12 @@ from .scatter import Scatter
 from .smoothers.base import Hat
 
 FEWEST_DAYS_FOR_SANDWICH = 8
+
+# Calibrated by simulation on the tuning shapes. Widening at bends also catches noise's largest
+# excursions, so a long tube's multiplier can give some back.
+_BEND_FROM_NOISE = 0.68  # of the half-width
+_BIAS_PER_BEND = 1.6
+_TUBE_LENGTHS, _TUBE_TRIMS = (8, 30), (1.0, 0.87)
 
 _SIGN_FLIPS = 1000
 _BINS_PER_FLIP_BLOCK = 2048
@@ -44,11 +51,40 @@ class Band:
         )
 
 
-def bias_corrected_hat(scatter: Scatter) -> GridPolynomial:
-    """Local quadratic at the bandwidth that Cp picks for local linear: its bias is negligible."""
-    return GridPolynomial(
-        scatter.weights, scatter.linear_bandwidth, 2, KERNELS["gaussian"], scatter.periodic
+def truth_band(scatter: Scatter, level: float, with_volume: bool) -> tuple[Floats, Floats, Hat]:
+    """The middle and half-width of a band for the true roots, and the hat of its middle.
+
+    The middle is local quadratic at the bandwidth that Cp picks for local linear, which makes its
+    bias small except at features as narrow as that bandwidth. There the band is widened.
+    """
+    bandwidth = scatter.linear_bandwidth
+    hat = GridPolynomial(scatter.weights, bandwidth, 2, KERNELS["gaussian"], scatter.periodic)
+    middle, noise = hat.apply(scatter.roots), floored_noise(scatter, hat.leverage)
+    half_width = simultaneous_half_width(
+        scatter, hat, noise, scatter.day_errors(with_volume), level, trimmed=True
     )
+
+    # A sharp bend within one bandwidth, beyond any that noise would make, marks such a feature.
+    # The fourth difference tells it from a broad bend, which the quadratic follows.
+    lag, mode = max(1, round(bandwidth)), "wrap" if scatter.periodic else "nearest"
+    second = _second_difference(np.where(scatter.observed, middle, np.nan), lag, scatter.periodic)
+    fourth = _second_difference(np.nan_to_num(second), lag, periodic=True)
+    bend = np.minimum(np.abs(second), np.abs(fourth))
+    excess = np.fmax(
+        bend - _BEND_FROM_NOISE * maximum_filter1d(half_width, 2 * lag + 1, mode=mode), 0
+    )
+    return (
+        middle,
+        half_width + _BIAS_PER_BEND * maximum_filter1d(excess, 2 * lag + 1, mode=mode),
+        hat,
+    )
+
+
+def _second_difference(values: Floats, lag: int, periodic: bool) -> Floats:
+    difference = np.roll(values, lag) - 2 * values + np.roll(values, -lag)
+    if not periodic:
+        difference[:lag] = difference[-lag:] = np.nan
+    return difference
 
 
 def tube_multiplier(level: float, length: float, stretches: int = 1) -> float:
@@ -72,12 +108,19 @@ def pointwise_half_width(scatter: Scatter, hat: Hat, level: float, with_volume: 
 
 
 def simultaneous_half_width(
-    scatter: Scatter, hat: GridPolynomial, noise: Floats, errors: Floats | None, level: float
+    scatter: Scatter,
+    hat: GridPolynomial,
+    noise: Floats,
+    errors: Floats | None,
+    level: float,
+    trimmed: bool = False,
 ) -> Floats:
     """`noise` is each value's Poisson variance, and `errors` what each day adds to each value."""
     variance = np.maximum(hat.covariance(noise), 0)
     stretches = max(1, len(runs(scatter.observed)))
-    multiplier = tube_multiplier(level, hat.path_length(noise, variance), stretches)
+    length = hat.path_length(noise, variance)
+    multiplier = tube_multiplier(level, length, stretches)
+    multiplier *= float(np.interp(length, _TUBE_LENGTHS, _TUBE_TRIMS)) if trimmed else 1
     days = scatter.data.days
     if errors is None or days is None:
         return multiplier * np.sqrt(variance)
@@ -86,8 +129,8 @@ def simultaneous_half_width(
         return _dispersed(multiplier, variance, smoothed)
     usable = variance > 0
     flipped = _sign_flip_multiplier(smoothed[:, usable], variance[usable], level)
-    # The flips take one mean to have been estimated, and there is one for each weekday.
-    flipped = stdtrit(days.freedom, stdtr(len(days) - 1, flipped))
+    # Flipped residuals reach less far than true errors, the more so with a mean for each weekday.
+    flipped = stdtrit(days.freedom, stdtr(len(days) - 1, flipped)) * (1 + 1 / days.freedom)
     sandwich = flipped * np.sqrt(np.maximum(np.sum(smoothed**2, axis=0), variance))
     return np.maximum(multiplier * np.sqrt(variance), sandwich)
 

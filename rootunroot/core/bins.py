@@ -12,12 +12,12 @@ from .axis import Axis
 from .errors import InputError, is_number
 from .limits import limit
 from .rounding import Rounded, rounding_unit
+from .support import inferred_axis, known_axis
 from .tally import count_equal_bins, extremes
 
 FEWEST_BINS = 4
 
 _SAMPLE_SIZE = 1024
-_HEAVY_TAIL_RANGE = 20  # in interquartile ranges
 
 
 def automatic_bins(n: float, finer: bool = False) -> int:
@@ -45,7 +45,7 @@ def bin_points(
     wanted = automatic_bins(len(x), finer) if bins == "auto" else check_bins(bins)
     least, greatest = _finite_extremes(x)
     notes = []
-    axis = None if support is None else _known_axis(support, periodic)
+    axis = None if support is None else known_axis(support, periodic)
     if axis is None and periodic:
         raise InputError("A periodic estimate needs its period: give a support, such as (0, 24).")
     if axis and periodic and (least < axis.low or greatest >= axis.high):
@@ -63,7 +63,9 @@ def bin_points(
     whole = len(x) <= _SAMPLE_SIZE
     sample = np.sort(x if whole else x[(_sample_fractions() * len(x)).astype(np.intp)])
     unit = rounding_unit(sample, needs_ties=whole)
-    axis = axis or _inferred_axis(x, sample, least, greatest, unit)
+    axis = axis or inferred_axis(x, sample, least, greatest, unit)
+    if axis.squeeze is not None:
+        notes.append("The data lies in clusters far apart, so bins are wider between them.")
     if axis.spread is not None:
         notes.append("The tails are heavy, so bins widen away from the median.")
     if axis.step(wanted) < 4 * np.spacing(max(map(abs, axis.warped_ends))):
@@ -105,35 +107,3 @@ def _finite_extremes(x: Floats) -> tuple[float, float]:
                 "Drop them first, for example with x[np.isfinite(x)]."
             )
     raise InputError("The range of x overflows a float. Divide x by a constant first.")
-
-
-def _known_axis(support: Sequence[float], periodic: bool) -> Axis:
-    ends = as_floats("support", support)
-    if ends.shape != (2,) or not 0 < float(ends[1]) - float(ends[0]) < np.inf:
-        raise InputError(f"support must be two finite numbers, low then high; got {support!r}.")
-    return Axis(float(ends[0]), float(ends[1]), bool(periodic))
-
-
-def _inferred_axis(
-    x: Floats, sample: Floats, least: float, greatest: float, unit: float | None
-) -> Axis:
-    if least == greatest:
-        what = "x has only one point" if len(x) == 1 else f"Every value in x is {least:g}"
-        raise InputError(f"{what}, so its support cannot be inferred. Give support=(low, high).")
-    if unit is not None:
-        below = above = unit / 2
-    elif len(sample) == len(x):
-        # One typical gap at each end: next to nothing at a hard edge, more in a thin tail.
-        depth = min(3, len(x) - 1)
-        below, above = (sample[depth] - least) / depth, (greatest - sample[-1 - depth]) / depth
-    else:
-        below = above = 0.0
-    low, high = float(least - below), float(greatest + above)
-
-    # The sample settles the clear cases, and exact quartiles the rest.
-    rough_iqr = sample[len(sample) * 3 // 4] - sample[len(sample) // 4]
-    if greatest - least > 0.75 * _HEAVY_TAIL_RANGE * rough_iqr:
-        first, median, third = np.quantile(x, [0.25, 0.5, 0.75])
-        if greatest - least > _HEAVY_TAIL_RANGE * (third - first) > 0:
-            return Axis(low, high, middle=float(median), spread=float(third - first) / 2)
-    return Axis(low, high)

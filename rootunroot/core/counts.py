@@ -14,7 +14,7 @@ from .errors import InputError
 _FEWEST_DAYS_OF_A_KIND = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Days:
     """Counts and exposure, a row a day and a column a bin. Unobserved cells hold zero in both."""
 

@@ -1,5 +1,6 @@
 """Checks of the Poisson model: residuals, dispersion, and a test on the stamps themselves."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,7 +63,9 @@ def poisson_test(times: Floats, block: float, unit: float) -> PoissonTest:
     """
     times = np.sort(times)
     number, offset = np.divmod(times - np.floor(times[0] / block) * block, block)
-    jittered = number + (offset + unit * np.random.default_rng(0).random(len(times))) / block
+    # Seeded by the data: the same file gives the same answer, and no two files share their luck.
+    rng = np.random.default_rng(zlib.crc32(times.tobytes()))
+    jittered = number + (offset + unit * rng.random(len(times))) / block
     number, position = np.divmod(np.sort(jittered), 1)
     _, first, sizes = np.unique(number, return_index=True, return_counts=True)
 

@@ -14,7 +14,7 @@ from .day_range import single_day_range
 from .diagnostics import Diagnostics, diagnose
 from .errors import InputError, check_choice, check_level, is_number
 from .peaks import Peak, supported_peaks
-from .roots import UNROOTS, unroot_exact
+from .roots import UNROOTS, root, unroot_exact
 from .scatter import Scatter
 from .smoothers import Smoothed, Smoother
 
@@ -170,14 +170,8 @@ class Fit:
             hat, middle, curve = self._smoothed.hat, self._smoothed.fitted, self._curve
             half_width = bands.pointwise_half_width(scatter, hat, level, with_volume)
         else:
-            hat = corrected = bands.bias_corrected_hat(scatter)
-            middle = corrected.apply(scatter.roots)
+            middle, half_width, hat = scatter.remember(bands.truth_band, level, with_volume)
             curve = Curve(scatter, self._grid, middle, unroot_exact)
-            noise, errors = (
-                bands.floored_noise(scatter, hat.leverage),
-                scatter.day_errors(with_volume),
-            )
-            half_width = bands.simultaneous_half_width(scatter, corrected, noise, errors, level)
 
         least_counts = np.repeat(
             bands.least_upper_counts(scatter, hat.leverage, level), self._grid.parts
@@ -186,7 +180,9 @@ class Fit:
         per_count = 1 / (scatter.mean_exposure if with_volume else scatter.total)
         drawn = self._curve.heights * self._curve.factors[scale]
         lower = np.minimum(curve.unrooted(middle - half_width) * curve.factors[scale], drawn)
-        upper = np.maximum(curve.unrooted(middle + half_width) * curve.factors[scale], drawn)
+        upper = np.maximum(
+            curve.unrooted(np.maximum(middle, root(0)) + half_width) * curve.factors[scale], drawn
+        )
         upper = np.maximum(upper, least_upper * per_count)
 
         x = self.centers if at is None else as_floats("at", at)
@@ -194,7 +190,7 @@ class Fit:
         return Band(x, lower, upper, level, kind, scale)
 
     def day_range(self, width: float, level: float = 0.95, at: ArrayLike | None = None) -> Band:
-        """Where one day's count in an interval of `width` round each point falls, with chance `level`.
+        """The range for one day's count in an interval of `width` round each point.
 
         Unlike the band for the average day, this range does not shrink as more days are added.
         """
@@ -204,7 +200,7 @@ class Fit:
         if not (is_number(width) and width > 0):
             raise InputError(f"width must be a positive number; got {width!r}.")
         x = self.centers if at is None else as_floats("at", at)
-        edges = single_day_range(self._scatter, self._scatter.data.days, width, level)
+        edges = self._scatter.remember(single_day_range, self._scatter.data.days, width, level)
         lower, upper = (
             self._grid.evaluate(np.maximum(self._grid.interpolate(edge), 0), x, np.nan)
             for edge in edges

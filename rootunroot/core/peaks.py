@@ -1,4 +1,4 @@
-"""Peaks that the data supports: where the slope's simultaneous band passes from above zero to below."""
+"""Peaks that the data supports: the slope's simultaneous band goes from above zero to below."""
 
 from dataclasses import dataclass
 
@@ -10,8 +10,8 @@ from .kernels import KERNELS
 from .local import GridPolynomial
 from .scatter import Scatter
 
-# The bandwidth that suits the curve suits only its sharpest peaks, so a wider one looks too.
-_WIDENINGS = (1.0, 3.0)
+# The bandwidth that suits the curve suits only its sharpest peaks, so wider ones look too.
+_WIDENINGS = (1.0, 2.5, 6.0)
 
 
 @dataclass(frozen=True)
@@ -23,18 +23,25 @@ class Peak:
     """Round a circle, the interval passes the join where `upper` is below `lower`."""
 
 
-def supported_peaks(scatter: Scatter, grid: Floats, heights: Floats, level: float) -> list[Peak]:
-    size, axis = len(scatter), scatter.data.axis
-    spans: list[tuple[int, int]] = []
-    for widening in _WIDENINGS:
-        bandwidth = min(widening * max(scatter.linear_bandwidth, 0.7), size / 8)
-        signs = _slope_signs(scatter, bandwidth, 1 - (1 - level) / len(_WIDENINGS))
+def peak_spans(scatter: Scatter, level: float) -> list[tuple[int, int]]:
+    """The first and last bin of each peak's interval: the narrowest that any bandwidth gives."""
+    size, found = len(scatter), []
+    bandwidths = {
+        min(factor * max(scatter.linear_bandwidth, 0.7), size / 8) for factor in _WIDENINGS
+    }
+    for bandwidth in bandwidths:
+        signs = _slope_signs(scatter, bandwidth, 1 - (1 - level) / len(bandwidths))
         margin = round(bandwidth / 2)  # Smoothing can move a lopsided peak by about this much.
-        for start, stop in _rises_then_falls(signs, scatter.periodic):
-            span = (start - margin, stop + margin)
-            if not any(_overlap(span, known, size if scatter.periodic else 0) for known in spans):
-                spans.append(span)
+        found += [(a - margin, b + margin) for a, b in _rises_then_falls(signs, scatter.periodic)]
+    spans: list[tuple[int, int]] = []
+    for span in sorted(found, key=lambda span: (span[1] - span[0], span)):
+        if not any(_overlap(span, known, size if scatter.periodic else 0) for known in spans):
+            spans.append(span)
+    return spans
 
+
+def supported_peaks(scatter: Scatter, grid: Floats, heights: Floats, level: float) -> list[Peak]:
+    size, axis, spans = len(scatter), scatter.data.axis, scatter.remember(peak_spans, level)
     parts = (len(grid) - 1) // size
     peaks = []
     for start, stop in spans:

@@ -62,7 +62,7 @@ class Rounded:
         """Whole counts a bin, with each value's count spread evenly over what it stands for."""
         starts = self.values - (0 if self._rounded_down(axis) else self.unit / 2)
         misfit = abs(starts[0] - axis.low) + bins * abs(axis.step(bins) - self.unit)
-        if bins == len(starts) and axis.spread is None and misfit < 1e-6 * self.unit:
+        if bins == len(starts) and not axis.is_warped and misfit < 1e-6 * self.unit:
             return self.counts
         cells = np.clip(np.column_stack([starts, starts + self.unit]), axis.low, axis.high)
         running = np.cumsum(self.counts)

@@ -1,7 +1,9 @@
 """The regression problem that rooting the counts gives, with its known noise."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.fft import dct
@@ -12,6 +14,8 @@ from .counts import Counts
 from .kernels import KERNELS
 from .local import bandwidth_by_risk
 from .roots import root, root_mean, root_variance
+
+T = TypeVar("T")
 
 _PILOT_ARRIVALS = 40  # in an average window of the pilot
 
@@ -24,6 +28,7 @@ class Scatter:
     """
 
     data: Counts
+    _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.data.counts)
@@ -110,6 +115,12 @@ class Scatter:
         """Poisson variance of each root, taking the rate to be at least `least_rate`."""
         return root_variance(np.maximum(self.pilot, least_rate) * self.weights) / self._divisor
 
+    def remember(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """compute(self, *arguments), kept: what no smoother affects need not follow a slider."""
+        if (key := (compute, arguments)) not in self._remembered:
+            self._remembered[key] = compute(self, *arguments)
+        return self._remembered[key]
+
     @cached_property
     def linear_bandwidth(self) -> float:
         """The bandwidth, in bins, that Cp picks for a local linear fit. Bands and peaks use it."""
@@ -119,11 +130,7 @@ class Scatter:
 
     def day_errors(self, with_volume: bool) -> Floats | None:
         """What each day adds to the error of each root, a row a day. None without days."""
-        return self._day_errors(True) if with_volume else self._shape_errors
-
-    @cached_property
-    def _shape_errors(self) -> Floats | None:
-        return self._day_errors(False)
+        return self.remember(Scatter._day_errors, with_volume)
 
     def _day_errors(self, with_volume: bool) -> Floats | None:
         if self.data.days is None:

@@ -16,6 +16,9 @@ def curve_table(result: Exploration) -> pd.DataFrame:
     if result.minutes:
         for edge in ("", "_lower", "_upper"):
             table[f"per_{result.minutes}_min{edge}"] = table[f"rate{edge}"] * result.minutes / 60
+    if result.minutes and result.fit.days:
+        one_day = result.fit.day_range(result.minutes / 60, result.settings.level)
+        table["single_day_lower"], table["single_day_upper"] = one_day.lower, one_day.upper
     return table
 
 

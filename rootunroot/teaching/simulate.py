@@ -1,10 +1,12 @@
 """Simulated samples whose truth is known."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..core.arrays import Floats
+from .densities import humps
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -26,8 +28,8 @@ def call_log(days: int = 28, seed: int = 0, volume: float = 1.0) -> "pd.DataFram
     seconds, queues = [], []
     for day in range(days):
         level = volume * _WEEKDAY_VOLUME[day % 7] * rng.lognormal(0, 0.06)
-        for queue, humps in _QUEUE_HUMPS.items():
-            for calls, hour, width in humps:
+        for queue, own in _QUEUE_HUMPS.items():
+            for calls, hour, width in own:
                 hours = rng.normal(hour, width, rng.poisson(level * calls * rng.lognormal(0, 0.08)))
                 seconds.append(86_400 * day + (3600 * (hours % 24)).astype(int))
                 queues += [queue] * len(hours)
@@ -36,7 +38,10 @@ def call_log(days: int = 28, seed: int = 0, volume: float = 1.0) -> "pd.DataFram
     return log.sort_values("call time", ignore_index=True)
 
 
-def two_humps(n: int = 128, seed: int = 0) -> Floats:
-    """A simulated sample on [0, 1] from an even mixture of Beta(12, 7) and Beta(3, 11)."""
-    rng = np.random.default_rng(seed)
-    return np.where(rng.random(n) < 0.5, rng.beta(12, 7, n), rng.beta(3, 11, n))
+def call_shape(hours: Floats, queues: Collection[str] = ()) -> Floats:
+    """A multiple of the true density behind `call_log`, for some queues or for all."""
+    parts = [
+        hump for queue, own in _QUEUE_HUMPS.items() if queue in queues or not queues for hump in own
+    ]
+    shape = humps(*parts, high=24)
+    return np.sum([shape(hours % 24 / 24 + turn) for turn in (-1, 0, 1)], axis=0)

@@ -52,7 +52,7 @@ def test_it_opens_on_a_fitted_example_that_fits_the_window(app):
     app.shows("busiest near 10:", "#finding")
     box = app.page.locator("#plots").bounding_box()
     assert box["y"] + box["height"] <= 768
-    app.pick("example", "two humps")
+    app.pick("example", "Two humps")
     app.shows("128 values")
     expect(app.page.locator("#minutes")).to_be_hidden()
 
@@ -130,3 +130,61 @@ def test_a_phone_in_the_dark(visit):
     with app.redrawn():
         app.page.click("#theme")
     assert app.page.evaluate(background) == "#ffffff" != dark
+
+
+def test_each_smoother_brings_its_own_controls(app):
+    with app.redrawn():
+        app.press("weights", "Robust")
+    app.shows("Design weights on the local polynomial", "#remarks")
+    with app.redrawn():
+        app.pick("smoother", "Wavelet")
+    app.shows("cannot take weights", "#weights-help")
+    expect(app.page.get_by_label("Robust")).to_be_disabled()
+    expect(app.page.locator("#weights").get_by_label("None")).to_be_checked()
+    before = app.traces()["Estimate"]
+    with app.redrawn():
+        app.pick("wavelet", "Haar")
+    assert app.traces()["Estimate"] != before
+    with app.redrawn():
+        app.pick("smoother", "Free-knot")
+    with app.redrawn():
+        app.type("amount", 5)
+    assert len(app.traces()["Knots"]) == 5
+
+
+def test_the_average_day_a_single_day_and_the_peaks(app):
+    app.shows("The mixture is", "#remarks")
+    app.shows("Supported peak", "#finding")
+    traces = {name: np.array(values) for name, values in app.traces().items()}
+    assert len(traces["Peaks"]) >= 1
+    one_day, average = (
+        traces[f"{n}, upper"] - traces[f"{n}, lower"] for n in ("Single day", "Band")
+    )
+    assert one_day.mean() > 2 * average.mean()
+
+
+def test_overlays_report_their_errors_against_the_truth(app):
+    app.pick("example", "Blocks")
+    app.shows("50,000 values")
+    app.unfold("Overlays")
+    app.pick("second", "Lowess")
+    app.press("extras", "Ordinary kernel")
+    app.press("extras", "True density")
+    app.shows("True density", "#key")
+    traces = app.traces()
+    lines = app.page.locator("#key li").all_inner_texts()
+    for line, name in zip(lines, ("Estimate", "Lowess", "Ordinary kernel estimate"), strict=False):
+        shown = float(line.split("squared error ")[1].split(",")[0])
+        assert shown == pytest.approx(
+            np.mean(np.subtract(traces[name], traces["True density"]) ** 2), rel=0.06
+        )
+
+
+def test_diagnostics(app):
+    app.press("view", "Diagnostics")
+    app.shows("Poisson test", "#other-view")
+    expect(app.page.locator("#other-view .point").first).to_be_visible()
+    assert app.page.locator("#other-view section p").count() == 4
+    with app.redrawn():
+        app.press("view", "Curve")
+    expect(app.page.locator("#plots")).to_be_visible()

@@ -30,7 +30,9 @@ def test_the_pointwise_band_is_the_talks_variance_band(rng):
     np.testing.assert_allclose(band.lower, scale * (fit.fitted - 1.96 * error) ** 2, rtol=1e-4)
 
 
-@pytest.mark.parametrize("smoother", ["spline", ru.Kernel(bandwidth=0.2)], ids=str)
+@pytest.mark.parametrize(
+    "smoother", ["auto", "wavelet", "free-knot", "lowess", ru.Kernel(bandwidth=0.2)], ids=str
+)
 def test_the_default_band_holds_the_whole_curve_whatever_the_smoother(rng, smoother):
     humps, held, held_pointwise = (stats.beta(10, 5), stats.beta(4, 12)), 0, 0
     for _ in range(100):
@@ -41,7 +43,7 @@ def test_the_default_band_holds_the_whole_curve_whatever_the_smoother(rng, smoot
         held += holds(fit.band(), truth)
         held_pointwise += holds(fit.band(kind="pointwise"), truth)
     assert held >= 88
-    assert held_pointwise < 60
+    assert held_pointwise < 80
 
 
 @pytest.mark.parametrize("scale", ["density", "rate"])

@@ -52,7 +52,8 @@ class FreeKnot(Smoother):
             return self.smooth(scatter).smoother.smooth(scatter, design)
         if self.knots != "auto" and self.knots > _most_knots(scatter):
             raise InputError(
-                f"{scatter.size} bins allow at most {_most_knots(scatter)} knots. Use fewer knots or more bins."
+                f"{scatter.size} bins allow at most {_most_knots(scatter)} knots. "
+                "Use fewer knots or more bins."
             )
         weights = scatter.weights if design is None else scatter.weights * design
         t = (np.arange(len(scatter)) + 0.5) / len(scatter)

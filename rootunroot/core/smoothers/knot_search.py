@@ -40,7 +40,7 @@ class KnotProblem:
         )
 
     def _pieces(self, knots: Floats) -> tuple[Floats, Floats]:
-        """For each knot, a function whose third derivative jumps there, and its slope in the knot."""
+        """For each knot, a piece whose third derivative jumps there, and its slope in the knot."""
         u = self.t[:, None] - knots
         if self.periodic:
             u -= np.floor(u)

@@ -87,7 +87,7 @@ def block_factors(details: Floats, least_square: Floats, bins: int, rule: str) -
 
 
 class _Transform:
-    """The orthogonal transform of the bins, extended to a power of two by reflecting or wrapping."""
+    """The orthogonal transform of the bins, reflected or wrapped out to a power of two."""
 
     def __init__(self, bins: int, wavelet: str, periodic: bool) -> None:
         self.bins, self.wavelet = bins, pywt.Wavelet(wavelet)

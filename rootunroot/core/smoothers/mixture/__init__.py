@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
+from scipy.ndimage import convolve1d
 
 from ...arrays import Floats
 from ...roots import root_mean, unroot_exact
@@ -76,7 +77,13 @@ class Simplified:
 
     def restore(self, rate: Floats, leverage: Floats) -> tuple[Floats, Floats]:
         if self._periodic:
-            rate = _joined(rate)
+            rate, leverage = _joined(rate), leverage.copy()
+            # Once joined, the ends lean on both sides, like the bins a little way in.
+            near = len(rate) // 24 + 1
+            leverage[:near] = np.minimum(leverage[:near], leverage[near])
+            leverage[-near:] = np.minimum(leverage[-near:], leverage[-near - 1])
+        # A P-spline's leverage zigzags between bins on and off its knots.
+        leverage = convolve1d(leverage, [0.25, 0.5, 0.25])
         places = (np.arange(self._size) + 0.5) / self._merged - 0.5
         rate, leverage = (
             np.roll(np.interp(places, np.arange(len(values)), values), self._shift) / self._merged

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -25,20 +26,20 @@ class Member:
 
 # The numbers here and below are those that `python -m benchmarks tune` prints.
 MEMBERS = (
-    Member("smoothing spline", lambda problem: problem.pilot, -0.3, 2.66),
-    Member("simple formulas", families, 3.3, 3.07),
-    Member("normal humps", humps, 0.8, 2.47),
-    Member("flat steps", steps, 0.8, 1.85),
-    Member("smooth with jumps", smooth_with_jumps, -2.0, 1.93),
-    Member("kernel estimate", kernel_estimate, 0.2, 1.59),
-    Member("root spline", PSpline(False, 3, None, rounds=8), -0.7, 1.56),
-    Member("adaptive root spline", PSpline(False, 3, 0.03, rounds=16), -1.1, 1.77),
-    Member("log spline", PSpline(True, 2, None, rounds=8), 1.6, 2.13),
-    Member("adaptive log spline", PSpline(True, 3, 0.05, rounds=10), -0.4, 2.77),
-    Member("sharply adaptive log spline", PSpline(True, 3, 0.008, rounds=25), -1.6, 2.05),
-    Member("spike spline", PSpline(True, 2, 0.002, rounds=10, fine=True), -0.7, 2.75),
+    Member("smoothing spline", lambda problem: problem.pilot, -0.4, 2.70),
+    Member("simple formulas", families, 3.4, 3.18),
+    Member("normal humps", humps, 0.7, 2.44),
+    Member("flat steps", partial(steps, expected_cuts=8), 1.6, 1.78),
+    Member("smooth with jumps", smooth_with_jumps, -2.1, 1.87),
+    Member("kernel estimate", kernel_estimate, 0.2, 1.60),
+    Member("root spline", PSpline(False, 3, None, rounds=8), -0.8, 1.55),
+    Member("adaptive root spline", PSpline(False, 3, 0.03, rounds=16), -1.1, 1.75),
+    Member("log spline", PSpline(True, 2, None, rounds=8), 1.5, 2.16),
+    Member("adaptive log spline", PSpline(True, 3, 0.05, rounds=10), -0.4, 2.78),
+    Member("sharply adaptive log spline", PSpline(True, 3, 0.008, rounds=25), -1.7, 2.02),
+    Member("spike spline", PSpline(True, 2, 0.002, rounds=10, fine=True), -0.8, 2.72),
 )
-SHARPNESS = 0.54
+SHARPNESS = 0.51
 
 _SQUARED_ERROR_SHARE = 0.4
 

@@ -26,8 +26,8 @@ def _candidate_cuts(roots: Floats) -> Ints:
     return np.sort(np.argsort(-sharpness, kind="stable")[:_MOST_CUTS])
 
 
-def steps(problem: Problem) -> Guess:
-    """Each step's rate has an exponential prior, and about one cut is expected."""
+def steps(problem: Problem, expected_cuts: float) -> Guess:
+    """Each step's rate has an exponential prior."""
     bins, cuts = len(problem), _candidate_cuts(problem.roots)
     size = len(cuts)
     start, stop = np.triu_indices(size, 1)
@@ -36,7 +36,7 @@ def steps(problem: Problem) -> Guess:
     )
     shape = 1 + counts[stop] - counts[start]
     scale = 1 / (1 / problem.mean_rate + exposure[stop] - exposure[start])
-    chance_of_cut = np.gradient(cuts) / bins
+    chance_of_cut = expected_cuts * np.gradient(cuts) / bins
     evidence = np.full((size, size), -np.inf)
     evidence[start, stop] = (
         gammaln(shape) + shape * np.log(scale) + np.log(chance_of_cut[stop] / problem.mean_rate)

@@ -1,0 +1,49 @@
+"""Residuals against their known spread, and against normal quantiles."""
+
+import numpy as np
+
+from rootunroot.analysis.explore import Exploration
+
+from .explore import positions, x_axis
+from .theme import Figure, Theme
+
+_MOST_POINTS = 2000
+
+
+def _figure(theme: Theme, points: Figure, shape: Figure, x: Figure) -> Figure:
+    marker = {"color": theme.fit, "size": 4, "opacity": 0.75}
+    return {
+        "data": [{**points, "mode": "markers", "marker": marker, "hoverinfo": "x+y"}],
+        "layout": {
+            "template": theme.template,
+            "margin": {"l": 50, "r": 22, "t": 8, "b": 44},
+            "dragmode": False,
+            "shapes": [{**shape, "layer": "below"}],
+            "xaxis": x,
+            "yaxis": {"title": {"text": "Standard deviations"}, "hoverformat": ".2f"},
+        },
+    }
+
+
+def residual_figure(result: Exploration, theme: Theme) -> Figure:
+    every = -(-result.fit.bins // _MOST_POINTS)
+    residuals = result.fit.diagnostics().residuals[::every].copy()
+    points = {**positions(result, result.fit.centers[::every]), "y": residuals}
+    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -1.96, "y1": 1.96}
+    band |= {"fillcolor": theme.range, "line": {"width": 0}}
+    return _figure(theme, points, band, {**x_axis(result), "showspikes": False})
+
+
+def quantile_figure(result: Exploration, theme: Theme) -> Figure:
+    normal, residuals = result.fit.diagnostics().quantiles()
+    shown = np.linspace(0, len(normal) - 1, min(len(normal), _MOST_POINTS)).astype(int)
+    line = {
+        "type": "line",
+        "x0": -3,
+        "x1": 3,
+        "y0": -3,
+        "y1": 3,
+        "line": {"color": theme.data, "width": 1},
+    }
+    axis = {"title": {"text": "Normal quantile"}, "hoverformat": ".2f"}
+    return _figure(theme, {"x": normal[shown], "y": residuals[shown]}, line, axis)

@@ -1,0 +1,80 @@
+"""Other curves to set beside the estimate and, where the truth is known, everyone's errors."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+
+from ..core.arrays import Floats
+from .examples import Example
+from .explore import Exploration, explore
+
+_KERNEL_CELLS = 4096
+
+
+@dataclass(frozen=True)
+class Overlay:
+    kind: str
+    """One of "second", "kernel" and "truth"."""
+    name: str
+    curve: Floats
+    """On the fit's grid, in the units shown."""
+
+
+@dataclass(frozen=True)
+class Errors:
+    squared: float
+    hellinger: float
+
+
+def overlays(
+    result: Exploration, second: str | None, kernel: bool, example: Example | None
+) -> list[Overlay]:
+    """With an `example`, its truth is one of them."""
+    fit, found = result.fit, []
+    if second:
+        settings = replace(
+            result.settings, smoother=second, amount=None, weights="none", bins=fit.bins
+        )
+        other = explore(result.arrivals, settings)
+        name = other.smoother_name.capitalize() + ", no weights" * bool(fit.unweighted)
+        found.append(Overlay("second", name, other.curve(other.fit)))
+    area = _area(result, result.curve(fit))
+    if kernel:
+        found.append(Overlay("kernel", "Ordinary kernel estimate", area * _kernel_density(result)))
+    if example:
+        shape = example.truth(fit.grid, result.arrivals)
+        found.append(Overlay("truth", "True density", area * shape / _area(result, shape)))
+    return found
+
+
+def errors(result: Exploration, curve: Floats, truth: Floats) -> Errors:
+    """Integrals of (f - g)^2 and (sqrt f - sqrt g)^2, for the curves as densities."""
+    area = _area(result, truth)
+    f, g = curve / area, truth / area
+    return Errors(_area(result, (f - g) ** 2), _area(result, (np.sqrt(f) - np.sqrt(g)) ** 2))
+
+
+def _area(result: Exploration, curve: Floats) -> float:
+    return float(np.trapezoid(np.nan_to_num(curve), result.fit.grid))
+
+
+def _kernel_density(result: Exploration) -> Floats:
+    """A Gaussian kernel estimate from the counts, by Silverman's rule, with no edge correction."""
+    fit = result.fit
+    shares = fit.counts / np.where(fit.exposure > 0, fit.exposure, np.inf)
+    shares /= shares.sum()
+    below = np.concatenate([[0], np.cumsum(shares)])
+    quartile_spread = np.ptp(np.interp([0.25, 0.75], below, fit.edges)) / 1.349
+    deviation = np.sqrt(shares @ (fit.centers - shares @ fit.centers) ** 2)
+    bandwidth = 0.9 * min(deviation or np.inf, quartile_spread) * fit.n**-0.2
+
+    low, high = result.visible_range
+    low, high = max(2 * low - high, fit.support[0]), min(2 * high - low, fit.support[1])
+    edges, step = np.linspace(low, high, _KERNEL_CELLS + 1, retstep=True)
+    density = np.diff(np.interp(edges, fit.edges, below)) / step
+    density = gaussian_filter1d(
+        density, bandwidth / step, mode="wrap" if fit.periodic else "constant"
+    )
+    is_inside = (fit.grid >= low) & (fit.grid <= high)
+    return np.interp(fit.grid, edges[1:] - step / 2, density) * is_inside
