@@ -1,6 +1,7 @@
 // Streams files to the server one at a time, then tells Dash their keys. Rows never enter Dash.
 (() => {
   let queue = Promise.resolve();
+  let cancellation = new AbortController();
 
   function send(file, owner, onProgress) {
     const limit = Number(document.getElementById("choose-files").dataset.limit);
@@ -17,6 +18,7 @@
       request.setRequestHeader("X-Owner", owner);
       request.upload.onprogress = (event) => onProgress(event.loaded);
       request.onloadend = () => resolve(request.response ?? failed);
+      cancellation.signal.addEventListener("abort", () => request.abort());
       request.send(file);
     });
   }
@@ -28,11 +30,19 @@
     const owner = JSON.parse(sessionStorage.getItem("dataset"))?.owner ?? "";
     const batch = { owner, tables: [], errors: [], at: Date.now() };
     let sent = 0;
+    cancellation = new AbortController();
     bar.value = 0;
     status.hidden = false;
     for (const [index, file] of files.entries()) {
       label.textContent = `Loading ${index + 1} of ${files.length}`;
-      const answer = await send(file, batch.owner, (bytes) => (bar.value = (sent + bytes) / total));
+      const answer = await send(file, batch.owner, (bytes) => {
+        bar.value = (sent + bytes) / total;
+        if (sent + bytes >= total) bar.removeAttribute("value"); // The server is still converting.
+      });
+      if (cancellation.signal.aborted) {
+        status.hidden = true;
+        return;
+      }
       sent += file.size;
       if (answer.error) {
         batch.errors.push(answer.error);
@@ -57,6 +67,13 @@
 
   document.addEventListener("click", (event) => {
     if (event.target.closest("#choose-files")) document.getElementById("file-input").click();
+    if (event.target.closest("#cancel-upload")) cancellation.abort();
+  });
+  document.addEventListener("paste", (event) => {
+    if (event.target.closest?.("input, textarea")) return;
+    const text = event.clipboardData.getData("text/plain");
+    // Cells copied from a spreadsheet come with a picture of themselves, so text goes first.
+    enqueue(text.trim() ? [new File([text], "pasted text")] : event.clipboardData.files);
   });
   document.addEventListener("change", (event) => {
     if (event.target.id !== "file-input") return;

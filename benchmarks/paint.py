@@ -4,6 +4,8 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -18,8 +20,10 @@ _ARM = """() => {
     window.painted = new Promise((resolve) => {
         let start;
         const first = { once: true, capture: true };
-        addEventListener("keydown", () => (start = performance.now()), first);
-        const plots = [...document.querySelectorAll(".js-plotly-plot")];
+        for (const type of ["keydown", "click"])
+            addEventListener(type, () => (start ??= performance.now()), first);
+        const plots = [...document.querySelectorAll(".js-plotly-plot")]
+            .filter((plot) => plot.offsetParent);
         const drawn = plots.map((p) => new Promise((done) => p.once("plotly_afterplot", done)));
         // A task queued from an animation frame runs just after that frame is painted.
         Promise.all(drawn).then(() =>
@@ -30,14 +34,17 @@ _ARM = """() => {
 _KEYS = (["ArrowLeft"] * 5 + ["ArrowRight"] * 5) * 3
 
 
+def time_to_paint(page: Page, act: Callable[[], object]) -> float:
+    page.evaluate(_ARM)
+    act()
+    milliseconds = page.evaluate("window.painted")
+    page.wait_for_timeout(120)
+    return milliseconds
+
+
 def paint_ms(page: Page, slider: str) -> float:
-    times = []
-    for key in _KEYS:
-        page.evaluate(_ARM)
-        page.locator(f"#{slider}-slider [role=slider]").press(key)
-        times.append(page.evaluate("window.painted"))
-        page.wait_for_timeout(120)
-    return statistics.median(times)
+    thumb = page.locator(f"#{slider}-slider [role=slider]")
+    return statistics.median(time_to_paint(page, partial(thumb.press, key)) for key in _KEYS)
 
 
 def main() -> None:

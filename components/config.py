@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.options import Filters, Reading
-from rootunroot.arrivals.table import column_index
+from rootunroot.arrivals.table import column_index, listed
 from rootunroot.core.errors import InputError
 
 
@@ -21,25 +21,32 @@ class Preload:
     reading: Reading
     filters: Filters
     group: str | None
-    values: tuple[str, ...]
+    axis: str
 
     @classmethod
     def of(
         cls, files: Sequence[Path], reading: Reading, arrivals: Arrivals, group: str | None
     ) -> "Preload":
-        layout, where = arrivals.layout, arrivals.filters.where
-        names = [name for name, _ in where] + ([group] if group else [])
-        columns = {layout.columns[column_index(layout.columns, name)] for name in names}
-        if len(columns) > 1 or not columns <= set(layout.categories):
-            raise InputError(
-                "The dashboard filters on one group column, out of: "
-                f"{', '.join(layout.categories) or 'none in this file'}."
-            )
-        column = next(iter(columns), None)
-        values = [
-            label for _, wanted in where for label in arrivals.rows.labels(column or "", wanted)
-        ]
-        return cls(tuple(files), reading, arrivals.filters, column, tuple(values))
+        layout = arrivals.layout
+
+        def category(name: str) -> str:
+            if (
+                column := layout.columns[column_index(layout.columns, name)]
+            ) not in layout.categories:
+                choices = listed(layout.categories) or "none in this file"
+                raise InputError(
+                    f"The dashboard filters only on columns with few values: {choices}."
+                )
+            return column
+
+        where = tuple(
+            (category(name), tuple(arrivals.rows.labels(name, values)))
+            for name, values in arrivals.filters.where
+        )
+        filters = replace(arrivals.filters, where=where)
+        return cls(
+            tuple(files), reading, filters, category(group) if group else None, arrivals.axis
+        )
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Loading data: the drop zone, the loaded files, their receipt and the choice of columns."""
+"""Loading data: the drop zone, and every change to the data set or to how it is read."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,17 +9,13 @@ from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.examples import EXAMPLES
-from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.options import NONE, Question, Reading
+from rootunroot.arrivals.options import Question
 from rootunroot.core.errors import InputError
 from rootunroot.core.limits import limit
 
+from . import receipt_panel
 from .config import Preload
-from .controls import dropdown, field, fold, options
-
-_READING_CONTROLS = ("read-time", "read-count", "read-id", "read-order")
-_ORDERS = {"guess": "Work it out", "day": "Day first", "month": "Month first"}
-_DAY_FIRST = {"guess": None, "day": True, "month": False}
+from .controls import dropdown, field
 
 
 def loader() -> html.Section:
@@ -29,17 +25,31 @@ def loader() -> html.Section:
             html.Button(
                 [
                     html.Strong("Drop files here"),
-                    html.Span("or choose them: CSV or text, as exported"),
+                    html.Span("or choose, or paste: CSV, Excel, zip and more"),
                 ],
                 id="choose-files",
                 className="dropzone",
                 **limits,
             ),
             html.Div(
-                [html.Progress(max="1"), html.Span()], id="uploading", hidden=True, role="status"
+                [
+                    html.Progress(max="1"),
+                    html.Span(),
+                    html.Button("Cancel", id="cancel-upload", className="quiet"),
+                ],
+                id="uploading",
+                hidden=True,
+                role="status",
             ),
             html.Div(
-                [html.Progress(), html.Span("Reading")], id="reading", hidden=True, role="status"
+                [
+                    html.Progress(),
+                    html.Span("Reading"),
+                    html.Button("Cancel", id="cancel-reading", className="quiet"),
+                ],
+                id="reading",
+                hidden=True,
+                role="status",
             ),
             field(
                 "example",
@@ -56,36 +66,6 @@ def loader() -> html.Section:
     )
 
 
-def details() -> html.Details:
-    return fold(
-        "Files and columns",
-        html.Ul(id="files", className="files"),
-        html.Dl(id="receipt", className="receipt"),
-        field(
-            "read-time",
-            "Time",
-            "One column of stamps or numbers, or a date and a clock column.",
-            dropdown("read-time", {}, multi=True, searchable=True, debounce=True),
-        ),
-        field(
-            "read-count", "Count", "For a file with a row an interval.", dropdown("read-count", {})
-        ),
-        field(
-            "read-id",
-            "Merge rows by",
-            "Rows that share this value count once.",
-            dropdown("read-id", {}),
-        ),
-        field(
-            "read-order", "Date order", "How to read 03/04/2021.", dropdown("read-order", _ORDERS)
-        ),
-        html.Button("Delete my uploads", id="delete", className="danger"),
-        html.P("Otherwise the server deletes them after 24 hours unused.", className="help"),
-        id="data-details",
-        hidden=True,
-    )
-
-
 def messages() -> html.Div:
     return html.Div(id="data-message", role="alert")
 
@@ -97,20 +77,22 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
             "pending": Output("pending", "data"),
             "message": Output("data-message", "children"),
             "files": Output("files", "children"),
-            "receipt": Output("receipt", "children"),
-            "no_files": Output("data-details", "hidden"),
+            "preview": Output("preview", "children"),
+            "no_files": [Output(name, "hidden") for name in ("files-card", "guesses-card")],
             "no_example": Output("example-field", "hidden"),
             "example": Output("example", "value"),
-            "choices": [Output(name, "options") for name in _READING_CONTROLS[:3]],
-            "reading": [Output(name, "value") for name in _READING_CONTROLS],
+            "choices": [Output(name, "options") for name in receipt_panel.WITH_CHOICES],
+            "reading": [Output(name, "value") for name in receipt_panel.CONTROLS],
         },
         inputs={
             "given": {
                 "uploaded": Input("uploaded", "data"),
                 "example": Input("example", "value"),
                 "delete": Input("delete", "n_clicks"),
+                # Dash drops a callback's pending answer when it is called again, which cancels it.
+                "cancel": Input("cancel-reading", "n_clicks"),
                 "buttons": Input({"action": ALL, "value": ALL}, "n_clicks"),
-                **{name: Input(name, "value") for name in _READING_CONTROLS},
+                **{name: Input(name, "value") for name in receipt_panel.CONTROLS},
                 "dataset": State("dataset", "data"),
                 "pending": State("pending", "data"),
             }
@@ -155,7 +137,7 @@ class _Change:
                 "answers": list(question.choices.values()),
             }
         except InputError as error:
-            self.complaints.append(str(error).replace(" with --time", ""))
+            self.complaints.append(str(error).replace(" with --time", " under Data"))
             for key in set(wanted.tables) - set(self.current.tables):
                 self.datasets.without(wanted, key)
 
@@ -177,19 +159,16 @@ class _Change:
         if trigger == "delete":
             self.datasets.delete_all(current.owner)
             return Dataset(example=current.example)
-        if trigger in _READING_CONTROLS:
-            return replace(current, reading=self._reading(trigger))
-        return self._pressed(trigger["action"], trigger["value"]) if trigger else current
-
-    def _reading(self, control: str) -> Reading:
-        reading, value = self.current.reading, self.given[control]
-        if control == "read-time":
-            time = self.datasets.open(self.current).layout.time_after_picking(value or [])
-            return Reading(time, day_first=reading.day_first, decimal=reading.decimal)
-        if control == "read-order":
-            return replace(reading, day_first=_DAY_FIRST.get(value))
+        if trigger in receipt_panel.CONTROLS:
+            layout = self.datasets.open(current).layout
+            return replace(
+                current,
+                reading=receipt_panel.changed(current.reading, layout, trigger, given[trigger]),
+            )
         return (
-            replace(reading, count=value) if control == "read-count" else replace(reading, id=value)
+            self._pressed(trigger["action"], trigger["value"])
+            if isinstance(trigger, dict)
+            else current
         )
 
     def _pressed(self, action: str, value: Any) -> Dataset:
@@ -210,8 +189,6 @@ class _Change:
             self.current = Dataset(self.current.owner)
             arrivals = self.datasets.open(self.current)
         dataset, layout = self.current, arrivals.layout
-        columns = {name: name for name in layout.columns}
-        order = next(key for key, first in _DAY_FIRST.items() if first == dataset.reading.day_first)
         return {
             "dataset": dataset.to_json() if is_first or dataset != self.before else no_update,
             "pending": self.pending,
@@ -219,16 +196,12 @@ class _Change:
             "files": [
                 _file(key, name) for key, name in zip(dataset.tables, layout.files, strict=False)
             ],
-            "receipt": _receipt(arrivals),
-            "no_files": not dataset.tables,
+            "preview": receipt_panel.preview(layout),
+            "no_files": [not dataset.tables] * 2,
             "no_example": bool(dataset.tables),
             "example": dataset.example,
-            "choices": [
-                options({name: name for name in layout.time_choices}),
-                options({NONE: "None: each row is one arrival", **columns}),
-                options({NONE: "Nothing", **columns}),
-            ],
-            "reading": [layout.time, layout.count or NONE, layout.id or NONE, order],
+            "choices": receipt_panel.choices(layout),
+            "reading": receipt_panel.values(dataset.reading, layout),
         }
 
     def _message(self) -> Component | None:
@@ -251,9 +224,3 @@ def _button(label: str, action: str, value: str | int, **props: Any) -> html.But
 def _file(key: str, name: str) -> html.Li:
     aria: dict[str, Any] = {"aria-label": f"Remove {name}"}
     return html.Li([html.Span(name), _button("Remove", "remove", key, className="quiet", **aria)])
-
-
-def _receipt(arrivals: Arrivals) -> list[Component]:
-    return [
-        part for label, text in arrivals.receipt.lines() for part in (html.Dt(label), html.Dd(text))
-    ]

@@ -42,9 +42,10 @@ _WEIGHTS_HELP = "Robust trusts busy times more; inverse, quiet ones. In doubt, u
 _WEIGHTS = {"none": "None", "robust": "Robust", "inverse": "Inverse", "other": "Other"}
 
 
-def main_controls() -> html.Section:
+def main_controls(first: html.Div) -> html.Section:
     return html.Section(
         [
+            first,
             dial("bins", "Bins, K", "More bins: finer detail, fewer arrivals in each."),
             field(
                 "smoother",
@@ -138,11 +139,11 @@ def settings_of(given: dict[str, Any]) -> FitSettings:
 def turned(given: dict[str, Any], moved: Collection[str], arrivals: Arrivals) -> FitSettings:
     """The settings once the controls that just `moved` have had their effect on the others."""
     given = dict(given)
-    if "dataset" in moved or "bins-auto" in moved:
+    if {"dataset", "axis", "bins-auto"} & set(moved):
         given["bins"] = None
     elif "bins-slider" in moved:
         given["bins"] = _stop(bin_stops(arrivals), given["bins-slider"])
-    if {"dataset", "amount-auto", "smoother"} & set(moved):
+    if {"dataset", "axis", "amount-auto", "smoother"} & set(moved):
         given["amount"] = None
     settings = settings_of(given)
     if "amount-slider" in moved and "dataset" not in moved:

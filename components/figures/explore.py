@@ -1,6 +1,5 @@
 """Explore's four plots, as one figure on one x axis, so that they zoom together."""
 
-from datetime import datetime, timedelta
 from html import escape
 from typing import Any
 
@@ -16,7 +15,6 @@ from .theme import Figure, Theme
 PANELS = ("counts", "roots", "density", "leverage")
 
 _DOMAINS = ((0.845, 1.0), (0.575, 0.79), (0.175, 0.52), (0.0, 0.11))
-_ANY_MIDNIGHT = datetime(2000, 1, 1)
 _MOST_MARKERS = 1500
 
 
@@ -57,27 +55,29 @@ def explore_figure(
             "fixedrange": True,
             "rangemode": "normal" if PANELS[index] == "roots" else "tozero",
             "nticks": 6 if PANELS[index] == "density" else 4,
-            "exponentformat": "SI" if PANELS[index] == "counts" else "e",
+            "exponentformat": "SI" if index == 0 or (index == 2 and result.minutes) else "e",
         }
     return {"data": _traces(result, overlays, theme, day_range), "layout": layout}
 
 
-def _clock(hours: float) -> str:
-    return (_ANY_MIDNIGHT + timedelta(hours=float(hours))).isoformat(" ")
+def _clock(result: Exploration, hours: float) -> str:
+    return result.moment(hours).isoformat(" ")
 
 
 def positions(result: Exploration, x: Floats) -> Figure:
     """Times of day are evenly spaced, so a start and a step say it all."""
     if result.is_clock:
-        return {"x0": _clock(x[0]), "dx": float(x[1] - x[0]) * 3_600_000}
+        return {"x0": _clock(result, x[0]), "dx": float(x[1] - x[0]) * 3_600_000}
     return {"x": np.ascontiguousarray(x)}
 
 
 def x_axis(result: Exploration) -> Figure:
     axis: Figure = {"showspikes": True, "spikemode": "across", "showline": True}
     if result.is_clock:
-        low, high = map(_clock, result.fit.support)
-        axis.update(type="date", tickformat="%H:%M", hoverformat="%H:%M")
+        low, high = (_clock(result, end) for end in result.fit.support)
+        axis.update(type="date", hoverformat=result.time_format)
+        if result.arrivals.axis != "timeline":
+            axis["tickformat"] = result.time_format
     else:
         low, high = result.visible_range  # type: ignore[assignment]
         axis["title"] = {"text": escape(result.arrivals.layout.time[0], quote=False), "standoff": 6}
@@ -95,17 +95,19 @@ def _titles(result: Exploration, theme: Theme, day_range: Band | None) -> list[s
         fit.unweighted
     )
     bins = f"{fit.bins:,} bins" + (f" of {result.bin_width}" if result.bin_width else "")
-    several_days = (result.arrivals.receipt.days or 0) > 1
     level = f"{100 * band.level:g}%"
-    about = f"{level} {band.kind} band" + " for the average day" * several_days
+    about = f"{level} {band.kind} band" + f" for the average {result.period}" * bool(result.period)
     key = f'<span style="color:{theme.band_key}">■</span> {about}'
     if day_range:
-        key += f'   <span style="color:{theme.data_fill}">■</span> {level} range for a single day'
+        key += f'   <span style="color:{theme.data_fill}">■</span> '
+        key += f"{level} range for a single {result.period}"
     key += f'   <span style="color:{theme.ink}">▼</span> supported peak' * bool(result.peaks)
-    short_key = f"{level} band" + ", grey: one day" * bool(day_range)
-    curve = f"{result.noun.capitalize()} per {result.minutes} min" if result.minutes else "Density"
+    short_key = f"{level} band" + f", grey: one {result.period}" * bool(day_range)
+    curve = f"{result.noun.capitalize()} per {result.interval}" if result.minutes else "Density"
     return [
-        title("Counts", f"in {bins}" + ", all days together" * several_days, bins),
+        title(
+            "Counts", f"in {bins}" + f", all {result.period}s together" * bool(result.period), bins
+        ),
         title(
             "Roots",
             f"√(K/n) √(count + ¼), and the {result.smoother_name} through them",
@@ -145,17 +147,18 @@ def _traces(
         }
 
     def ribbon(edges: Band | None, name: str, color: str) -> list[Figure]:
+        # Plotly fills across gaps, so in unobserved stretches both edges lie on zero.
         line = {"color": color, "width": 0}
         return (
             []
             if edges is None
             else [
-                trace("density", f"{name}, lower", edges.x, edges.lower, line=line),
+                trace("density", f"{name}, lower", edges.x, np.nan_to_num(edges.lower), line=line),
                 trace(
                     "density",
                     f"{name}, upper",
                     edges.x,
-                    edges.upper,
+                    np.nan_to_num(edges.upper),
                     line=line,
                     fill="tonexty",
                     fillcolor=color,
@@ -171,7 +174,7 @@ def _traces(
     }
     if fit.bins > _MOST_MARKERS:
         dots = {"line": {"color": theme.data_fill, "width": 1}}
-    counts = np.where(fit.exposure > 0, fit.counts, np.nan)
+    counts = fit.counts
     centers, grid = fit.centers, fit.grid
     # A step beyond each end draws the outer halves of the first and last bins.
     wider = np.concatenate(
@@ -213,7 +216,7 @@ def _marks(result: Exploration, theme: Theme) -> list[Figure]:
     per_unit = 3_600_000 if result.is_clock else 1
 
     def points(name: str, axis: str, x: Floats, y: Floats, **marker: Any) -> Figure:
-        places = list(map(_clock, x)) if result.is_clock else x
+        places = [_clock(result, hours) for hours in x] if result.is_clock else x
         return {
             "name": name,
             "yaxis": axis,
@@ -243,7 +246,7 @@ def _marks(result: Exploration, theme: Theme) -> list[Figure]:
     if result.peaks:
         x, lower, upper = np.array([[p.x, p.lower, p.upper] for p in result.peaks]).T.copy()
         curve, (low, high) = result.curve(fit), fit.support
-        heights = np.interp(x, fit.grid, curve) + 0.1 * np.nanmax(curve)
+        heights = np.interp(x, fit.grid, np.nan_to_num(curve)) + 0.1 * np.nanmax(curve)
         reach = {
             "array": per_unit * (np.where(upper < x, high, upper) - x),
             "arrayminus": per_unit * (x - np.where(lower > x, low, lower)),

@@ -5,37 +5,47 @@ from typing import Any
 from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from rootunroot.analysis import findings
+from rootunroot.analysis.daily import daily_totals
 from rootunroot.analysis.datasets import Dataset, Datasets
-from rootunroot.analysis.explore import Exploration, explore
+from rootunroot.analysis.explore import explore
 from rootunroot.analysis.settings import INTERVALS
+from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.errors import InputError
 from rootunroot.export.csv import curve_csv
 
-from .. import data_panel, filter_panel, fit_panel, overlay_panel
+from .. import data_panel, filter_panel, fit_panel, overlay_panel, receipt_panel
 from ..config import Preload
-from ..controls import field, segments
+from ..controls import field, options, segments
 from ..diagnostics_panel import diagnostics_panel
+from ..figures.calendar import calendar_figure
 from ..figures.explore import PANELS, explore_figure
 from ..figures.theme import graph, theme_for
 
 _CONTROLS = (*fit_panel.INPUTS, *filter_panel.INPUTS, *overlay_panel.INPUTS, "view")
-_VIEWS = {"curve": "Curve", "diagnostics": "Diagnostics"}
+_UNITS = {**{minutes: f"{minutes} min" for minutes in INTERVALS}, 0: "Density"}
+_VIEWS = {"curve": "Curve", "diagnostics": "Diagnostics", "days": "Days", "data": "Data"}
 _SHOWN = (
     *fit_panel.POSITIONS,
     *("headline.children", "finding.children", "remarks.children", "badge.hidden"),
-    *("problem.children", "minutes-field.hidden", "extras.options", "key.children"),
-    *("curve-view.hidden", "other-view.children"),
+    *(
+        "problem.children",
+        "minutes-field.hidden",
+        "extras.options",
+        "minutes.options",
+        "key.children",
+    ),
+    "other-view.children",
+    *("calendar.figure", "days-note.children", "receipt.children"),
 )
 
 
 def layout() -> html.Div:
     rail = [
         data_panel.loader(),
-        fit_panel.main_controls(),
+        fit_panel.main_controls(filter_panel.axis_control()),
         filter_panel.layout(),
         overlay_panel.layout(),
         fit_panel.further_controls(),
-        data_panel.details(),
     ]
     summary = html.Div(
         [
@@ -50,13 +60,12 @@ def layout() -> html.Div:
         className="summary",
         role="status",
     )
-    units = {**{minutes: f"{minutes} min" for minutes in INTERVALS}, 0: "Density"}
     tools = html.Div(
         [
             field(
                 "view",
                 "View",
-                "The curve, or checks on it.",
+                "The curve, checks on it, daily totals, or what was read.",
                 segments("view", _VIEWS, "curve"),
                 kind="bare",
             ),
@@ -64,7 +73,7 @@ def layout() -> html.Div:
                 "minutes",
                 "Show",
                 "Arrivals per interval, or the density.",
-                segments("minutes", units, 30),
+                segments("minutes", _UNITS, 30),
                 kind="bare",
             ),
             _downloads(),
@@ -84,6 +93,12 @@ def layout() -> html.Div:
             id="curve-view",
         ),
         html.Div(id="other-view"),
+        html.Div(
+            [html.Div(graph("calendar"), className="card frame"), html.P(id="days-note")],
+            id="days-view",
+            hidden=True,
+        ),
+        receipt_panel.layout(),
     ]
     return html.Div([html.Aside(rail, className="rail"), html.Main(main)], className="page")
 
@@ -98,22 +113,34 @@ def _downloads() -> html.Details:
     )
 
 
-def _view(given: dict[str, Any], result: Exploration) -> tuple[Any, dict[str, Any]]:
+def _view(given: dict[str, Any], arrivals: Arrivals, moved: set[str]) -> tuple[Any, dict[str, Any]]:
     """The figure, and every other part of the page by "id.property". Only one view is computed."""
     example, theme = Dataset.from_json(given["dataset"]).shown_example, theme_for(given["display"])
+    result = explore(arrivals, fit_panel.turned(given, moved, arrivals))
+    is_daily = result.is_clock and arrivals.binning.is_daily
     parts = {
         **fit_panel.positions(result),
         "headline.children": findings.headline(result),
         "finding.children": f"{findings.finding(result)}\n{findings.peaks(result)}",
         "badge.hidden": example is None,
-        "minutes-field.hidden": not result.is_clock,
+        "minutes-field.hidden": not result.is_clock or given["view"] != "curve",
+        "minutes.options": options(
+            {given["minutes"] or 30: "Per day", 0: "Density"} if is_daily else _UNITS
+        ),
         "extras.options": overlay_panel.choices(result, example),
-        "problem.children": None,
-        "curve-view.hidden": given["view"] != "curve",
-        "other-view.children": None,
     }
     if given["view"] == "diagnostics":
-        return no_update, {**parts, "other-view.children": diagnostics_panel(result, theme)}
+        parts["other-view.children"] = diagnostics_panel(result, theme)
+    if given["view"] == "days":
+        if not arrivals.is_dated:
+            raise InputError("The data has no dates, so there are no days to show.")
+        daily = daily_totals(arrivals)
+        parts["calendar.figure"] = calendar_figure(daily, result.noun, theme)
+        parts["days-note.children"] = (
+            f"{daily.sentence()} Click a day to leave it out, or to bring it back."
+        )
+    if given["view"] != "curve":
+        return no_update, parts
     drawn = overlay_panel.chosen(given, result, example)
     parts["key.children"] = overlay_panel.key(result, drawn, example, theme)
     parts["remarks.children"] = " ".join(findings.remarks(result))
@@ -123,12 +150,11 @@ def _view(given: dict[str, Any], result: Exploration) -> tuple[Any, dict[str, An
 
 def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
     filter_panel.register(app, datasets, preload)
-
-    def result_of(given: dict[str, Any], moved: set[str]) -> Exploration:
-        arrivals = datasets.open(
-            Dataset.from_json(given["dataset"]), filter_panel.filters_of(given)
-        )
-        return explore(arrivals, fit_panel.turned(given, moved, arrivals))
+    app.clientside_callback(
+        '(view) => ["curve", "days", "data"].map((name) => name !== view)',
+        [Output(f"{name}-view", "hidden") for name in ("curve", "days", "data")],
+        Input("view", "value"),
+    )
 
     @app.callback(
         output={
@@ -139,18 +165,22 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
             "given": {
                 **{name: Input(name, "value") for name in _CONTROLS},
                 **{name: Input(name, "n_clicks") for name in fit_panel.BUTTONS},
-                **{name: Input(name, "data") for name in ("dataset", "display")},
+                **{name: Input(name, "data") for name in ("dataset", "display", "where")},
             }
         },
     )
     def show(given: dict[str, Any]) -> dict[str, Any]:
         moved = set(ctx.triggered_prop_ids.values())
+        figure: Any = no_update
+        parts: dict[str, Any] = {"problem.children": None, "other-view.children": None}
         try:
-            result = result_of(given, moved)
-            figure, parts = _view(given, result)
+            arrivals = filter_panel.selected(datasets, given)
+            if given["view"] == "data":  # Even where no curve can be fitted.
+                parts["receipt.children"] = receipt_panel.receipt(arrivals)
+            figure, shown = _view(given, arrivals, moved)
+            parts |= shown
         except InputError as error:
-            figure = no_update
-            parts = {
+            parts |= {
                 "problem.children": str(error),
                 "bins-auto.disabled": False,
                 "amount-auto.disabled": False,
@@ -168,14 +198,15 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
             "given": {
                 "clicks": Input("download-csv", "n_clicks"),
                 **{name: State(name, "value") for name in _CONTROLS},
-                "dataset": State("dataset", "data"),
+                **{name: State(name, "data") for name in ("dataset", "where")},
             }
         },
         prevent_initial_call=True,
     )
     def download(given: dict[str, Any]) -> Any:
         try:
-            text = curve_csv(result_of(given, moved=set()))
+            arrivals = filter_panel.selected(datasets, given)
+            text = curve_csv(explore(arrivals, fit_panel.turned(given, (), arrivals)))
         except InputError:
             return no_update  # The page already shows this error.
         return {"content": text, "filename": "rootunroot-curve.csv", "type": "text/csv"}

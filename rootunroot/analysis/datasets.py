@@ -10,8 +10,9 @@ from typing import Any
 
 from ..arrivals.arrivals import Arrivals
 from ..arrivals.options import Filters, Reading
-from ..arrivals.parse import parse
+from ..arrivals.parse import parse, usable_tables
 from ..arrivals.rows import Rows
+from ..arrivals.table import Table
 from ..core.errors import InputError
 from .examples import EXAMPLES, Example, example_rows
 from .store import Gone, Store, new_key
@@ -53,20 +54,22 @@ class Datasets:
         self._load = lru_cache(maxsize=32)(Rows.load)
         self._select = lru_cache(maxsize=64)(Arrivals)
 
-    def open(self, dataset: Dataset, filters: Filters | None = None) -> Arrivals:
+    def open(
+        self, dataset: Dataset, filters: Filters | None = None, axis: str | None = None
+    ) -> Arrivals:
         rows, example = self._rows(dataset), dataset.shown_example
-        return self._select(rows, filters or Filters(), example.support if example else None)
+        return self._select(rows, filters or Filters(), axis, example.support if example else None)
 
     def _rows(self, dataset: Dataset) -> Rows:
         if not dataset.tables:
             return self._example(dataset.example)
         store, owner = self.store, dataset.owner
-        if not all(store.use(store.path(owner, key, "table")) for key in dataset.tables):
-            raise Gone
+        for table in dataset.tables:
+            store.keep(owner, table)
         recipe = repr((_version(), dataset.tables, dataset.reading))
         key = hashlib.blake2b(recipe.encode(), digest_size=16).hexdigest()
         if not store.use(store.path(owner, key, "rows")):
-            rows = parse([store.table(owner, table) for table in dataset.tables], dataset.reading)
+            rows = parse([store.tables(owner, table) for table in dataset.tables], dataset.reading)
             with store.writing(owner, key, "rows") as path:
                 rows.save(path)
         return self._load(store.path(owner, key, "rows"))
@@ -75,9 +78,9 @@ class Datasets:
         self, current: Dataset, owner: str, uploads: Sequence[str]
     ) -> tuple[Dataset, list[str]]:
         """The new data set, and complaints. Matching tables append; any others start afresh."""
-        tables = {key: self.store.table(owner, key) for key in uploads}
+        tables = {key: self._main_table(owner, key, current.reading) for key in uploads}
         try:
-            loaded = [self.store.table(owner, key) for key in current.tables]
+            loaded = [self._main_table(owner, key, current.reading) for key in current.tables[:1]]
         except Gone:
             loaded = []
         appends = bool(loaded) and any(table.matches(loaded[0]) for table in tables.values())
@@ -92,6 +95,14 @@ class Datasets:
                 "Drop it alone to look at it."
             )
         return replace(base, tables=base.tables + accepted), complaints
+
+    def _main_table(self, owner: str, key: str, reading: Reading) -> Table:
+        """The table that reading would start from or, where that takes a choice, the first."""
+        tables = self.store.tables(owner, key)
+        try:
+            return usable_tables(tables, reading)[0]
+        except InputError:
+            return tables[0]
 
     def from_files(self, paths: Sequence[Path], reading: Reading) -> Dataset:
         """A fresh copy of files that the operator named, for one browser."""

@@ -36,10 +36,12 @@ _FEWEST_NATURAL_STOPS = 6
 def bin_stops(arrivals: Arrivals) -> list[int]:
     if arrivals.layout.kind == "numbers":
         return list(_BINS_FOR_NUMBERS)
-    natural = arrivals.natural_bins
+    natural = arrivals.binning.natural_bins
     if len(natural) >= _FEWEST_NATURAL_STOPS:
         return natural
-    return sorted({*natural, *(bins for bins in _BINS_FOR_NUMBERS if bins < natural[-1])})
+    return sorted(
+        {*natural, *(bins for bins in _BINS_FOR_NUMBERS if bins < arrivals.binning.units)}
+    )
 
 
 def amount_stops(arrivals: Arrivals, settings: FitSettings) -> list[float]:

@@ -1,17 +1,20 @@
 """Everything that Explore shows, as numbers and words."""
 
 from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 import numpy as np
 
 from ..arrivals.arrivals import Arrivals
-from ..arrivals.options import clock_text
+from ..arrivals.options import date_of
 from ..core.arrays import Floats
 from ..core.bands import Band
 from ..core.fit import Fit
 from ..core.peaks import Peak
 from .settings import FitSettings
+
+_ANY_MONDAY = date(2000, 1, 3)
 
 SMOOTHER_LABELS = {
     "auto": "automatic mixture",
@@ -37,7 +40,36 @@ class Exploration:
     @property
     def minutes(self) -> int | None:
         """The interval that the curve counts arrivals in, or None for a density."""
-        return self.settings.minutes if self.is_clock else None
+        if not (self.is_clock and self.settings.minutes):
+            return None
+        return 1440 if self.arrivals.binning.is_daily else self.settings.minutes
+
+    @property
+    def interval(self) -> str:
+        return "day" if self.minutes == 1440 else f"{self.minutes} min"
+
+    @property
+    def period(self) -> str | None:
+        """What the curve is the average of, if there are several."""
+        return self.arrivals.axis if self.fit.days else None
+
+    def moment(self, hours: float) -> datetime:
+        """A position as a date and time. Days and weeks are drawn on an arbitrary Monday."""
+        is_timeline = self.arrivals.axis == "timeline"
+        origin = date_of(self.arrivals.binning.origins[0]) if is_timeline else _ANY_MONDAY
+        return datetime.combine(origin, time()) + timedelta(seconds=round(3600 * float(hours), 3))
+
+    @property
+    def time_format(self) -> str:
+        if self.arrivals.axis == "timeline":
+            return "%d %b %Y" if self.arrivals.binning.is_daily else "%a %d %b %H:%M"
+        return (
+            "%H:%M"
+            if self.arrivals.axis == "day"
+            else "%a"
+            if self.arrivals.binning.is_daily
+            else "%a %H:%M"
+        )
 
     @property
     def noun(self) -> str:
@@ -85,7 +117,10 @@ class Exploration:
         widths = self.fit.edges[1:] - self.fit.edges[:-1]
         if widths.max() > 1.001 * widths.min():
             return None
-        return f"{number_text(60 * widths[0])} min" if self.is_clock else number_text(widths[0])
+        if not self.is_clock:
+            return number_text(widths[0])
+        size, unit = (widths[0] / 24, "d") if widths[0] >= 23.99 else (60 * widths[0], "min")
+        return f"{number_text(size)} {unit}"
 
     @property
     def visible_range(self) -> tuple[float, float]:
@@ -100,7 +135,7 @@ class Exploration:
 
     def place(self, x: float) -> str:
         if self.is_clock:
-            return clock_text(round(x * 12) / 12 % 24)
+            return self.moment(round(x * 12) / 12).strftime(self.time_format)
         return number_text(x, finest=float(np.diff(self.fit.edges).min()))
 
 

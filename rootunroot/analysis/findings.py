@@ -5,7 +5,7 @@ import numpy as np
 from ..core.fit import describe_mixture
 from .explore import Exploration, number_text
 
-_MOST_PEAKS_LISTED = 5
+_MOST_PEAKS_LISTED = {"day": 4, "week": 3, "timeline": 2}
 
 
 def headline(result: Exploration) -> str:
@@ -18,7 +18,9 @@ def headline(result: Exploration) -> str:
 
 def finding(result: Exploration) -> str:
     curve, band = result.curve(result.fit), result.band
-    peak = int(np.nanargmax(curve))
+    # Only a bin's middle has data on both sides, so the ends of a stretch are not candidates.
+    middles = np.searchsorted(band.x, result.fit.centers)
+    peak = int(middles[np.nanargmax(curve[middles])])
     place = result.place(band.x[peak])
     if np.nanmax(band.lower) <= np.nanmin(band.upper[np.isfinite(band.upper)]) and _is_clear(
         result
@@ -30,12 +32,12 @@ def finding(result: Exploration) -> str:
         quartiles = np.interp([0.25, 0.75], result.fit.cdf(band.x), band.x)
         middle = " and ".join(map(result.place, quartiles))
         return f"The density peaks near {place} at {height} ({sure}). Half lies between {middle}."
-    subject = "The average day is" if (result.arrivals.receipt.days or 0) > 1 else "It is"
+    subject = f"The average {result.period} is" if result.period else "It is"
     if result.minutes is None:
         return f"{subject} busiest near {place}, at a density of {height} an hour ({sure})."
     return (
         f"{subject} busiest near {place}, with {height} {result.noun} "
-        f"per {result.minutes} minutes ({sure})."
+        f"per {result.interval} ({sure})."
     )
 
 
@@ -47,7 +49,9 @@ def _is_clear(result: Exploration) -> bool:
 def peaks(result: Exploration) -> str:
     if not result.peaks:
         return "No peak stands clear of the noise."
-    main = sorted(result.peaks, key=lambda peak: -result.fit.pdf(peak.x))[:_MOST_PEAKS_LISTED]
+    main = sorted(result.peaks, key=lambda peak: -result.fit.pdf(peak.x))[
+        : _MOST_PEAKS_LISTED[result.arrivals.axis]
+    ]
     places = [
         f"{result.place(peak.x)} ({result.place(peak.lower)} to {result.place(peak.upper)})"
         for peak in sorted(main, key=lambda peak: peak.x)

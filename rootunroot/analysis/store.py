@@ -3,14 +3,18 @@
 import os
 import re
 import secrets
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import IO
 
 from ..arrivals import sql
-from ..arrivals.table import Table, open_table
+from ..arrivals.containers import open_tables
+from ..arrivals.table import Table
 from ..core.errors import InputError
 from ..core.limits import enforce_limit
 
@@ -42,6 +46,7 @@ class Store:
 
     def __init__(self, data_folder: Path) -> None:
         self._root = data_folder / "uploads"
+        self._keys = lru_cache(maxsize=1024)(lambda path: sql.parquet_note(path)["parts"])
 
     def path(self, owner: str, key: str, kind: str) -> Path:
         if not (is_key(owner) and is_key(key)):
@@ -56,7 +61,7 @@ class Store:
         try:
             yield path
         finally:
-            path.unlink(missing_ok=True)
+            _delete(path)
 
     @contextmanager
     def writing(self, owner: str, key: str, kind: str) -> Iterator[Path]:
@@ -66,18 +71,19 @@ class Store:
             path.replace(self.path(owner, key, kind))
 
     def add(self, owner: str, name: str, stream: IO[bytes]) -> str:
-        """Stream a file to disk and keep its table as Parquet. Returns the table's key."""
-        key = new_key()
-        with self.scratch(owner) as received, self.scratch(owner) as clean:
+        """Stream a file to disk and keep each of its tables as Parquet. Returns the first's key."""
+        with self.scratch(owner) as received, self.scratch(owner) as folder:
             with received.open("wb") as out:
                 while block := stream.read(_COPY_BYTES):
                     enforce_limit("upload_bytes", out.tell() + len(block), name)
                     out.write(block)
-            table = open_table(received, clean, name)
-            note = {"name": table.name, "columns": table.columns, "notes": table.notes}
-            with self.writing(owner, key, "table") as path:
-                sql.write_parquet(f"FROM {table.source}", path, note)
-        return key
+            tables = open_tables(received, folder, name)
+            keys = [new_key() for _ in tables]
+            for key, table in reversed(list(zip(keys, tables, strict=True))):
+                with self.writing(owner, key, "table") as path:
+                    note = {**asdict(table), "source": "", "parts": keys}
+                    sql.write_parquet(f"FROM {table.source}", path, note)
+        return keys[0]
 
     def use(self, path: Path) -> bool:
         """Whether the file is there and unexpired. If so, its 24 hours start again."""
@@ -89,19 +95,38 @@ class Store:
             return False
         return True
 
-    def table(self, owner: str, key: str) -> Table:
-        path = self.path(owner, key, "table")
-        if not self.use(path):
+    def tables(self, owner: str, key: str) -> list[Table]:
+        """Every table of one uploaded file."""
+        tables = []
+        for path in self._parts(owner, key):
+            if not self.use(path):
+                raise Gone
+            note = sql.parquet_note(path)
+            columns, notes = tuple(note["columns"]), tuple(note["notes"])
+            tables.append(Table(note["name"], columns, sql.parquet(path), notes, note["sheet"]))
+        return tables
+
+    def keep(self, owner: str, key: str) -> None:
+        """Start an upload's 24 hours again."""
+        if not all(map(self.use, self._parts(owner, key))):
             raise Gone
-        note = sql.parquet_note(path)
-        return Table(note["name"], tuple(note["columns"]), sql.parquet(path), tuple(note["notes"]))
+
+    def _parts(self, owner: str, key: str) -> list[Path]:
+        first = self.path(owner, key, "table")
+        return (
+            [self.path(owner, part, "table") for part in self._keys(first)]
+            if first.exists()
+            else [first]
+        )
 
     def remove(self, owner: str, key: str) -> None:
-        """Delete one table, and the parsed rows that may have come from it."""
-        path = self.path(owner, key, "table")
-        for file in [path, *self._own_files(path.parent)]:
-            if file == path or file.suffix == ".rows":
-                file.unlink(missing_ok=True)
+        """Delete one upload, and the parsed rows that may have come from it."""
+        parts = self._parts(owner, key)
+        for file in [
+            *parts,
+            *(file for file in self._own_files(parts[0].parent) if file.suffix == ".rows"),
+        ]:
+            file.unlink(missing_ok=True)
 
     def remove_all(self, owner: str) -> None:
         self._prune(self.path(owner, owner, "table").parent, before=float("inf"))
@@ -121,6 +146,13 @@ class Store:
             is_idle = folder.stat().st_mtime < before
             for file in self._own_files(folder):
                 if file.stat().st_mtime < before:
-                    file.unlink(missing_ok=True)
+                    _delete(file)
             if is_idle:
                 folder.rmdir()
+
+
+def _delete(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)

@@ -1,12 +1,12 @@
 """When the source was being watched, and when it was open: decided on the whole file."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 
 from ..core.arrays import Floats, Ints, runs
+from ..core.errors import InputError
+from .options import date_of, parse_day
 from .tally import SECONDS_A_DAY, Tally
+from .watch import Watch
 
 # Silence is taken as "not watched" where at least this many arrivals were to be expected in it.
 _IMPLAUSIBLE_SILENCE = 9.0
@@ -19,36 +19,44 @@ def weekday_of(days: Ints) -> Ints:
     return (days + 3) % 7
 
 
-@dataclass(frozen=True, eq=False)
-class Watch:
-    """Stretches of time, in seconds and in order, in which an arrival would have been recorded."""
+def holiday_countries() -> dict[str, str]:
+    """Country codes and names, in the order of the names."""
+    from holidays.registry import COUNTRIES
 
-    starts: Floats
-    ends: Floats
+    return {entry[1]: name.replace("_", " ").title() for name, entry in sorted(COUNTRIES.items())}
 
-    @cached_property
-    def _running(self) -> tuple[Floats, Floats]:
-        total = np.cumsum(self.ends - self.starts)
-        points = np.column_stack([self.starts, self.ends]).ravel()
-        return points, np.column_stack([total - (self.ends - self.starts), total]).ravel()
 
-    def before(self, seconds: Floats) -> Floats:
-        """How many seconds were watched before each of `seconds`."""
-        return np.interp(seconds, *self._running)
+def holiday_names(country: str, days: Ints) -> dict[int, str]:
+    """The public holidays of a country, or of a region such as DE-BY, in the years of `days`."""
+    import holidays  # Slow to import.
 
-    @cached_property
-    def days(self) -> Ints:
-        first, last = self.starts[0] // SECONDS_A_DAY, (self.ends[-1] - 1) // SECONDS_A_DAY
-        every = np.arange(first, last + 2, dtype=np.int64)
-        return every[:-1][np.diff(self.before(every * float(SECONDS_A_DAY))) > 0]
+    code, _, region = country.upper().partition("-")
+    years = range(date_of(days[0]).year, date_of(days[-1]).year + 1)
+    try:
+        calendar = holidays.country_holidays(code, region or None, years)
+    except NotImplementedError:
+        raise InputError(
+            f'No holidays are known for "{country}". Use a code such as US or DE-BY.'
+        ) from None
+    return {parse_day(date): name for date, name in calendar.items()}
 
 
 def watch_of_intervals(tally: Tally) -> Watch:
     """Each row covers its interval. Where no row counts zero, zeros were left out of the file."""
     if tally.arrivals.min() > 0 and np.mean(tally.arrivals == 1) > 0.01:
         return watch_of_events(tally)
-    starts = tally.seconds.astype(float)
-    return Watch(starts, np.minimum(starts + tally.rounding[0], np.append(starts[1:], np.inf)))
+    # A day of zeros, where many arrivals were to be expected, was closed.
+    day = tally.seconds // SECONDS_A_DAY - tally.seconds[0] // SECONDS_A_DAY
+    totals = np.bincount(day, tally.arrivals).astype(float)
+    is_closed = np.zeros(len(totals), dtype=bool)
+    if totals.any():
+        is_closed = (totals == 0) & (
+            _usual_totals(totals, np.arange(len(totals)) % 7) >= _IMPLAUSIBLE_SILENCE
+        )
+    starts = tally.seconds[~is_closed[day]].astype(float)
+    ends = np.minimum(starts + tally.rounding[0], np.append(starts[1:], np.inf))
+    breaks = starts[1:] > ends[:-1]
+    return Watch.of(starts[np.append(True, breaks)], ends[np.append(breaks, True)])
 
 
 def watch_of_events(tally: Tally) -> Watch:
@@ -62,13 +70,15 @@ def watch_of_events(tally: Tally) -> Watch:
         watched[start:stop] = expected[start:stop].sum() < _IMPLAUSIBLE_SILENCE
     starts, ends = (runs(watched).T + day[0]) * float(SECONDS_A_DAY)
 
+    if tally.rounding[0] >= SECONDS_A_DAY:
+        return Watch.of(starts, ends)
     first, last = tally.seconds[0], tally.seconds[-1] + max(60, tally.rounding[0])
     minutes = tally.minute_of_day
     if _is_cut_off(tally, day, day[0], minutes < minutes[0]):
         starts[0] = first
     if _is_cut_off(tally, day, day[-1], minutes > minutes[-1]):
         ends[-1] = last
-    return Watch(starts, ends)
+    return Watch.of(starts, ends)
 
 
 def _usual_totals(totals: Floats, weekdays: Ints) -> Floats:
@@ -100,6 +110,8 @@ def opening_hours(tally: Tally, is_intervals: bool) -> tuple[float, float]:
     unit = max(tally.rounding[0] // 60, 1)
     by_minute = tally.by_minute_of_day()
     used = np.flatnonzero(by_minute)
+    if unit == 1440 or not len(used):
+        return 0.0, 24.0
     gaps = np.diff(used, append=used[0] + 1440) - unit
     longest = int(gaps.argmax())
     expected = by_minute.sum() * gaps[longest] / 1440

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from .numbers import is_number_text
-from .spellings import spelling_of
+from .spellings import range_start, spelling_of
 
 Kind = Literal["empty", "number", "time", "text"]
 
@@ -16,4 +16,4 @@ def kind_of(cell: str) -> Kind:
         return "empty"
     if is_number_text(cell):
         return "number"
-    return "time" if spelling_of(cell, "dmy") else "text"
+    return "time" if spelling_of(cell, "dmy") or spelling_of(range_start(cell), "dmy") else "text"

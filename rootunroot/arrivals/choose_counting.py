@@ -59,7 +59,8 @@ def choose_count(columns: Sequence[Column], tally: Tally, times: Floats) -> Colu
         return candidates[0]
     names = [column.name for column in candidates]
     raise Question(
-        f"The rows look like intervals of {unit // 60} minutes. Which column counts the arrivals?",
+        f"The rows look like {'days' if unit >= 86_400 else f'intervals of {unit // 60} minutes'}. "
+        "Which column counts the arrivals?",
         "count",
         {**{name: name for name in names}, "None: each row is one arrival": NONE},
         f"Name one with --count: {listed(names)}; or give --count none.",

@@ -1,4 +1,4 @@
-"""Which column, or which date and clock, says when something arrived; and the date order."""
+"""Which column, or which date and clock, says when something arrived."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,8 @@ from ..core.errors import InputError
 from . import sql
 from .columns import TIME_NAME, Column
 from .options import Question, Reading
-from .spellings import DAY, MINUTE, ORDERS
+from .parts import clock_from_numbers, date_from_parts
+from .spellings import DAY, MINUTE
 from .table import column_index, listed
 
 Kind = Literal["stamps", "clocks", "numbers"]
@@ -33,16 +34,29 @@ class TimeSource:
     @property
     def kind(self) -> Kind:
         role = self.columns[0].role
-        if len(self.columns) == 2 or role == "stamp":
+        if len(self.columns) == 2 or role in ("stamp", "date"):
             return "stamps"
         return "clocks" if role == "clock" else "numbers"
 
-    def sql(self, order: str, decimal: str | None) -> str:
+    @property
+    def is_dates(self) -> bool:
+        return self.columns[-1].role == "date"
+
+    def sql(self, order: str, reading: Reading) -> str:
         if self.kind == "numbers":
-            return self.columns[0].number_sql(decimal)
-        last = self.columns[-1].time_sql(order, needs_clock=True)
+            return self.columns[0].number_sql(reading.decimal)
+        if self.kind == "clocks":
+            return _time_of_day(self._stamp(order, None))
+        if reading.timezone is None or self.is_dates:
+            return self._stamp(order, None)
+        instant = f"make_timestamptz({self._stamp(order, True)})"
+        local = f"epoch_us(timezone({sql.literal(reading.timezone)}, {instant}))"
+        return f"coalesce({local}, {self._stamp(order, False)})"
+
+    def _stamp(self, order: str, in_utc: bool | None) -> str:
+        last = self.columns[-1].time_sql(order, not self.is_dates, in_utc)
         if len(self.columns) == 1:
-            return last if self.kind == "stamps" else _time_of_day(last)
+            return last
         date = self.columns[0].time_sql(order)
         is_dated = any(spelling.has_date for spelling in self.columns[1].spellings(order))
         return f"({date} - {_time_of_day(date)} + {_time_of_day(last) if is_dated else last})"
@@ -61,46 +75,63 @@ class TimeSource:
         on_the_hour = times % (60 * MINUTE) == 0
         midnight = times % DAY == 0
         is_placeholder = midnight.sum() > 2 + (on_the_hour & ~midnight).sum() / 4
-        return np.where(midnight & is_placeholder, np.nan, times)
+        return np.where(midnight & is_placeholder & (not self.is_dates), np.nan, times)
 
 
 def _time_of_day(value: str) -> str:
     return f"(({value} % {DAY} + {DAY}) % {DAY})"
 
 
-def choose_time(columns: Sequence[Column], reading: Reading) -> TimeSource:
+def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeSource:
+    date = None if any(c.role == "date" for c in columns) else date_from_parts(columns)
+    if date:
+        taken = {part.index for part in date.parts}
+        known = [date, *(column for column in columns if column.index not in taken)]
+    else:
+        known = list(columns)
     if reading.time:
         names = [column.name for column in columns]
-        return _named([columns[column_index(names, name)] for name in reading.time], columns)
-    stamps = [TimeSource((column,)) for column in columns if column.role == "stamp"]
+        chosen = [columns[column_index(names, name)] for name in reading.time]
+        return _named([date if date and c.index == date.index else c for c in chosen], known, rows)
+    stamps = [TimeSource((column,)) for column in known if column.role == "stamp"]
     written = [source for source in stamps if not source.columns[0].is_numeric]
-    clocks = _times_of_day([column for column in columns if column.role == "clock"])
-    dated = [_with_its_date(clock, columns) for clock in clocks]
-    if not written and not any(source.kind == "stamps" for source in dated):
-        written = [s for s in stamps if TIME_NAME.search(s.columns[0].name)] or stamps
-        if not written and dated:
-            return _earliest(dated)
-        if not written:
-            return _plain_numbers(columns)
-    return _earliest(written + [source for source in dated if source.kind == "stamps"])
+    clocks = [
+        _with_its_date(c, known) for c in _times_of_day([c for c in known if c.role == "clock"])
+    ]
+    if timed := written + [source for source in clocks if source.kind == "stamps"]:
+        return _earliest(timed)
+    # A number may look like a date by chance, so it needs a name that agrees.
+    dates = [
+        c
+        for c in known
+        if c.role == "date" and (c is date or not c.is_numeric or TIME_NAME.search(c.name))
+    ]
+    if named := [source for source in stamps if TIME_NAME.search(source.columns[0].name)]:
+        return _earliest(named)
+    if dates and (clock := clock_from_numbers(known, known, rows, is_chosen=False)):
+        return _with_its_date(clock, known)
+    if others := stamps or clocks or [TimeSource((column,)) for column in dates]:
+        return _earliest(others)
+    return _plain_numbers(known)
 
 
-def _named(chosen: list[Column], columns: Sequence[Column]) -> TimeSource:
+def _named(chosen: list[Column], columns: Sequence[Column], rows: str) -> TimeSource:
     for column in chosen:
         if column.role == "text":
             example = f'; it starts with "{column.distinct[0][:40]}"' if column.distinct else ""
             raise InputError(f'"{column.name}" holds no times or numbers{example}.')
-    if len(chosen) == 2:
-        date, clock = sorted(chosen, key=lambda column: column.role == "clock")
-        if date.role not in ("date", "stamp") or clock.role not in ("clock", "stamp"):
-            names = listed([date.name, clock.name])
-            raise InputError(f"Two time columns must be a date and a clock, and {names} are not.")
-        return TimeSource((date, clock))
-    if chosen[0].role == "date" and not chosen[0].is_numeric:
-        raise InputError(f'"{chosen[0].name}" holds dates alone. Choose a clock column with it.')
-    return (
-        _with_its_date(chosen[0], columns) if chosen[0].role == "clock" else TimeSource((*chosen,))
-    )
+    if len(chosen) == 1:
+        return (
+            _with_its_date(chosen[0], columns)
+            if chosen[0].role == "clock"
+            else TimeSource((*chosen,))
+        )
+    date, clock = sorted(chosen, key=lambda column: column.role in ("clock", "number"))
+    clock = clock_from_numbers([clock], columns, rows, is_chosen=True) or clock
+    if date.role not in ("date", "stamp") or clock.role not in ("clock", "stamp"):
+        names = listed([date.name, clock.name])
+        raise InputError(f"Two time columns must be a date and a clock, and {names} are not.")
+    return TimeSource((date, clock))
 
 
 def _times_of_day(clocks: list[Column]) -> list[Column]:
@@ -170,14 +201,11 @@ def _earliest(sources: list[TimeSource]) -> TimeSource:
 
 def _plain_numbers(columns: Sequence[Column]) -> TimeSource:
     numeric = [column for column in columns if column.is_numeric]
-    dates = [column.name for column in columns if column.role == "date" and not column.is_numeric]
-    if not numeric and dates:
-        raise InputError(f"{listed(dates)} holds dates with no time of day. Export the times too.")
     if not numeric:
         names = listed([column.name for column in columns])
         raise InputError(f"No column holds times or numbers. The columns are {names}.")
     measured = [c for c in numeric if not np.all(np.diff(c.numbers[:200]) == 1)] or numeric
-    if len(measured) == 1 and not dates:
+    if len(measured) == 1:
         return TimeSource((measured[0],))
     raise Question(
         "No column holds times of day. Which column of numbers should be used?",
@@ -185,49 +213,3 @@ def _plain_numbers(columns: Sequence[Column]) -> TimeSource:
         {column.name: [column.name] for column in measured},
         f"Name one with --time: {listed([column.name for column in measured])}.",
     )
-
-
-def choose_order(source: TimeSource, columns: Sequence[Column], rows: str, reading: Reading) -> str:
-    """The order of day, month and year, decided from every row if the sample leaves doubt."""
-    column = source.columns[0]
-    allowed = {None: ORDERS, True: ("dmy",), False: ("mdy",)}[reading.day_first]
-    by_sql = {column.time_sql(order): order for order in reversed(ORDERS)}
-    if source.kind != "stamps" or len(by_sql) == 1:
-        return allowed[0]
-    read = {order: np.isfinite(column.times(order)).sum() for order in by_sql.values()}
-    if reading.day_first is not None:
-        return "ymd" if read.get("ymd", 0) > 2 * read.get(allowed[0], 0) else allowed[0]
-    orders = [order for order in ORDERS if read.get(order) == max(read.values())]
-    if len(orders) > 1:
-        alike = [c for c in columns if c.role in ("date", "stamp") and not c.is_numeric] or [column]
-        orders = _orders_that_fit(column, alike, orders, rows)
-    if len(orders) == 1:
-        return orders[0]
-    example = next(v for v, t in zip(column.sample, column.times(orders[0]), strict=True) if t == t)
-    raise Question(
-        f'In "{column.name}", does {example} put the day or the month first? Both fit every row.',
-        "day_first",
-        {"Day first": True, "Month first": False},
-        "Say which with --day-first or --month-first.",
-    )
-
-
-def _orders_that_fit(
-    column: Column, alike: list[Column], orders: list[str], rows: str
-) -> list[str]:
-    measures = []
-    for order in orders:
-        times = column.time_sql(order)
-        read = " + ".join(f"count({other.time_sql(order)})" for other in {column, *alike})
-        measures.append(
-            f"[{read}, max({times}) - min({times}), bit_xor(hash({times}, {column.sql}))]"
-        )
-    results = dict(
-        zip(orders, sql.fetch(f"SELECT {', '.join(measures)} FROM {rows}")[0], strict=True)
-    )
-    most = max(read for read, _, _ in results.values())
-    orders = [order for order in orders if results[order][0] == most]
-    # Reading the day as a two-digit year scatters a few weeks over decades.
-    shortest = min(results[order][1] for order in orders)
-    orders = [order for order in orders if results[order][1] <= max(2 * _YEAR, 5 * shortest)]
-    return list({results[order][2]: order for order in reversed(orders)}.values())[::-1]

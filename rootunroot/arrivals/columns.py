@@ -11,14 +11,19 @@ import numpy as np
 
 from ..core.arrays import Floats
 from . import sql
-from .cells import MISSING, kind_of
+from .cells import MISSING
 from .numbers import decimal_mark, is_number_text, number_sql
-from .spellings import DAY, ORDERS, Spelling, spelling_of
+from .ranges import Ranges
+from .spellings import DAY, MINUTE, ORDERS, Spelling, spelling_of
+from .table import Table
+from .zones import offset_minutes
 
 Role = Literal["stamp", "date", "clock", "number", "text"]
 
 _MOST_SPELLINGS = 40
-_MOST_GROUPS = 300
+_MOST_GROUPS = 1000
+_SAMPLE_ROWS = 2000
+_SAMPLE_CELLS = 100_000
 _WHOLE_NUMBER = re.compile(r"\d+(\D\d{3})*([.,]00?)?")
 _NUMBER_DRESS = r"[.,]00?$|[^0-9]"
 _EXCEL_ORIGIN_DAYS = 25_569
@@ -28,6 +33,8 @@ _EXCEL_1990_TO_2040 = (32_874, 51_136)
 TIME_NAME = re.compile(
     r"time|date|stamp|start|creat|arriv|epoch|zeit|datum|fecha|hora|heure|^ts$", re.I
 )
+
+_END_NAME = re.compile(r"(interval|period|hour)[ _]?end|^end[ _]?(of[ _])?(interval|period)", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +52,11 @@ class Column:
     @property
     def sql(self) -> str:
         return f"c{self.index}"
+
+    @property
+    def parts(self) -> tuple["Column", ...]:
+        """The table's columns that this one is made from."""
+        return (self,)
 
     @cached_property
     def distinct(self) -> list[str]:
@@ -102,10 +114,33 @@ class Column:
         lengths = {len(digits) + len(digits) % 2 for digits in bare}
         return max(lengths) if lengths in ({6}, {8}, {12}, {14}) else None
 
+    @cached_property
+    def _ranges(self) -> Ranges | None:
+        return Ranges.of(self._glance)
+
+    def _spelled(self, values: Sequence[str], order: str) -> list[Spelling]:
+        texts = map(self._ranges.text, values) if self._ranges else values
+        return list(filter(None, (spelling_of(text, order) for text in texts)))
+
+    def offsets(self, order: str) -> set[int]:
+        """The offsets from UTC, in minutes, that the sample's stamps carry."""
+        if self.serial:
+            return {0} if self.serial[1] == 0 else set()
+        return {m for s in self.spellings(order) if (m := offset_minutes(s.zone)) is not None}
+
+    def names_interval_ends(self, order: str) -> bool:
+        """A day that runs to 24:00 from after 00:00, or a name that says so."""
+        if self._ranges or self.role not in ("clock", "stamp"):
+            return False
+        if _END_NAME.search(self.name):
+            return True
+        ends_day = [spelling.ends_day for spelling in self._spelled(self.sample, order)]
+        return any(ends_day) and np.sum(self.times(order) % DAY == 0) == sum(ends_day)
+
     def spellings(self, order: str) -> list[Spelling]:
         """The commonest first, but two-digit years before %Y, which would read 21 as year 21."""
         values = ["0" * self.compact_digits] if self.compact_digits else self.distinct
-        found = Counter(filter(None, (spelling_of(value, order) for value in values)))
+        found = Counter(self._spelled(values, order))
         common = [spelling for spelling, _ in found.most_common(_MOST_SPELLINGS)]
         return sorted(common, key=lambda spelling: "%y" not in spelling.format)
 
@@ -113,10 +148,9 @@ class Column:
     def role(self) -> Role:
         if self.is_numeric:
             return self._numeric_role()
-        kinds = Counter(map(kind_of, self._glance))
-        if 2 * kinds["time"] < max(len(self._glance), 1):
+        spelled = self._spelled(self._glance, "dmy")
+        if 2 * len(spelled) < max(len(self._glance), 1):
             return "text"
-        spelled = [found for value in self._glance if (found := spelling_of(value, "dmy"))]
         if 2 * sum(spelling.has_date for spelling in spelled) < len(spelled):
             return "clock"
         if not any(spelling.has_clock for spelling in spelled):
@@ -138,19 +172,31 @@ class Column:
         known = self.numbers[np.isfinite(self.numbers)]
         return "date" if np.all(known * self.serial[0] % DAY == 0) else "stamp"
 
-    def time_sql(self, order: str, needs_clock: bool = False) -> str:
-        """Microseconds on the clock as written, or NULL."""
+    def time_sql(self, order: str, needs_clock: bool = False, in_utc: bool | None = None) -> str:
+        """Microseconds on the clock as written, or NULL.
+
+        With `in_utc` true, only stamps with an offset, moved to UTC; if false, only the others.
+        """
         if self.serial:
             unit, origin = self.serial
+            if in_utc is not None and in_utc != (origin == 0):
+                return "NULL::BIGINT"
             number = f"try_cast(replace({self.sql}, ',', '.') AS DOUBLE)"
             # Excel's fractions of a day are exact only to about a millisecond.
             grain = 1000 if unit == DAY else 1
             return f"(try_cast({number} * {unit / grain} AS BIGINT) * {grain} + {origin})"
-        spellings = [s for s in self.spellings(order) if s.has_clock or not needs_clock]
-        text = self.sql
+        text, shift = self._ranges.sql(self.sql) if self._ranges else (self.sql, 0)
         if (digits := self.compact_digits) and any(len(value) != digits for value in self.distinct):
             text = f"lpad(regexp_replace(trim({text}), '{_NUMBER_DRESS}', '', 'g'), {digits}, '0')"
-        return f"coalesce({', '.join([*(s.sql(text) for s in spellings), 'NULL::BIGINT'])})"
+        readings = []
+        for spelling in self.spellings(order):
+            offset = offset_minutes(spelling.zone)
+            if (spelling.has_clock or not needs_clock) and in_utc in (None, offset is not None):
+                moved = (offset or 0) * MINUTE * bool(in_utc)
+                readings.append(spelling.sql(text) + f" - {moved}" * bool(moved))
+        time = f"coalesce({', '.join([*readings, 'NULL::BIGINT'])})"
+        # An interval that ends at 12:00 AM ends its own day.
+        return f"({time} + ({time} % {DAY} = 0)::INT * {DAY} - {shift})" if shift else time
 
     @cached_property
     def _times(self) -> dict[str, Floats]:
@@ -180,5 +226,22 @@ class Column:
     def with_more(self, cells: Sequence[str | None]) -> "Column":
         """This column, knowing the spellings of further cells."""
         more = Column.of(self.index, self.name, [*self.sample, *cells])
-        vars(more).update(role=self.role, serial=self.serial, compact_digits=self.compact_digits)
+        vars(more).update(
+            _ranges=self._ranges,
+            role=self.role,
+            serial=self.serial,
+            compact_digits=self.compact_digits,
+        )
         return more
+
+
+def sample_columns(tables: Sequence[Table]) -> list[Column]:
+    """The columns of matching tables, with cells from the top of each."""
+    names = tables[0].columns
+    each = max(30, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(names)) // len(tables))
+    queries = (f"SELECT {t.select_like(tables[0])} FROM {t.source} LIMIT {each}" for t in tables)
+    cells = zip(*(row for query in queries for row in sql.fetch(query)), strict=True)
+    return [
+        Column.of(i, name, values)
+        for i, (name, values) in enumerate(zip(names, cells, strict=True))
+    ]

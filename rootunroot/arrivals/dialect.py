@@ -143,7 +143,7 @@ def find_header(rows: list[list[str]]) -> tuple[list[str], int]:
     above = [index for index in range(body) if not is_data[index] and 2 * filled[index] >= usual]
     width = max(map(len, rows[body : body + _RECORDS_EXAMINED] or rows))
     if not above:
-        return _distinct_names([], width), body
+        return distinct_names([], width), body
 
     def name_likeness(index: int) -> tuple[int, int]:
         named = sum(kind in ("text", "time") for kind in kinds[index])
@@ -151,7 +151,7 @@ def find_header(rows: list[list[str]]) -> tuple[list[str], int]:
         return named - 2 * valued, index if expected else -index
 
     header = max(above, key=name_likeness)
-    return _distinct_names(rows[header], width), header + 1
+    return distinct_names(rows[header], width), header + 1
 
 
 def _value_columns(kinds: list[list[Kind]]) -> dict[int, Kind]:
@@ -184,7 +184,7 @@ def _starts_body(index: int, is_data: list[bool], kinds: list[list[Kind]]) -> bo
     )
 
 
-def _distinct_names(header: list[str], width: int) -> list[str]:
+def distinct_names(header: list[str], width: int) -> list[str]:
     names: list[str] = []
     seen: Counter[str] = Counter()
     for index in range(max(width, len(header))):

@@ -2,15 +2,22 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
 from ..core.errors import InputError, is_number
+from .zones import checked_zone
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 NONE = "none"
 """As a column name: the file has no such column, whatever it looks like."""
 
+AXES = ("day", "week", "timeline")
+
+_FIRST_DAY = date(1970, 1, 1)
+
+DateLike = str | date
 HoursLike = str | Sequence[float]
 WeekdaysLike = str | Iterable[int | str]
 WhereLike = Mapping[str, object]
@@ -33,6 +40,9 @@ class Reading:
     id: str | None = None
     day_first: bool | None = None
     decimal: str | None = None
+    sheet: str | None = None
+    timezone: str | None = None
+    keep_midnight: bool = False
 
     def __post_init__(self) -> None:
         time = (self.time,) if isinstance(self.time, str) else tuple(map(str, self.time or ()))
@@ -41,6 +51,8 @@ class Reading:
         if self.decimal not in (None, ".", ","):
             raise InputError(f'decimal must be "." or ","; got {self.decimal!r}.')
         object.__setattr__(self, "time", time)
+        if self.timezone is not None:
+            object.__setattr__(self, "timezone", checked_zone(self.timezone))
 
 
 @dataclass(frozen=True)
@@ -51,6 +63,12 @@ class Filters:
     """Monday is 0."""
     where: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Columns, each with the values to keep."""
+    since: int | None = None
+    until: int | None = None
+    without: tuple[int, ...] = ()
+    """Dates, like the two above, are days from 1970."""
+    holidays: str | None = None
+    """The country whose public holidays are left out, such as "US" or "DE-BY"."""
 
     @classmethod
     def parse(
@@ -58,12 +76,41 @@ class Filters:
         hours: HoursLike | None = None,
         weekdays: WeekdaysLike | None = None,
         where: WhereLike | None = None,
+        since: DateLike | None = None,
+        until: DateLike | None = None,
+        without: DateLike | Iterable[DateLike] = (),
+        holidays: str | None = None,
     ) -> "Filters":
         return cls(
             None if hours is None else parse_hours(hours),
             None if weekdays is None else parse_weekdays(weekdays),
             tuple((str(column), _as_texts(values)) for column, values in (where or {}).items()),
+            None if since is None else parse_day(since),
+            None if until is None else parse_day(until),
+            tuple(
+                sorted({parse_day(day) for text in _as_texts(without) for day in text.split(",")})
+            ),
+            holidays or None,
         )
+
+    def updated(self, new: "Filters") -> "Filters":
+        given = {name: value for name, value in vars(new).items() if value not in (None, ())}
+        return replace(self, **{**given, "where": self.where + new.where})
+
+    @property
+    def needs_dates(self) -> bool:
+        return replace(self, hours=None, where=()) != Filters()
+
+
+def parse_day(day: DateLike) -> int:
+    try:
+        return (date.fromisoformat(str(day).strip()[:10]) - _FIRST_DAY).days
+    except ValueError:
+        raise InputError(f"Write a date as YYYY-MM-DD; got {day!r}.") from None
+
+
+def date_of(day: int) -> date:
+    return _FIRST_DAY + timedelta(days=int(day))
 
 
 def _as_texts(values: object) -> tuple[str, ...]:

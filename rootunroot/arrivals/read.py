@@ -6,28 +6,38 @@ import tempfile
 import weakref
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from ..core.errors import InputError
 from .arrivals import Arrivals
-from .options import Filters, HoursLike, Reading, WeekdaysLike, WhereLike
+from .containers import open_tables
+from .options import DateLike, Filters, HoursLike, Reading, WeekdaysLike, WhereLike
 from .parse import parse
-from .table import Table, frame_table, open_table
+from .table import Table
+from .typed import frame_table
 
 if TYPE_CHECKING:
     import pandas as pd
 
-PathLike = str | os.PathLike[str]
+FileLike = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 
 def read_arrivals(
-    source: "PathLike | Iterable[PathLike] | pd.DataFrame | pd.Series",
+    source: "FileLike | Iterable[FileLike] | pd.DataFrame | pd.Series",
     time: str | Sequence[str] | None = None,
     count: str | None = None,
     *,
     id: str | None = None,
     day_first: bool | None = None,
     decimal: str | None = None,
+    sheet: str | None = None,
+    timezone: str | None = None,
+    keep_midnight: bool = False,
+    axis: str | None = None,
+    since: DateLike | None = None,
+    until: DateLike | None = None,
+    without: DateLike | Iterable[DateLike] = (),
+    holidays: str | None = None,
     hours: HoursLike | None = None,
     weekdays: WeekdaysLike | None = None,
     where: WhereLike | None = None,
@@ -35,12 +45,19 @@ def read_arrivals(
     """Read arrival times from files or a DataFrame. Whatever is not given is worked out.
 
     Args:
-        source: A path, several paths with the same columns, or a pandas table.
+        source: A path or an open file, several with the same columns, or a pandas table.
         time: The column of stamps or numbers, or a date column and a clock column.
         count: The column of counts where rows are intervals, or "none".
         id: The column that marks rows of the same arrival, or "none".
         day_first: Whether 03/04/2021 is in April.
         decimal: The decimal mark, "." or ",".
+        sheet: The sheet of a workbook, or the member of an archive.
+        timezone: Converts stamps that have an offset, and labels the others.
+        keep_midnight: Whether to count a pile of stamps at exactly 00:00:00.
+        axis: "day", "week" or "timeline".
+        since, until: The first and last date to keep.
+        without: Dates to leave out.
+        holidays: The country whose public holidays to leave out, such as "US" or "DE-BY".
         hours: The times of day to keep, such as "7-24" or (22, 6).
         weekdays: The days to keep, such as "sun-thu".
         where: Columns, each with the value or values to keep.
@@ -50,8 +67,8 @@ def read_arrivals(
     >>> ru.read_arrivals(calls).receipt.last
     '2026-01-05T14:40:31'
     """
-    reading = Reading(time or (), count, id, day_first, decimal)  # type: ignore[arg-type]
-    filters = Filters.parse(hours, weekdays, where)
+    reading = Reading(time or (), count, id, day_first, decimal, sheet, timezone, keep_midnight)  # type: ignore[arg-type]
+    filters = Filters.parse(hours, weekdays, where, since, until, without, holidays)
     scratch = Path(tempfile.mkdtemp(prefix="rootunroot-"))
     try:
         rows = parse(_tables(source, scratch), reading)
@@ -59,16 +76,29 @@ def read_arrivals(
         shutil.rmtree(scratch)
         raise
     weakref.finalize(rows, shutil.rmtree, scratch, ignore_errors=True)
-    return Arrivals(rows, filters)
+    return Arrivals(rows, filters, axis)
 
 
-def _tables(source: object, scratch: Path) -> list[Table]:
+def _tables(source: Any, scratch: Path) -> list[list[Table]]:
     if hasattr(source, "to_frame"):
         source = source.to_frame()
     if hasattr(source, "reset_index"):
-        return [frame_table(source, scratch / "frame")]
-    paths = [source] if isinstance(source, str | os.PathLike) else source
-    paths = list(paths) if isinstance(paths, Iterable) else []
-    if not paths or not all(isinstance(path, str | os.PathLike) for path in paths):
+        return [[frame_table(source, scratch / "frame")]]
+    files = [source] if _is_file(source) else list(source) if isinstance(source, Iterable) else []
+    if not files or not all(map(_is_file, files)):
         raise InputError("Give a file's path, a list of paths, or a pandas DataFrame.")
-    return [open_table(Path(path).expanduser(), scratch / str(i)) for i, path in enumerate(paths)]
+    return [_tables_in(file, scratch / str(index)) for index, file in enumerate(files)]
+
+
+def _is_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) or hasattr(source, "read")
+
+
+def _tables_in(file: Any, folder: Path) -> list[Table]:
+    if not hasattr(file, "read"):
+        return open_tables(Path(file).expanduser(), folder)
+    copy = folder.with_suffix(".copy")
+    with copy.open("wb") as out:
+        while block := file.read(1 << 20):
+            out.write(block.encode() if isinstance(block, str) else block)
+    return open_tables(copy, folder, name="the text")

@@ -3,10 +3,15 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+import numpy as np
+
+from .selection import Selection
+
 
 @dataclass(frozen=True, repr=False)
 class Receipt:
     files: list[str]
+    sheets: list[str]
     kind: str
     """One of "stamps", "clocks" (times of day without dates) or "numbers"."""
     time: list[str]
@@ -34,6 +39,7 @@ class Receipt:
         """Labels and plain statements, for a terminal or a page."""
         source = " + ".join(self.time) + (f" ({self.date_order})" if self.date_order else "")
         lines = [("Values" if self.kind == "numbers" else "Time", source)]
+        lines[:0] = [("Sheet", ", ".join(self.sheets))] * bool(self.sheets)
         lines.append(("Count", self.count) if self.count else ("Count", "one a row"))
         lines.append(("Rows read", f"{self.rows:,}"))
         if self.merged:
@@ -60,3 +66,51 @@ class Receipt:
     def __repr__(self) -> str:
         lines = [("Files", ", ".join(self.files)), *self.lines()]
         return "\n".join(f"{label:<10} {text}" for label, text in lines)
+
+
+def receipt_of(selection: Selection) -> Receipt:
+    rows, layout = selection.rows, selection.rows.layout
+    summary = _of_numbers(selection) if layout.kind == "numbers" else _of_times(selection)
+    filtered = rows.readable - summary["used"] - summary["merged"]
+    skipped = {**layout.skipped, **({"left out by the filters": filtered} if filtered else {})}
+    summary["merged"] += layout.in_two_files
+    return Receipt(
+        **{
+            name: getattr(layout, name)
+            for name in ("files", "sheets", "kind", "time", "count", "id")
+        },
+        date_order=layout.date_order,
+        rows=summary["used"] + summary["merged"] + sum(skipped.values()),
+        skipped=sum(skipped.values()),
+        skipped_why=skipped,
+        examples=layout.examples,
+        notes=layout.notes + rows.calendar_notes,
+        **summary,
+    )
+
+
+def _of_numbers(selection: Selection) -> dict[str, Any]:
+    values = selection.rows.values(selection.filters.where)
+    first, last = (float(values.min()), float(values.max())) if len(values) else (None, None)
+    counts = {"used": len(values), "merged": 0, "arrivals": len(values)}
+    return {**counts, "first": first, "last": last, "days": None, "per_hour": None}
+
+
+def _of_times(selection: Selection) -> dict[str, Any]:
+    tally, is_dated = selection.tally, selection.rows.layout.kind == "stamps"
+    ends = np.concatenate([tally.first[:1], tally.last[-1:]]).astype("datetime64[us]").tolist()
+    first, last = [(end if is_dated else end.time()).isoformat() for end in ends] or (None, None)
+    per_hour = tally.by_minute_of_day().reshape(24, 60).sum(axis=1)
+    return {
+        "used": int(tally.rows.sum() - tally.merged.sum()),
+        "merged": int(tally.merged.sum()),
+        "arrivals": _whole_if_so(per_hour.sum()),
+        "first": first,
+        "last": last,
+        "days": len(selection.days) if is_dated else None,
+        "per_hour": list(map(_whole_if_so, per_hour)),
+    }
+
+
+def _whole_if_so(number: float) -> float:
+    return int(number) if float(number).is_integer() else float(number)

@@ -1,19 +1,24 @@
 """Parsed rows as a lazy relation, with a record of how they were read."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+import numpy as np
+
 from ..core.arrays import Floats
 from ..core.errors import InputError
 from . import sql
-from .calendar import Watch, opening_hours, watch_of_events, watch_of_intervals
+from .calendar import opening_hours, watch_of_events, watch_of_intervals
 from .choose_counting import id_sql
 from .choose_time import Kind
 from .options import clock_text
 from .table import column_index, listed
 from .tally import Tally
+from .watch import Watch
+from .zones import clock_changes
 
 Where = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -31,9 +36,13 @@ class Layout:
     time_choices: dict[str, str]
     """The columns that could be the time, each with what it holds."""
     categories: list[str]
+    preview: list[list[str]]
+    sheets: list[str]
+    sheet_choices: list[str]
     count: str | None = None
     id: str | None = None
     date_order: str | None = None
+    timezone: str | None = None
     in_two_files: int = 0
     skipped: dict[str, int] = field(default_factory=dict)
     examples: dict[str, list[str]] = field(default_factory=dict)
@@ -59,18 +68,15 @@ class Rows:
         self._unfiltered = tally
         self.tally = lru_cache(maxsize=8)(self._tally)
         self.values = lru_cache(maxsize=2)(self._values)
-        self.groups = lru_cache(maxsize=16)(self._groups)
+        self._spellings = lru_cache(maxsize=16)(self._cell_counts)
 
     def _cells(self, name: str) -> str:
         return f"c{column_index(self.layout.columns, name)}"
 
-    def _label(self, name: str) -> str:
-        return f"coalesce(nullif(trim({self._cells(name)}), ''), '{BLANK_LABEL}')"
-
     def labels(self, name: str, values: Sequence[str]) -> list[str]:
         """`values` as the column spells them."""
         known = {label.lower(): label for label, _ in self.groups(name)}
-        keys = [(value.strip() or BLANK_LABEL).lower() for value in values]
+        keys = [_label(value).lower() for value in values]
         for key, value in zip(keys, values, strict=True):
             if key not in known:
                 choices = listed(list(known.values()))
@@ -81,11 +87,14 @@ class Rows:
         """Filter first, then merge: a call counts for every queue that it passed through."""
         tests = ["moment IS NOT NULL"]
         for name, values in where:
-            wanted = [f"lower({sql.literal(label)})" for label in self.labels(name, values)]
-            tests.append(f"lower({self._label(name)}) IN ({', '.join([*wanted, 'NULL'])})")
+            labels = {label.lower() for label in self.labels(name, values)}
+            cells = [cell for cell, _ in self._spellings(name) if _label(cell).lower() in labels]
+            listed_cells = ", ".join(sql.literal(cell or "") for cell in cells)
+            is_blank = f" OR {self._cells(name)} IS NULL" * (None in cells)
+            tests.append(f"({self._cells(name)} IN ({listed_cells or 'NULL'}){is_blank})")
         kept = f"{self.source} WHERE {' AND '.join(tests)}"
         if self.layout.id is None:
-            return f"(SELECT moment, weight, 1 AS copies FROM {kept})"
+            return f"(SELECT moment, weight FROM {kept})"
         key = id_sql(self._cells(self.layout.id))
         return f"""(SELECT min(moment) AS moment, arg_min(weight, moment) AS weight,
                            count(*) AS copies
@@ -95,7 +104,9 @@ class Rows:
     def _tally(self, where: Where, cell_seconds: int) -> Tally:
         if self._unfiltered and not where and cell_seconds == 60:
             return self._unfiltered
-        return Tally.of(self._arrivals(where), cell_seconds)
+        return Tally.of(
+            self._arrivals(where), cell_seconds, bool(self.layout.count), bool(self.layout.id)
+        )
 
     def _values(self, where: Where) -> Floats:
         return sql.fetch_arrays(f"SELECT moment FROM {self._arrivals(where)}")["moment"]
@@ -108,14 +119,23 @@ class Rows:
             f"SELECT {second} AS s FROM {self._arrivals(where)} WHERE {chosen}"
         )["s"]
 
-    def _groups(self, name: str) -> list[tuple[str, int]]:
-        """A column's labels with their rows, largest first. Spaces and letter case do not count."""
+    def _cell_counts(self, name: str) -> list[tuple[str | None, int]]:
+        cells = self._cells(name)
         return sql.fetch(
-            f"""SELECT first(label ORDER BY rows DESC, label), sum(rows)::BIGINT AS total
-                FROM (SELECT {self._label(name)} AS label, count(*) AS rows FROM {self.source}
-                      WHERE moment IS NOT NULL GROUP BY label)
-                GROUP BY lower(label) ORDER BY total DESC, lower(label)"""
+            f"SELECT {cells}, count(*) FROM {self.source} WHERE moment IS NOT NULL "
+            "GROUP BY 1 ORDER BY 2 DESC, 1"
         )
+
+    def groups(self, name: str) -> list[tuple[str, int]]:
+        """A column's labels with their rows, largest first. Spaces and letter case do not count."""
+        trimmed: Counter[str] = Counter()
+        for cell, rows in self._spellings(name):
+            trimmed[_label(cell)] += rows
+        commonest: dict[str, str] = {}
+        totals: Counter[str] = Counter()
+        for label, rows in trimmed.most_common():
+            totals[commonest.setdefault(label.lower(), label)] += rows
+        return totals.most_common()
 
     @cached_property
     def readable(self) -> int:
@@ -130,7 +150,11 @@ class Rows:
     @cached_property
     def watch(self) -> Watch:
         """Decided before any filter, so that a small queue's empty day is a real zero."""
-        return (watch_of_intervals if self.layout.count else watch_of_events)(self.tally((), 60))
+        watch = (watch_of_intervals if self.layout.count else watch_of_events)(self.tally((), 60))
+        if self.layout.timezone and self.layout.kind == "stamps" and self.rounding[0] <= 3600:
+            for start, end, times in clock_changes(self.layout.timezone, *watch.points[[0, -1]]):
+                watch = watch.times(np.array([start]), np.array([end]), inside=times, outside=1)
+        return watch
 
     @cached_property
     def opening_hours(self) -> tuple[float, float]:
@@ -141,7 +165,9 @@ class Rows:
         if self.layout.kind == "numbers":
             return []
         notes = []
-        if self.rounding[0] >= 60:
+        if self.rounding[0] >= 86_400:
+            notes.append("The data has dates but no times of day.")
+        elif self.rounding[0] >= 60:
             what = "Rows are intervals of" if self.layout.count else "Times are rounded to"
             notes.append(f"{what} {self.rounding[0] // 60} min.")
         if self.opening_hours != (0, 24):
@@ -149,7 +175,7 @@ class Rows:
             notes.append(
                 f"Every arrival is between {opens} and {closes}, taken as the opening hours."
             )
-        days = self.watch.days
+        days = self.watch.days()
         if absent := int(days[-1] - days[0] + 1 - len(days)):
             dates = (
                 "1 date has no rows and counts"
@@ -171,3 +197,7 @@ class Rows:
     @classmethod
     def load(cls, path: Path) -> "Rows":
         return cls(sql.parquet(path), Layout(**sql.parquet_note(path)))
+
+
+def _label(cell: str | None) -> str:
+    return (cell or "").strip() or BLANK_LABEL

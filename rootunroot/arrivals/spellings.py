@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from unicodedata import normalize
 
 from .sql import literal
 
@@ -21,7 +22,46 @@ _WORD_CODES = {
     **{month[:3]: "%b" for month in _MONTHS.split()},
     **{weekday[:3]: "%a" for weekday in _WEEKDAYS.split()},
 }
-_FILLERS = {"t", "at", "of", "st", "nd", "rd", "th", "年", "月", "日", "년", "월", "일"}
+_FOREIGN_MONTHS = (
+    "januar februar marz april mai juni juli august september oktober november dezember",
+    "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
+    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
+    "januari februari maart april mei juni juli augustus september oktober november december",
+    "januari februari marts april maj juni juli augusti september oktober november desember",
+    "jan feb mrt apr mai jun jul aug sep okt nov dec jan feb mrz",
+)
+_WEEKDAY_START = re.compile(
+    "mo|di|mi|do|fr|sa|so|lu|ma|me|je|ve|ju|vi|gi|se|te|qu|wo|vr|za|zo|ti|on|to|lo|tu|we|th|su"
+)
+_FIRST_WORD = re.compile(r"^[^0-9 ]+ +")
+_FILLERS = {
+    "de",
+    "del",
+    "um",
+    "à",
+    "a",
+    "las",
+    "às",
+    "alle",
+    "om",
+    "kl",
+    "er",
+    "t",
+    "at",
+    "of",
+    "st",
+    "nd",
+    "rd",
+    "th",
+    "年",
+    "月",
+    "日",
+    "년",
+    "월",
+    "일",
+}
 
 _MERIDIEM = r"(?P<meridiem>\s*[ap]\.?\s?m\b\.?)"
 _ZONE = (
@@ -51,9 +91,12 @@ class Spelling:
     replacements: tuple[tuple[str, str], ...] = ()
     ends_day: bool = False
     zone: str = ""
+    drops_first_word: bool = False
 
     def sql(self, text: str) -> str:
         """Microseconds since 1970, or since midnight for a clock alone. NULL if it does not fit."""
+        if self.drops_first_word:
+            text = f"regexp_replace(trim({text}), '{_FIRST_WORD.pattern}', '')"
         for old, new in self.replacements:
             text = f"replace({text}, {literal(old)}, {literal(new)})"
         shift = DAY * self.ends_day - (0 if self.has_date else _CLOCK_ALONE_ORIGIN)
@@ -98,6 +141,39 @@ def _around_clock(shape: str, clock: re.Match[str] | None, order: str) -> Spelli
 def spelling_of(value: str, order: str) -> Spelling | None:
     """The spelling of one value, reading a date of three bare numbers in the given order."""
     value = value.strip()
+    if spelling := _spelling(value, order):
+        return spelling
+    # A weekday in any language adds nothing to a date. Alone before a clock, a word is a label.
+    rest = _FIRST_WORD.sub("", value)
+    spelling = (
+        _spelling(rest, order)
+        if rest != value and not rest.isdigit() and _is_weekday(value)
+        else None
+    )
+    return replace(spelling, drops_first_word=True) if spelling and spelling.has_date else None
+
+
+def _is_weekday(text: str) -> bool:
+    return _WEEKDAY_START.match(_unaccented(text[:2])) is not None
+
+
+def _unaccented(word: str) -> str:
+    return normalize("NFKD", word.lower()).encode("ascii", "ignore").decode()
+
+
+def _foreign_month(word: str) -> str | None:
+    """The English short name, where `word` starts the names of only one month."""
+    word = _unaccented(word)
+    months = {
+        i % 12
+        for names in _FOREIGN_MONTHS
+        for i, name in enumerate(names.split())
+        if name.startswith(word)
+    }
+    return _MONTHS.split()[months.pop()][:3] if len(months) == 1 and len(word) >= 3 else None
+
+
+def _spelling(value: str, order: str) -> Spelling | None:
     shape = value.translate(_DIGITS)
     if end := _END_OF_DAY.search(value):
         shape = f"{shape[: end.start()]}24{shape[end.end() :]}"
@@ -120,6 +196,10 @@ def _date_format(shape: str, order: str) -> tuple[str, tuple[tuple[str, str], ..
     for index, token in enumerate(tokens):
         if token.isalpha() and token.lower() not in _FILLERS:
             name = next((name for name in _WORD_CODES if name.startswith(token.lower())), None)
+            if month := None if name else _foreign_month(token):
+                replacements += ((token, month),)
+                tokens[index] = "%b"
+                continue
             if name is None or len(token) < 3:
                 return None
             if token.lower() not in _WORD_CODES:
@@ -165,3 +245,14 @@ def _number_codes(digits: list[int], named_month: bool, order: str) -> list[str]
         case [8]:
             return ["".join(by_order).replace("y", "Y")]
     return None
+
+
+RANGE_END = (
+    "(?i) *(?:-|\u2013|to|bis) *"
+    r"(\d\d?(?:[:.h]\d\d)?(?::\d\d)? *(?:[ap]m|h|uhr)?) *$"
+)
+"""What follows the start of an interval such as 08:00-08:30. Python and DuckDB both read it."""
+
+
+def range_start(value: str) -> str:
+    return re.sub(RANGE_END, "", value)

@@ -2,11 +2,16 @@
 
 import glob
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any
 
 import duckdb
+
+from .progress import listener
 
 
 @cache
@@ -26,17 +31,38 @@ def _database() -> duckdb.DuckDBPyConnection:
 def cursor() -> duckdb.DuckDBPyConnection:
     """A connection for one thread. What it registers, no other connection sees."""
     connection = _database().cursor()
-    connection.execute("SET enable_progress_bar = false")
+    connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
     return connection
 
 
-def fetch(query: str) -> list[tuple[Any, ...]]:
+@contextmanager
+def _reporting_cursor() -> Iterator[duckdb.DuckDBPyConnection]:
     with cursor() as connection:
+        if (tell := listener.get()) is None:
+            yield connection
+            return
+        connection.execute("SET enable_progress_bar_print = false; SET enable_progress_bar = true")
+        finished = Event()
+
+        def watch() -> None:
+            while not finished.wait(0.1):
+                tell("Counting", max(connection.query_progress(), 0) / 100)
+
+        (watcher := Thread(target=watch)).start()
+        try:
+            yield connection
+        finally:
+            finished.set()
+            watcher.join()
+
+
+def fetch(query: str) -> list[tuple[Any, ...]]:
+    with _reporting_cursor() as connection:
         return connection.execute(query).fetchall()
 
 
 def fetch_arrays(query: str) -> dict[str, Any]:
-    with cursor() as connection:
+    with _reporting_cursor() as connection:
         return connection.execute(query).fetchnumpy()
 
 

@@ -1,6 +1,6 @@
 """Arrivals counted by minute, or by second: the only summary of the rows that later steps need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from .spellings import MINUTE
 SECONDS_A_DAY = 86_400
 
 _ROUNDING_MINUTES = (1440, 720, 480, 360, 240, 180, 120, 60, 30, 20, 15, 12, 10, 6, 5, 4, 3, 2)
+_DECIMAL_STEPS = ((864, 864), (86.4, 432), (36, 36), (8.64, 216))
 _NEARLY_ALL = 0.98
 
 
@@ -33,16 +34,22 @@ class Tally:
     """Rows with no usable time or count."""
 
     @classmethod
-    def of(cls, rows: str, cell_seconds: int = 60) -> "Tally":
-        """`rows` is SQL with the columns moment, weight and copies."""
+    def of(
+        cls, rows: str, cell_seconds: int = 60, is_weighted: bool = False, is_merged: bool = False
+    ) -> "Tally":
+        """`rows` is SQL with the column moment and, as the flags say, weight and copies."""
         cell = cell_seconds * 1_000_000
+        extra = (
+            ", sum(weight)::DOUBLE AS arrivals" * is_weighted
+            + ", sum(copies)::BIGINT AS rows" * is_merged
+        )
         columns = sql.fetch_arrays(
-            f"""SELECT (moment + {_BIAS}) // {cell} AS cell, sum(copies)::BIGINT AS rows,
-                       count(*) AS kept, sum(weight)::DOUBLE AS arrivals,
-                       count_if(moment % {MINUTE} = 0)::BIGINT AS on_the_minute,
-                       min(moment) AS first, max(moment) AS last
+            f"""SELECT (moment + {_BIAS}) // {cell} AS cell, count(*) AS kept,
+                       count(CASE WHEN moment % {MINUTE} = 0 THEN 1 END) AS on_the_minute,
+                       min(moment) AS first, max(moment) AS last {extra}
                 FROM {rows} GROUP BY cell"""
         )
+        columns = {"rows": columns["kept"], "arrivals": columns["kept"].astype(float), **columns}
         is_unread = np.ma.getmaskarray(columns["cell"])
         unread = int(columns["rows"][is_unread].sum())
         order = np.flatnonzero(~is_unread)
@@ -55,16 +62,21 @@ class Tally:
     def _running(self) -> Floats:
         return np.concatenate([[0], np.cumsum(self.arrivals)])
 
-    def before(self, seconds: Floats) -> Floats:
-        """The number of arrivals in the cells that start before each of `seconds`."""
-        return self._running[np.searchsorted(self.seconds, np.ceil(seconds).astype(np.int64))]
+    def between(self, edges: Floats) -> Floats:
+        """The arrivals in the cells that start between neighbouring `edges`, in seconds."""
+        return np.diff(
+            self._running[np.searchsorted(self.seconds, np.ceil(edges).astype(np.int64))]
+        )
+
+    def only(self, kept: Mask) -> "Tally":
+        return Tally(*(getattr(self, f.name)[kept] for f in fields(self)[:-1]), unread=0)  # type: ignore[misc]
 
     @cached_property
     def minute_of_day(self) -> Ints:
         return self.seconds % SECONDS_A_DAY // 60
 
-    def by_minute_of_day(self, keep: Mask | slice = slice(None)) -> Floats:
-        return np.bincount(self.minute_of_day[keep], self.arrivals[keep], 1440).astype(float)
+    def by_minute_of_day(self) -> Floats:
+        return np.bincount(self.minute_of_day, self.arrivals, 1440).astype(float)
 
     @cached_property
     def rounding(self) -> tuple[int, int]:
@@ -79,6 +91,15 @@ class Tally:
             if is_evident and phases.max() >= _NEARLY_ALL * phases.sum():
                 return 60 * unit, 60 * int(phases.argmax())
         return 60, 0
+
+    @cached_property
+    def decimal_grain(self) -> int | None:
+        """For times kept as rounded decimals of an hour or a day: their period in seconds."""
+        seconds = self.first[:5000] / 1e6 % SECONDS_A_DAY
+        for step, repeat in _DECIMAL_STEPS if self.rounding[0] == 1 and len(seconds) >= 50 else ():
+            if np.mean(np.abs(seconds - step * np.rint(seconds / step)) < 1) >= _NEARLY_ALL:
+                return repeat
+        return None
 
 
 # Integer division rounds toward zero, so times before 1970 are first moved past it by whole days.

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .reading import read, reading_options
-from .terminal import say
+from .terminal import say, say_table
 
 
 @click.command()
@@ -25,3 +25,10 @@ def inspect(files: list[Path], group: str | None, as_json: bool, **options: Any)
     say(repr(arrivals.receipt))
     for label, total in totals.items():
         say(f"{'Group':<10} {label}: {total:,}")
+    layout = arrivals.layout
+    used = (*layout.time, layout.count, layout.id)
+    order = sorted(
+        range(len(layout.preview[0])), key=lambda index: layout.columns[index] not in used
+    )
+    say("\nFirst rows, starting with the columns used")
+    say_table([[row[index] for index in order] for row in (layout.columns, *layout.preview[:5])])

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from .terminal import progress_bar
+
 if TYPE_CHECKING:
     from ..arrivals.arrivals import Arrivals
 
@@ -35,6 +37,10 @@ _OPTIONS = [
     click.option("--id", metavar="COLUMN", help='What marks rows of the same arrival; or "none".'),
     click.option("--day-first/--month-first", default=None, help="How to read 03/04/2021."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--sheet", metavar="NAME", help="A workbook's sheet, or a file in an archive."),
+    click.option("--timezone", metavar="ZONE", help="Converts stamps that have an offset."),
+    click.option("--keep-midnight", is_flag=True, help="Count a pile of stamps at 00:00:00."),
+    click.option("--axis", type=click.Choice(["day", "week", "timeline"]), help="[default: day]"),
     click.option("--group", metavar="COLUMN", help="Give a result for each value of this column."),
     click.option(
         "--where",
@@ -45,6 +51,10 @@ _OPTIONS = [
     ),
     click.option("--hours", metavar="7-24", help="Keep only these times of day."),
     click.option("--weekdays", metavar="sun-thu", help="Keep only these days."),
+    click.option("--since", metavar="YYYY-MM-DD", help="The first date to keep."),
+    click.option("--until", metavar="YYYY-MM-DD", help="The last date to keep."),
+    click.option("--without", multiple=True, metavar="YYYY-MM-DD", help="A date to leave out."),
+    click.option("--holidays", metavar="COUNTRY", help="Leave out holidays: US, DE-BY and so on."),
 ]
 
 
@@ -68,4 +78,6 @@ def reading_options(files_required: bool = True) -> Callable[[Command], Command]
 def read(files: Sequence[Path], options: dict[str, Any]) -> "Arrivals":
     from ..arrivals.read import read_arrivals
 
-    return read_arrivals(files, **options)
+    sources = [click.get_binary_stream("stdin") if str(file) == "-" else file for file in files]
+    with progress_bar():
+        return read_arrivals(sources, **options)

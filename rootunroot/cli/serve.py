@@ -42,6 +42,8 @@ def serve(
 
     config = Config.from_environment()
     config = replace(config, allowed_hosts=(*config.allowed_hosts, host))
+    if any(str(file) == "-" for file in files):
+        raise InputError("serve needs a file, not standard input.")
     if files:
         arrivals = read(files, options)
         reading = Reading(**{name: options[name] for name in vars(Reading())})

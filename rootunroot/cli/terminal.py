@@ -1,8 +1,13 @@
-"""Writing text that came from a file to a terminal."""
+"""Writing to a terminal: text that came from a file, and progress."""
 
 import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import click
+
+from ..arrivals.progress import reporting_to
 
 
 def printable(text: str) -> str:
@@ -12,3 +17,34 @@ def printable(text: str) -> str:
 
 def say(text: str) -> None:
     click.echo(printable(text))
+
+
+def say_table(rows: Sequence[Sequence[str]], width: int = 118) -> None:
+    """As many columns as fit."""
+    widths = [min(max(map(len, column)), 26) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say(
+            "  ".join(cell[:w].ljust(w) for cell, w in zip(row, widths, strict=True))[
+                :width
+            ].rstrip()
+        )
+
+
+@contextmanager
+def progress_bar() -> Iterator[None]:
+    """On standard error, if that is a terminal and the work takes over half a second."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from tqdm import tqdm
+
+    with tqdm(
+        total=100, delay=0.5, leave=False, miniters=0, bar_format="{l_bar}{bar}| {elapsed}"
+    ) as bar:
+
+        def show(stage: str, done: float) -> None:
+            bar.set_description(stage, refresh=False)
+            bar.update(100 * done - bar.n)
+
+        with reporting_to(show):
+            yield

@@ -64,6 +64,8 @@ class Counts:
     exposure: Floats
     days: Days | None = None
     notes: tuple[str, ...] = ()
+    period: str = "day"
+    """What a row of `days` is, for messages."""
 
 
 def checked_counts(

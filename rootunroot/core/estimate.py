@@ -118,5 +118,8 @@ def _doubts(scatter: Scatter, unroot: str) -> list[str]:
         )
     days = scatter.data.days
     if days is not None and len(days) < FEWEST_DAYS_FOR_SANDWICH:
-        doubts.append(f"With only {len(days)} days, the band allows roughly for how days differ.")
+        doubts.append(
+            f"With only {len(days)} {scatter.data.period}s, "
+            "the band allows roughly for how they differ."
+        )
     return doubts

@@ -239,7 +239,7 @@ class Fit:
 
     def __repr__(self) -> str:
         low, high = self.support
-        days = f" over {self.days:,} days" if self.days else ""
+        days = f" over {self.days:,} {self._scatter.data.period}s" if self.days else ""
         weights = f", design weights f^{self.weight_exponent:g}" if self.weight_exponent else ""
         periodic = ", periodic" * self.periodic
         lines = [

@@ -49,7 +49,8 @@ def supported_peaks(scatter: Scatter, grid: Floats, heights: Floats, level: floa
         places = places % (len(grid) - 1) if axis.periodic else np.clip(places, 0, len(grid) - 1)
         top = places[np.argmax(heights[places])]
         peaks.append(Peak(float(grid[top]), float(grid[places[0]]), float(grid[places[-1]])))
-    return sorted(peaks, key=lambda peak: peak.x)
+    # Two intervals can share their highest point. The narrower comes first, and is kept.
+    return sorted({peak.x: peak for peak in reversed(peaks)}.values(), key=lambda peak: peak.x)
 
 
 def _slope_signs(scatter: Scatter, bandwidth: float, level: float) -> Floats:

@@ -11,14 +11,23 @@ def curve_table(result: Exploration) -> pd.DataFrame:
     """A row a bin. For times of day, `center` is in hours and `rate` is per hour and day."""
     table = result.fit.to_frame(result.settings.level, result.settings.band)
     if result.is_clock:
-        clock = pd.to_datetime((table["center"] * 3600).round(), unit="s")
-        table.insert(0, "time", clock.dt.strftime("%H:%M:%S"))
+        formats = {"day": "%H:%M:%S", "week": "%a %H:%M:%S", "timeline": "%Y-%m-%d %H:%M:%S"}
+        times = [
+            result.moment(hours).strftime(formats[result.arrivals.axis])
+            for hours in table["center"]
+        ]
+        table.insert(0, "time", times)
     if result.minutes:
         for edge in ("", "_lower", "_upper"):
-            table[f"per_{result.minutes}_min{edge}"] = table[f"rate{edge}"] * result.minutes / 60
+            table[f"per_{result.interval.replace(' ', '_')}{edge}"] = (
+                table[f"rate{edge}"] * result.minutes / 60
+            )
     if result.minutes and result.fit.days:
         one_day = result.fit.day_range(result.minutes / 60, result.settings.level)
-        table["single_day_lower"], table["single_day_upper"] = one_day.lower, one_day.upper
+        table[f"single_{result.period}_lower"], table[f"single_{result.period}_upper"] = (
+            one_day.lower,
+            one_day.upper,
+        )
     return table
 
 

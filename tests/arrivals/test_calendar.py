@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import rootunroot as ru
-from tests.samples import assert_read, stamps
+from rootunroot.analysis.daily import daily_totals
+from tests.samples import MONDAY, assert_read, stamps
 
 
 def read(times, **options):
@@ -88,3 +89,65 @@ def test_clock_times_alone(write):
     )
     with pytest.raises(ru.InputError, match="no dates"):
         arrivals.select(weekdays="mon")
+
+
+def test_dates_holidays_and_single_days_can_be_left_out():
+    every = [t + timedelta(days=112) for t in stamps(6000, days=30)]  # 21 June to 20 July 2021
+    arrivals = read(
+        every, since="2021-06-25", until="2021-07-10", without="2021-06-30", holidays="us"
+    )
+    gone = ("06-30", "07-04", "07-05")  # Independence Day fell on a Sunday, so Monday was off too.
+    kept = [t for t in every if "06-25" <= f"{t:%m-%d}" <= "07-10" and f"{t:%m-%d}" not in gone]
+    assert_read(arrivals, kept)
+    assert arrivals.receipt.days == 13
+    for axis in ("day", "week", "timeline"):
+        fit = arrivals.select(axis=axis).estimate(smoother="spline")
+        assert fit.n == len(kept)
+        assert np.nanmean(fit.rate(fit.centers)) == pytest.approx(200 / 24, rel=0.06)
+
+
+def test_the_week_and_the_timeline_count_like_a_histogram():
+    every = stamps(20_000, days=28, hours=(8, 18))
+    hours = np.array([(t - MONDAY).total_seconds() / 3600 for t in every])
+    week, timeline = (
+        read(every, axis=axis).estimate(bins) for axis, bins in (("week", 154), ("timeline", 28))
+    )
+    np.testing.assert_array_equal(week.counts, np.histogram(hours % 168, week.edges)[0])
+    np.testing.assert_array_equal(timeline.counts, np.histogram(hours, timeline.edges)[0])
+    assert np.isnan(week.rate(24 + 3.0))
+    assert 24 * timeline.rate(300.0) == pytest.approx(20_000 / 28, rel=0.05)
+
+
+@pytest.mark.parametrize(("start", "exposure"), [("2021-03-26", 4), ("2021-10-29", 6)])
+@pytest.mark.parametrize("has_offsets", [True, False])
+def test_a_clock_change_is_exposure(start, exposure, has_offsets):
+    end = pd.Timestamp(start) + timedelta(days=5)
+    local = pd.date_range(start, end, freq="7s", tz="Europe/Oslo", inclusive="left")
+    times = local.tz_convert("Asia/Tokyo") if has_offsets else local.tz_localize(None)
+    fit = read(times, timezone="Europe/Oslo").estimate(24)
+    assert fit.exposure[1:4].tolist() == [5, exposure, 5]
+    np.testing.assert_allclose(fit.rate(fit.centers), 3600 / 7, rtol=0.01)
+
+
+def test_unknown_times_stored_as_midnight_are_set_aside():
+    every = stamps(3000)
+    unknown = [t.replace(hour=0, minute=0, second=0) for t in every[::20]]
+    arrivals = read(every + unknown)
+    assert_read(arrivals, every)
+    assert arrivals.receipt.skipped_why == {"an unknown time stored as midnight": 150}
+    assert read(every + unknown, keep_midnight=True).receipt.arrivals == 3150
+    opening_rush = [t.replace(hour=9) for t in unknown]
+    assert read(every + opening_rush).receipt.arrivals == 3150
+
+
+def test_daily_totals_mark_what_is_out_of_the_ordinary():
+    every = [
+        t
+        for t in stamps(50_000, days=50)
+        if (t - MONDAY).days != 9 and t > MONDAY + timedelta(hours=14)
+    ]
+    surge = [t + timedelta(seconds=1) for t in every if (t - MONDAY).days == 20]
+    daily = daily_totals(read(every + surge, without="2021-03-31"))
+    odd = {day: state for day, state in enumerate(daily.states) if state != "usual"}
+    assert odd == {0: "part", 9: "missing", 20: "unusual", 30: "left out"}
+    assert np.nansum(daily.totals) == len(every + surge)

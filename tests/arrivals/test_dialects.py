@@ -172,7 +172,7 @@ def test_a_comma_that_could_be_either_is_asked_about(write):
         (b" \n\n", "empty"),
         (b"time,queue\n", "header but no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "picture"),
-        (bytes(range(256)) * 40, "not a text file"),
+        (bytes(range(256)) * 40, "not a table or a text file"),
         (gzip.compress("\n".join(map(str, STAMPS)).encode())[:-200], "damaged"),
         (b"name,town\nAnn,Oslo\nBo,Lund\n", "No column holds times"),
     ],

@@ -58,6 +58,33 @@ import rootunroot as ru
             "2003-10-24T21:00:00",
             (10, 556_618),
         ),
+        (
+            "pwc_call_centre_xlsx/Call-Center-Dataset.xlsx",
+            5000,
+            "2021-01-01T09:12:58",
+            "2021-03-31T17:39:50",
+            (13, 594),
+        ),
+        *(
+            (
+                f"us_bank_5min_2003/bank_calls_{form}",
+                5_323_661,
+                "2003-03-03T07:00:00",
+                "2003-10-24T21:00:00",
+                (10, 556_618),
+            )
+            for form in ("wide.csv", "wide_by_column.tsv")
+        ),
+        *(
+            (
+                f"technion_6min_1999/counts_{form}",
+                445_414.5,
+                "1999-01-01T00:00:00",
+                "1999-12-31T23:54:00",
+                (10, 40_735),
+            )
+            for form in ("wide.csv", "long.csv.gz")
+        ),
     ],
 )
 def test_known_figures(real_data, name, arrivals, first, last, busiest):
@@ -91,3 +118,28 @@ def test_a_table_of_numbers_needs_its_column_named(real_data, name, column, expe
     assert column in asked.value.choices
     receipt = ru.read_arrivals(real_data / name, time=column).receipt
     assert (receipt.arrivals, receipt.first, receipt.last) == pytest.approx(expected, abs=1e-4)
+
+
+def test_oslo_on_its_own_clock(real_data):
+    receipt = ru.read_arrivals(
+        real_data / "oslo_bike_trips/2022-01.csv.gz", timezone="europe/oslo"
+    ).receipt
+    assert (receipt.first[:19], receipt.last[:19]) == ("2022-01-01T05:02:05", "2022-02-01T00:26:07")
+    assert receipt.per_hour[16] == 1631
+
+
+def test_a_header_with_no_rows(real_data):
+    with pytest.raises(ru.InputError, match="header but no rows"):
+        ru.read_arrivals(real_data / "oslo_bike_trips/2020-01_header_only.csv")
+
+
+def test_fire_calls_by_type(real_data):
+    parts = ru.read_arrivals(real_data / "sf_fire_911/fire_calls_2020.csv.gz").split("Call Type")
+    assert [parts[kind].receipt.arrivals for kind in ("Medical Incident", "Alarms")] == [4227, 387]
+
+
+def test_times_kept_as_thousandths_of_a_day_draw_no_comb(real_data):
+    assert (
+        ru.read_arrivals(real_data / "pwc_call_centre_xlsx/Call-Center-Dataset.xlsx").estimate().df
+        < 12
+    )

@@ -79,8 +79,8 @@ def test_the_plots_zoom_together_and_stay_zoomed(app):
     ranges = app.page.evaluate(f"Object.values({PLOT}._fullLayout._plots).map(p => p.xaxis.range)")
     assert len(ranges) == 4
     for start, end in ranges:
-        assert abs(pd.Timestamp(start) - pd.Timestamp("2000-01-01 12:00")) < pd.Timedelta("5min")
-        assert abs(pd.Timestamp(end) - pd.Timestamp("2000-01-01 18:00")) < pd.Timedelta("5min")
+        assert abs(pd.Timestamp(start) - pd.Timestamp("2000-01-03 12:00")) < pd.Timedelta("5min")
+        assert abs(pd.Timestamp(end) - pd.Timestamp("2000-01-03 18:00")) < pd.Timedelta("5min")
 
 
 def test_the_last_position_of_a_fast_drag_wins(app):

@@ -51,7 +51,7 @@ def test_files_append_and_can_be_removed_or_deleted(app, log, data_folder):
     app.choose_files(log(700, "a.csv"), log(500, "b.csv", seed=1))
     app.shows("1,200 arrivals")
     app.drop(log(700, "a again.csv"))
-    app.unfold("Files and columns")
+    app.press("view", "Data")
     app.shows("in two files", "#receipt")
     app.shows("1,200 arrivals")
     app.page.get_by_label("Remove b.csv").click()
@@ -66,7 +66,7 @@ def test_files_append_and_can_be_removed_or_deleted(app, log, data_folder):
 def test_another_column_can_be_chosen(app, log):
     app.drop(log(3000))
     app.shows("3,000 arrivals")
-    app.unfold("Files and columns")
+    app.press("view", "Data")
     app.pick("read-time", "out")
     app.shows("between 11:00 and 19:00", "#receipt")
     app.shows("11:00", "#hours-from")
@@ -105,8 +105,88 @@ def test_serve_starts_with_the_files_and_filters_it_was_given(visit, log, tmp_pa
     with serving([*command, "--no-browser", "--port", port], port, tmp_path) as url:
         app = visit(url)
         app.shows("350 arrivals")
-        app.unfold("Files and columns")
+        app.press("view", "Data")
         app.page.click("#delete")
         expect(app.page.locator("#badge")).to_be_visible()
         app.settle()
     assert path.exists()
+
+
+def test_an_upload_can_be_cancelled(app, log):
+    app.page.route("**/upload", lambda route: None)
+    app.drop(log(700))
+    app.page.click("#cancel-upload")
+    expect(app.page.locator("#uploading")).to_be_hidden()
+    app.page.unroute("**/upload")
+    app.drop(log(900, seed=1))
+    app.shows("900 arrivals")
+
+
+def test_reading_can_be_cancelled(app, log):
+    held = []
+
+    def hold_the_first(route):
+        is_upload = "uploaded.data" in route.request.post_data_json["changedPropIds"] and not held
+        return held.append(route) if is_upload else route.continue_()
+
+    app.page.route("**/_dash-update-component", hold_the_first)
+    app.drop(log(700))
+    while not held:
+        app.page.wait_for_timeout(20)
+    app.page.click("#cancel-reading")
+    app.page.wait_for_timeout(300)
+    held[0].continue_()
+    app.page.wait_for_timeout(1000)
+    expect(app.page.locator("#reading")).to_be_hidden()
+    expect(app.page.locator("#badge")).to_be_visible()
+
+
+def test_pasted_text_and_its_preview(app):
+    app.page.evaluate(
+        """text => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+        }""",
+        "\n".join(["who\twhen", *(f"<b>x</b>\t{t}+00:00" for t in stamps(400))]),
+    )
+    app.shows("400 arrivals")
+    app.press("view", "Data")
+    app.shows("<b>x</b>", "#preview")
+    expect(app.page.locator("#preview th.used")).to_have_text("when")
+    app.page.click("#read-timezone")
+    app.page.keyboard.type("Tokyo")
+    app.page.get_by_text("Asia/Tokyo").click()
+    app.shows(f"{stamps(400)[0] + timedelta(hours=9)} to", "#receipt")
+
+
+def test_a_click_on_the_calendar_leaves_a_day_out_and_brings_it_back(app):
+    app.press("view", "Days")
+    app.shows("Of 28 dates", "#days-note")
+    for days in (27, 28):
+        box = app.page.locator("#calendar .nsewdrag").bounding_box()
+        app.page.mouse.click(box["x"] + box["width"] * 0.4, box["y"] + box["height"] / 2, delay=50)
+        app.shows(f"over {days} days")
+        app.page.wait_for_timeout(400)  # A second click any sooner would be a double click.
+
+
+def test_axes_dates_and_filters_on_two_columns(app, write):
+    every = stamps(4000, days=28)
+    app.drop(
+        write(
+            ["t,desk,tier", *(f"{t},{'ab'[i % 2]},{'xyzzz'[i % 5]}" for i, t in enumerate(every))]
+        )
+    )
+    app.shows("4,000 arrivals")
+    app.press("axis", "Week")
+    app.shows("for the average week", "#plots")
+    app.press("axis", "Timeline")
+    app.shows("Arrivals per day", "#plots")
+    app.unfold("Filters")
+    for column, value, left in (("desk", "a (", "2,000"), ("tier", "x (", "400")):
+        app.pick("group", column)
+        app.settle()
+        app.pick("group-values", value)
+        app.shows(f"{left} arrivals")
+    app.type("until", "2021-03-10")
+    app.shows(f"{sum(t.day <= 10 for t in every[::10])} arrivals over 10 days")

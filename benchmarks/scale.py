@@ -1,0 +1,62 @@
+"""The page on ten million rows, against the same page on a thousand"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.browser.explorer import Explorer
+from tests.servers import free_port, launch_chromium, serving
+
+from .logs import write_log
+from .measure import print_table
+from .paint import paint_ms, time_to_paint
+
+
+def row(app: Explorer, path: Path, rows: int) -> list[object]:
+    write_log(path, rows)
+    start = time.perf_counter()
+    app.choose_files(path)
+    app.shows(f"{rows:,} calls")
+    loading = time.perf_counter() - start
+    mixture = paint_ms(app.page, "bins")
+    app.pick("smoother", "Smoothing spline")
+    app.settle()
+    dials = [paint_ms(app.page, name) for name in ("bins", "amount")]
+    app.unfold("Filters")
+    weekday = time_to_paint(app.page, lambda: app.press("weekdays", "Su"))
+    app.pick("group", "queue")
+    app.settle()
+    app.page.click("#group-values")
+    option = app.page.locator(".dash-dropdown-content").get_by_text
+    queue = max(time_to_paint(app.page, option(name).click) for name in ("Sales", "Other"))
+    return [rows, loading, mixture, *dials, weekday, queue]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        port, browser = free_port(), launch_chromium(playwright)
+        command = [sys.executable, "-m", "rootunroot", "serve", "--no-browser", "--port", port]
+        with serving(command, port, folder) as url:
+            apps = (
+                Explorer(browser.new_page(viewport={"width": 1366, "height": 768}), url)
+                for _ in range(2)
+            )
+            header = [
+                "rows",
+                "upload, s",
+                "K with auto, ms",
+                "K with spline, ms",
+                "amount, ms",
+                "weekday, ms",
+                "queue, ms",
+            ]
+            print_table(
+                header,
+                (
+                    row(app, Path(folder, "calls.csv"), n)
+                    for app, n in zip(apps, (1000, 10_000_000), strict=True)
+                ),
+            )

@@ -1,0 +1,82 @@
+"""Daily totals, with the days that are missing, partly observed, unusual or left out."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrivals.arrivals import Arrivals
+from ..arrivals.binning import Binning
+from ..arrivals.calendar import weekday_of
+from ..arrivals.selection import Selection
+from ..core.arrays import Floats, Ints
+
+STATES = ("usual", "unusual", "part", "missing", "left out")
+
+_UNUSUAL_DEVIATIONS = 4.0
+_WEEKS_EITHER_SIDE = 4
+_FEWEST_LIKE_DAYS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class DailyTotals:
+    """One value for each date from the first to the last."""
+
+    days: Ints
+    totals: Floats
+    usual: Floats
+    """The median for the same weekday in nearby weeks; NaN where there are too few."""
+    states: list[str]
+    holidays: dict[int, str]
+
+    def sentence(self) -> str:
+        parts = [f"{count:,} {state}" for state in STATES if (count := self.states.count(state))]
+        return f"Of {len(self.days):,} dates: {', '.join(parts)}."
+
+
+def daily_totals(arrivals: Arrivals) -> DailyTotals:
+    """Under the filters on hours and columns. Those on dates only mark days as left out."""
+    filters = replace(
+        arrivals.filters, weekdays=None, since=None, until=None, without=(), holidays=None
+    )
+    every = Binning(Selection(arrivals.rows, filters), "day")
+    every.selection.require_arrivals()
+    counts, watched = every.between(np.array(every.selection.seconds, dtype=float))
+    days = np.arange(every.origins[0], every.origins[-1] + 1)
+    totals, exposure = np.full(len(days), np.nan), np.zeros(len(days))
+    totals[every.origins - days[0]], exposure[every.origins - days[0]] = counts[:, 0], watched[:, 0]
+
+    # A short Friday is whole if all Fridays are, and a clock change costs a day up to an hour.
+    longest = np.array(
+        [exposure[weekday_of(days) == weekday].max(initial=0) for weekday in range(7)]
+    )
+    full = (
+        longest[weekday_of(days)] if arrivals.layout.count and len(days) >= 14 else exposure.max()
+    )
+    is_part = exposure < 0.9 * full
+    roots = np.where(is_part, np.nan, np.sqrt(totals + 0.25))
+    usual = _median_of_like_days(roots)
+    departures = np.abs(roots - usual)
+    known = departures[np.isfinite(departures)]
+    deviation = max(1.4826 * np.median(known), 0.5) if len(known) else np.inf
+    conditions = [
+        ~arrivals.selection.allows(days),
+        exposure == 0,
+        is_part,
+        departures > _UNUSUAL_DEVIATIONS * deviation,
+    ]
+    states = np.select(conditions, STATES[:0:-1], STATES[0]).tolist()
+    return DailyTotals(days, totals, usual**2 - 0.25, states, arrivals.selection.holidays)
+
+
+def _median_of_like_days(values: Floats) -> Floats:
+    reach = 7 * _WEEKS_EITHER_SIDE
+    padded = np.pad(values, reach, constant_values=np.nan)
+    others = [
+        padded[shift : shift + len(values)]
+        for shift in range(0, 2 * reach + 1, 7)
+        if shift != reach
+    ]
+    like = np.ma.masked_invalid(others)
+    return np.where(
+        like.count(axis=0) >= _FEWEST_LIKE_DAYS, np.ma.median(like, axis=0).filled(np.nan), np.nan
+    )

@@ -1,0 +1,24 @@
+"""Reporting how far long work has got, to whoever is listening."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str, float], None]
+"""Takes what is being done, and the share of it that is finished."""
+
+listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def reporting_to(callback: Listener) -> Iterator[None]:
+    token = listener.set(callback)
+    try:
+        yield
+    finally:
+        listener.reset(token)
+
+
+def report(stage: str, done: float) -> None:
+    if callback := listener.get():
+        callback(stage, done)

@@ -1,0 +1,53 @@
+"""Intervals written with both ends, such as 08:00-08:30, which stand for their start."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .spellings import MINUTE, RANGE_END, range_start
+
+_CLOCK = re.compile(r"(?<![\d/.-])(\d\d?)(?:[:.h](\d\d))?(?::\d\d)? *([ap]m)?(?: ?h| ?uhr)?$", re.I)
+
+_START = r"(?i)\d\d?(?::\d\d)? *(?:-|to) *(\d\d?(?::\d\d)? *[ap]m *)$"
+
+
+@dataclass(frozen=True)
+class Ranges:
+    minutes: int
+    has_bare_hours: bool
+    reads_the_end: bool
+    """In "1:00-1:30 PM" only the end says which half of the day it is."""
+
+    @classmethod
+    def of(cls, values: Sequence[str]) -> "Ranges | None":
+        """An offset such as -05:00 looks like an end, but does not move with the start."""
+        pairs = [
+            (start, end)
+            for value in values
+            if (tail := re.search(RANGE_END, value))
+            and (start := _CLOCK.search(range_start(value)))
+            and (end := _CLOCK.search(tail[1]))
+        ]
+        lengths = [(_minutes(end) - _minutes(start)) % 720 for start, end in pairs]
+        usual = max(set(lengths), key=lengths.count, default=0)
+        if not 0 < usual <= 240 or lengths.count(usual) < 0.8 * len(values):
+            return None
+        if len({end[0] for _, end in pairs}) < 2:
+            return None
+        start, end = pairs[0]
+        return cls(usual, not (start[2] or end[3]), bool(end[3] and not start[3]))
+
+    def text(self, value: str) -> str:
+        if self.reads_the_end:
+            return re.sub(_START, r"\1", value)
+        return range_start(value) + ":00" * self.has_bare_hours
+
+    def sql(self, text: str) -> tuple[str, int]:
+        """SQL for what `text` gives, and the microseconds by which that lies after the start."""
+        if self.reads_the_end:
+            return f"regexp_replace({text}, '{_START}', '\\1')", self.minutes * MINUTE
+        return f"(regexp_replace({text}, '{RANGE_END}', '') || '{':00' * self.has_bare_hours}')", 0
+
+
+def _minutes(clock: re.Match[str]) -> int:
+    return 60 * int(clock[1]) + int(clock[2] or 0)

@@ -1,0 +1,89 @@
+"""Filters applied: the arrivals that pass them, and the time in which they could have."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..core.arrays import Ints, Mask
+from ..core.errors import InputError
+from .calendar import holiday_names, weekday_of
+from .options import Filters
+from .rows import Rows
+from .tally import SECONDS_A_DAY, Tally
+from .watch import Watch
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """A day runs from the start of the hours, so a night shift belongs to the date it starts on."""
+
+    rows: Rows
+    filters: Filters
+
+    @cached_property
+    def hours(self) -> tuple[float, float]:
+        return self.filters.hours or self.rows.opening_hours
+
+    @property
+    def seconds(self) -> tuple[int, int]:
+        return round(3600 * self.hours[0]), round(3600 * self.hours[1])
+
+    def allows(self, days: Ints) -> Mask:
+        filters, allowed = self.filters, np.ones(len(days), dtype=bool)
+        if filters.weekdays:
+            allowed &= np.isin(weekday_of(days), filters.weekdays)
+        if filters.since is not None:
+            allowed &= days >= filters.since
+        if filters.until is not None:
+            allowed &= days <= filters.until
+        left_out = [*filters.without, *self.holidays]
+        return allowed & ~np.isin(days, left_out) if left_out else allowed
+
+    @cached_property
+    def holidays(self) -> dict[int, str]:
+        return (
+            holiday_names(self.filters.holidays, self.rows.watch.days())
+            if self.filters.holidays
+            else {}
+        )
+
+    def passes(self, seconds: Ints) -> Mask:
+        if not len(seconds):
+            return np.zeros(0, dtype=bool)
+        start, end = self.seconds
+        day, second = np.divmod(seconds - start, SECONDS_A_DAY)
+        allowed = self.allows(np.arange(day.min(), day.max() + 1))[day - day.min()]
+        return allowed & (second < end - start) if self.filters.hours else allowed
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self._tally(60)
+
+    @cached_property
+    def tally_by_second(self) -> Tally:
+        return self._tally(1)
+
+    def _tally(self, cell_seconds: int) -> Tally:
+        whole = self.rows.tally(self.filters.where, cell_seconds)
+        return (
+            whole
+            if replace(self.filters, where=()) == Filters()
+            else whole.only(self.passes(whole.seconds))
+        )
+
+    @cached_property
+    def watch(self) -> Watch:
+        start, end = self.seconds
+        days = self.rows.watch.days(start)
+        midnights = days[self.allows(days)] * float(SECONDS_A_DAY)
+        return self.rows.watch.times(midnights + start, midnights + end, inside=1, outside=0)
+
+    @cached_property
+    def days(self) -> Ints:
+        """Those on which some of the hours were observed."""
+        return self.watch.days(self.seconds[0])
+
+    def require_arrivals(self) -> None:
+        if not self.tally.arrivals.any():
+            raise InputError("No arrivals are left after the filters. Widen them.")
