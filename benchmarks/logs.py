@@ -20,8 +20,8 @@ def write_log(path: Path, rows: int, spelling: str = "ISO") -> None:
         connection.register("calls", calls)
         connection.sql(
             f"""SELECT id AS "call id",
-                       strftime(TIMESTAMP '2025-01-01' + to_seconds(second), '{SPELLINGS[spelling]}')
-                           AS "call time",
+                       strftime(TIMESTAMP '2025-01-01' + to_seconds(second),
+                                '{SPELLINGS[spelling]}') AS "call time",
                        ['Billing', 'Support', 'Sales', 'Claims', 'Other'][1 + luck % 5] AS queue,
                        luck AS seconds
                 FROM calls"""

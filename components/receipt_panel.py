@@ -121,7 +121,8 @@ def changed(reading: Reading, layout: Layout, control: str, value: Any) -> Readi
         return replace(reading, time=layout.time_after_picking(value or []), count=None, id=None)
     if name == "sheet":
         return Reading(sheet=value, timezone=reading.timezone)
-    return replace(reading, **{name: _ANSWERS[name].get(value) if name in _ANSWERS else value})
+    answer: Any = _ANSWERS[name].get(value) if name in _ANSWERS else value
+    return replace(reading, **{name: answer})
 
 
 def values(reading: Reading, layout: Layout) -> list[Any]:

@@ -246,12 +246,12 @@ def _marks(result: Exploration, theme: Theme) -> list[Figure]:
     if result.peaks:
         x, lower, upper = np.array([[p.x, p.lower, p.upper] for p in result.peaks]).T.copy()
         curve, (low, high) = result.curve(fit), fit.support
-        heights = np.interp(x, fit.grid, np.nan_to_num(curve)) + 0.1 * np.nanmax(curve)
+        tops = np.asarray(np.interp(x, fit.grid, np.nan_to_num(curve))) + 0.1 * np.nanmax(curve)
         reach = {
             "array": per_unit * (np.where(upper < x, high, upper) - x),
             "arrayminus": per_unit * (x - np.where(lower > x, low, lower)),
         }
         bars = {**reach, "color": theme.muted, "thickness": 1, "width": 2}
-        peaks = points("Peaks", "y3", x, heights, symbol="triangle-down", size=9, color=theme.ink)
+        peaks = points("Peaks", "y3", x, tops, symbol="triangle-down", size=9, color=theme.ink)
         marks.append({**peaks, "error_x": bars})
     return marks

@@ -110,7 +110,8 @@ class Binning:
                 f"Times are rounded to {self.unit / 60:g} minutes, which leaves fewer than "
                 f"{FEWEST_BINS} bins on this axis. Widen the filters or choose a longer axis."
             )
-        size, notes = self._automatic_bins() if bins == "auto" else check_bins(bins), ()
+        size = self._automatic_bins() if bins == "auto" else check_bins(bins)
+        notes: tuple[str, ...] = ()
         if size > self.units:
             size, notes = (
                 self.units,

@@ -107,6 +107,8 @@ def choose_id(columns: Sequence[Column], rows: str, tally: Tally, times: Floats)
             continue
         if filled < 0.9 * len(column.sample) or _MOST_ROWS_A_CALL * len(column.distinct) < filled:
             continue
+        if _recurs_in_sample(column, times):
+            continue
         is_named = bool(_ID_NAME.search(column.name)) and not _PERSON_NAME.search(column.name)
         is_serial = _is_serial(column, times)
         is_named = is_named and (is_serial or not all(map(_PHONE.fullmatch, column.distinct[:20])))
@@ -121,6 +123,18 @@ def choose_id(columns: Sequence[Column], rows: str, tally: Tally, times: Floats)
         if repeats:
             found.append((repeats, is_named, -column.index, column))
     return max(found)[-1] if found else None
+
+
+def _recurs_in_sample(column: Column, times: Floats) -> bool:
+    """A quick look that spares a pass over the rows for most columns."""
+    first: dict[str, float] = {}
+    pairs = zip(column.sample, times.tolist(), strict=True)
+    apart = sum(
+        abs(time - first.setdefault(value, time)) > _LONGEST_CALL
+        for value, time in pairs
+        if value not in ("", "0")
+    )
+    return apart > 5
 
 
 def _is_serial(column: Column, times: Floats) -> bool:

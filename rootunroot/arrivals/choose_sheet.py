@@ -20,8 +20,8 @@ def choose_sheets(tables: Sequence[Table], wanted: str | None) -> list[Table]:
     if wanted is not None:
         chosen = [table for table in tables if table.sheet.casefold() == wanted.casefold()]
         if not chosen:
-            sheets = listed([table.sheet for table in tables])
-            raise InputError(f'{tables[0].name} has no sheet "{wanted}". Its sheets are {sheets}.')
+            names = listed([table.sheet for table in tables])
+            raise InputError(f'{tables[0].name} has no sheet "{wanted}". Its sheets are {names}.')
         return chosen
     groups: dict[Table, list[Table]] = {}
     for table in tables:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 import numpy as np
@@ -139,6 +139,13 @@ class Column:
 
     def spellings(self, order: str) -> list[Spelling]:
         """The commonest first, but two-digit years before %Y, which would read 21 as year 21."""
+        return self._spellings(order)
+
+    @cached_property
+    def _spellings(self) -> Callable[[str], list[Spelling]]:
+        return cache(self._find_spellings)
+
+    def _find_spellings(self, order: str) -> list[Spelling]:
         values = ["0" * self.compact_digits] if self.compact_digits else self.distinct
         found = Counter(self._spelled(values, order))
         common = [spelling for spelling, _ in found.most_common(_MOST_SPELLINGS)]

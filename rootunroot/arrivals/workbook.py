@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -51,7 +51,7 @@ def workbook_tables(name: str, path: Path, folder: Path) -> list[Table]:
     return tables
 
 
-def _as_text(rows: Iterator[list[object]]) -> Iterator[str]:
+def _as_text(rows: Iterator[Sequence[object]]) -> Iterator[str]:
     while block := list(islice(rows, _ROWS_A_BLOCK)):
         yield "".join("\t".join(map(_cell, row)) + "\n" for row in block)
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from datetime import UTC, datetime, timedelta
-from functools import cache
+from functools import cache, partial
 from zoneinfo import ZoneInfo, available_timezones
 
 from ..core.errors import InputError
@@ -59,12 +59,15 @@ def clock_changes(zone: str, first: float, last: float) -> list[tuple[float, flo
         local = (datetime.fromtimestamp(0, UTC) + timedelta(seconds=moment)).astimezone(info)
         return (local.utcoffset() or timedelta()).total_seconds()
 
+    def differs(usual: float, moment: float) -> bool:
+        return offset(moment) != usual
+
     changes = []
     for start in range(int(first // _DAY - 1) * _DAY, int(last) + _DAY, 7 * _DAY):
         before, after = offset(start), offset(start + 7 * _DAY)
         if before != after:
             moments = range(start, start + 7 * _DAY + 1, 900)
-            moment = moments[bisect_left(moments, True, key=lambda m, b=before: offset(m) != b)]
+            moment = moments[bisect_left(moments, True, key=partial(differs, before))]
             low, high = sorted((moment + before, moment + after))
             changes.append((low, high, 0 if after > before else 2))
     return changes

@@ -1,5 +1,6 @@
 """The reading options, which are the same on every command."""
 
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -78,6 +79,6 @@ def reading_options(files_required: bool = True) -> Callable[[Command], Command]
 def read(files: Sequence[Path], options: dict[str, Any]) -> "Arrivals":
     from ..arrivals.read import read_arrivals
 
-    sources = [click.get_binary_stream("stdin") if str(file) == "-" else file for file in files]
+    sources = [sys.stdin.buffer if str(file) == "-" else file for file in files]
     with progress_bar():
         return read_arrivals(sources, **options)

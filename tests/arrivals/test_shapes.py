@@ -12,6 +12,7 @@ DAYS = [MONDAY + timedelta(days=day) for day in range(16)]
 COUNTS = np.random.default_rng(1).poisson(30 + 20 * np.sin(np.arange(24) / 4), (16, 24))
 CELLS = [(day, hour, COUNTS[i, hour]) for i, day in enumerate(DAYS) for hour in range(24)]
 STAMPS = stamps(600)
+FRENCH_DAYS = ("lundi", "mardi", "mercredi", "jeudi", "vendredi", "samedi", "dimanche")
 
 
 def twelve(hour):
@@ -108,9 +109,7 @@ def test_two_queues_files_with_some_equal_rows_are_added(write):
         ("Jahr,Monat,Tag,Zeit", lambda t: f"{t.year},{t.month},{t.day},{t:%H:%M:%S}"),
         (
             "quand",
-            lambda t: (
-                f"{['lundi', 'mardi', 'mercredi', 'jeudi', 'vendredi', 'samedi', 'dimanche'][t.weekday()]} {t.day} mars {t:%Y à %H:%M:%S}"
-            ),
+            lambda t: f"{FRENCH_DAYS[t.weekday()]} {t.day} mars {t:%Y à %H:%M:%S}",
         ),
         ("wann", lambda t: f"{t.day}. März {t:%Y %H:%M:%S} Uhr"),
         ("cuando", lambda t: f"{t.day} de marzo de {t:%Y %H:%M:%S}"),

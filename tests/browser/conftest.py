@@ -1,12 +1,10 @@
 import sys
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from tests.browser.explorer import Explorer
 from tests.servers import free_port, launch_chromium, serving
-
-expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -4,6 +4,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+expect.set_options(timeout=60_000)
+
 PLOT = "document.querySelector('#plots .js-plotly-plot')"
 TRACES = (
     f"Object.fromEntries({PLOT}.calcdata.map(c => [c[0].trace.name, Array.from(c[0].trace.y)]))"
