@@ -3,8 +3,11 @@
   let queue = Promise.resolve();
   let cancellation = new AbortController();
 
+  // Each page that takes files has a drop zone, whose other parts share a prefix.
+  const zone = () => [...document.querySelectorAll(".dropzone")].find((z) => z.offsetParent);
+
   function send(file, owner, onProgress) {
-    const limit = Number(document.getElementById("choose-files").dataset.limit);
+    const limit = Number(document.querySelector(".dropzone").dataset.limit);
     if (file.size > limit) {
       const size = `${limit.toLocaleString("en")} bytes`;
       return { error: `${file.name} is over the limit of ${size}. Compress it, or export less.` };
@@ -12,7 +15,7 @@
     return new Promise((resolve) => {
       const failed = { error: `${file.name} did not reach the server. Try again.` };
       const request = new XMLHttpRequest();
-      request.open("PUT", "upload");
+      request.open("PUT", "/upload");
       request.responseType = "json";
       request.setRequestHeader("X-File-Name", encodeURIComponent(file.name));
       request.setRequestHeader("X-Owner", owner);
@@ -23,11 +26,11 @@
     });
   }
 
-  async function upload(files) {
-    const status = document.getElementById("uploading");
+  async function upload(files, prefix) {
+    const status = document.getElementById(`${prefix}uploading`);
     const [bar, label] = status.children;
     const total = files.reduce((sum, file) => sum + file.size, 0) || 1;
-    const owner = JSON.parse(sessionStorage.getItem("dataset"))?.owner ?? "";
+    const owner = JSON.parse(sessionStorage.dataset ?? "{}")?.owner || sessionStorage.owner || "";
     const batch = { owner, tables: [], errors: [], at: Date.now() };
     let sent = 0;
     cancellation = new AbortController();
@@ -47,14 +50,14 @@
       if (answer.error) {
         batch.errors.push(answer.error);
       } else {
-        batch.owner = answer.owner;
+        batch.owner = sessionStorage.owner = answer.owner;
         batch.tables.push(answer.table);
       }
     }
     // A batch that overtook the one before would be added to the data set without it.
-    while (!document.getElementById("reading").hidden) await pause();
+    while (!document.getElementById(`${prefix}reading`).hidden) await pause();
     status.hidden = true;
-    dash_clientside.set_props("uploaded", { data: batch });
+    dash_clientside.set_props(`${prefix}uploaded`, { data: batch });
     await pause();
   }
 
@@ -62,12 +65,13 @@
 
   function enqueue(fileList) {
     const files = [...fileList];
-    if (files.length) queue = queue.then(() => upload(files));
+    const prefix = zone()?.dataset.prefix;
+    if (files.length && prefix !== undefined) queue = queue.then(() => upload(files, prefix));
   }
 
   document.addEventListener("click", (event) => {
-    if (event.target.closest("#choose-files")) document.getElementById("file-input").click();
-    if (event.target.closest("#cancel-upload")) cancellation.abort();
+    if (event.target.closest(".dropzone")) document.getElementById("file-input").click();
+    if (event.target.closest("[id$=cancel-upload]")) cancellation.abort();
   });
   document.addEventListener("paste", (event) => {
     if (event.target.closest?.("input, textarea")) return;

@@ -5,7 +5,17 @@ import platform
 import sys
 from importlib import import_module
 
-NAMES = ("spline", "smoothers", "paint", "commands", "scale", "accuracy", "coverage", "tune")
+NAMES = (
+    "spline",
+    "smoothers",
+    "smooth",
+    "paint",
+    "commands",
+    "scale",
+    "accuracy",
+    "coverage",
+    "tune",
+)
 
 # Small matrices gain nothing from threads, and the accuracy runs use a process a core.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

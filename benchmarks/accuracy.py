@@ -22,7 +22,7 @@ def errors(name: str) -> np.ndarray:
     estimates = [
         [peers.kdepy(x) for x in samples],
         peers.mgcv(samples)[1]
-        if peers.has_mgcv()
+        if peers.has_r("mgcv")
         else np.full((len(samples), len(peers.POINTS)), np.nan),
         *(
             [ru.estimate(x, (0, 1), smoother=s).pdf(peers.POINTS) for x in samples]

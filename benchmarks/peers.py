@@ -40,8 +40,8 @@ def kdepy(x: np.ndarray) -> np.ndarray:
     return density / density.mean()
 
 
-def has_mgcv() -> bool:
-    probe = ["Rscript", "-e", "library(mgcv)"]
+def has_r(package: str) -> bool:
+    probe = ["Rscript", "-e", f"library({package})"]
     return (
         bool(shutil.which("Rscript")) and not subprocess.run(probe, capture_output=True).returncode
     )

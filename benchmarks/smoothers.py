@@ -13,7 +13,7 @@ from .shapes import HELD_OUT
 def main() -> None:
     rng = np.random.default_rng(0)
     samples = [density.sample(n, rng) for density in HELD_OUT.values() for n in (5000, 50_000)]
-    peer = peers.mgcv(samples)[0] if peers.has_mgcv() else np.full(len(samples), np.nan)
+    peer = peers.mgcv(samples)[0] if peers.has_r("mgcv") else np.full(len(samples), np.nan)
     rows: list[list[object]] = [["mgcv", np.median(peer), 1.0, 1.0]]
     for name in SMOOTHERS:
         runs = [lambda x=x, name=name: ru.estimate(x, (0, 1), 1024, name).band() for x in samples]

@@ -9,10 +9,10 @@ from dash import Dash, Input, Output, dcc, html
 from rootunroot.analysis.datasets import Datasets
 from rootunroot.analysis.store import Store
 
-from . import data_panel
+from . import data_panel, navigation
 from .config import Config
 from .guard import guard
-from .pages import explore
+from .pages import explore, smooth
 from .upload import add_upload_route
 
 _SWEEP_SECONDS = 600
@@ -20,7 +20,7 @@ _SWEEP_SECONDS = 600
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title>
-<link rel="icon" href="assets/icon.svg" type="image/svg+xml">{%css%}</head>
+<link rel="icon" href="/assets/icon.svg" type="image/svg+xml">{%css%}</head>
 <body>{%app_entry%}
 <input type="file" id="file-input" multiple hidden aria-label="Files to load">
 {%config%}{%scripts%}{%renderer%}</body>
@@ -36,13 +36,24 @@ def create_app(config: Config) -> Dash:
         index_string=_INDEX,
         health_endpoint="health",
         enable_mcp=False,
+        suppress_callback_exceptions=True,  # Pages are built when they are first visited.
     )
     store = Store(config.data_folder)
     datasets = Datasets(store)
-    app.layout = html.Div([_header(), explore.layout(), dcc.Store(id="display")], className="app")
+    app.layout = html.Div(
+        [
+            _header(),
+            *navigation.layout(),
+            dcc.Store(id="display"),
+            dcc.Store(id="dataset", storage_type="session"),
+        ],
+        className="app",
+    )
     app.clientside_callback(
         "() => window.rootunroot.display()", Output("display", "data"), Input("theme", "id")
     )
+    navigation.register(app)
+    smooth.register(app, datasets)
     data_panel.register(app, datasets, config.preload)
     explore.register(app, datasets, config.preload)
     add_upload_route(app.server, store)
@@ -54,9 +65,9 @@ def create_app(config: Config) -> Dash:
 def _header() -> html.Header:
     return html.Header(
         [
-            html.Img(src="assets/icon.svg", alt=""),
+            html.Img(src="/assets/icon.svg", alt=""),
             html.H1("rootunroot"),
-            html.P("When do things arrive, and how sure are we?"),
+            navigation.links(),
             html.Button("Light / dark", id="theme", className="quiet"),
         ]
     )

@@ -1,10 +1,12 @@
 """Controls, each with its label and its line of help."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from dash import dcc, html
+from dash import Output, dcc, html
 from dash.development.base_component import Component
+
+from rootunroot.core.limits import limit
 
 
 def options(labels: Mapping[Any, str]) -> list[Any]:
@@ -58,3 +60,50 @@ def dial(name: str, label: str, help_text: str) -> html.Div:
 
 def fold(title: str, *children: Component, **props: Any) -> html.Details:
     return html.Details([html.Summary(title), *children], className="fold", **props)
+
+
+def drop_zone(page: str = "") -> list[Component]:
+    """Where files go in, and their progress. assets/upload.js finds the rest by `data-prefix`."""
+    prefix = f"{page}-" * bool(page)
+    data: dict[str, Any] = {"data-limit": limit("upload_bytes"), "data-prefix": prefix}
+    label = [
+        html.Strong("Drop files here"),
+        html.Span("or choose, or paste: CSV, Excel, zip and more"),
+    ]
+
+    def progress(name: str, text: str, cancel: str) -> html.Div:
+        parts = [
+            html.Progress(),
+            html.Span(text),
+            html.Button("Cancel", id=prefix + cancel, className="quiet"),
+        ]
+        return html.Div(parts, id=prefix + name, className="progress", hidden=True, role="status")
+
+    return [
+        html.Button(label, id=f"{prefix}choose-files", className="dropzone", **data),
+        progress("uploading", "", "cancel-upload"),
+        progress("reading", "Reading", "cancel-reading"),
+        dcc.Store(id=f"{prefix}uploaded"),
+    ]
+
+
+def summary(prefix: str = "") -> html.Div:
+    """A page's headline, and its finding in plain words."""
+    badge = html.Span("Simulated", id=f"{prefix}badge", className="badge", hidden=True)
+    headline = html.H2([html.Span("Loading", id=f"{prefix}headline"), badge])
+    return html.Div(
+        [headline, html.P(id=f"{prefix}finding", className="finding")],
+        className="summary",
+        role="status",
+    )
+
+
+def download_menu(name: str, buttons: list[html.Button]) -> html.Details:
+    return html.Details(
+        [html.Summary("Download"), html.Div(buttons), dcc.Download(id=name)], className="menu"
+    )
+
+
+def outputs(names: Iterable[str], prefix: str = "") -> dict[str, Output]:
+    """A callback's outputs, from names of the form "id.property"."""
+    return {name: Output(prefix + name.split(".")[0], name.split(".")[1]) for name in names}

@@ -11,46 +11,16 @@ from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.arrivals.options import Question
 from rootunroot.core.errors import InputError
-from rootunroot.core.limits import limit
 
 from . import receipt_panel
 from .config import Preload
-from .controls import dropdown, field
+from .controls import drop_zone, dropdown, field
 
 
 def loader() -> html.Section:
-    limits: dict[str, Any] = {"data-limit": limit("upload_bytes")}
     return html.Section(
         [
-            html.Button(
-                [
-                    html.Strong("Drop files here"),
-                    html.Span("or choose, or paste: CSV, Excel, zip and more"),
-                ],
-                id="choose-files",
-                className="dropzone",
-                **limits,
-            ),
-            html.Div(
-                [
-                    html.Progress(max="1"),
-                    html.Span(),
-                    html.Button("Cancel", id="cancel-upload", className="quiet"),
-                ],
-                id="uploading",
-                hidden=True,
-                role="status",
-            ),
-            html.Div(
-                [
-                    html.Progress(),
-                    html.Span("Reading"),
-                    html.Button("Cancel", id="cancel-reading", className="quiet"),
-                ],
-                id="reading",
-                hidden=True,
-                role="status",
-            ),
+            *drop_zone(),
             field(
                 "example",
                 "Example",
@@ -59,9 +29,7 @@ def loader() -> html.Section:
                     "example", {name: example.label for name, example in EXAMPLES.items()}, "calls"
                 ),
             ),
-            dcc.Store(id="dataset", storage_type="session"),
             dcc.Store(id="pending"),
-            dcc.Store(id="uploaded"),
         ]
     )
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import Dash, Input, State, ctx, dcc, html, no_update
 
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.arrivals.arrivals import Arrivals
@@ -11,7 +11,7 @@ from rootunroot.arrivals.options import WEEKDAYS, Filters, clock_text, date_of
 from rootunroot.core.errors import InputError
 
 from .config import Preload
-from .controls import dropdown, field, fold, options, segments
+from .controls import dropdown, field, fold, options, outputs, segments
 
 INPUTS = ("axis", "hours-from", "hours-to", "weekdays", "since", "until", "holidays", "without")
 
@@ -125,7 +125,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
     )
 
     @app.callback(
-        output={name: Output(name.split(".")[0], name.split(".")[1]) for name in changes},
+        output=outputs(changes),
         inputs={
             "given": {
                 "dataset": Input("dataset", "data"),

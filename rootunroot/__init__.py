@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from .core.estimate import estimate as estimate
     from .core.estimate import estimate_counts as estimate_counts
     from .core.fit import Fit as Fit
+    from .core.regression.curve import SmoothCurve as SmoothCurve
+    from .core.regression.smooth import smooth as smooth
     from .core.smoothers import FreeKnot as FreeKnot
     from .core.smoothers import Kernel as Kernel
     from .core.smoothers import LocalPolynomial as LocalPolynomial
@@ -30,6 +32,8 @@ _NAMES = {
     "core.errors": ["InputError"],
     "core.estimate": ["estimate", "estimate_counts"],
     "core.fit": ["Fit"],
+    "core.regression.curve": ["SmoothCurve"],
+    "core.regression.smooth": ["smooth"],
     "core.smoothers": ["FreeKnot", "Kernel", "LocalPolynomial", "Lowess", "Spline", "Wavelet"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}

@@ -10,7 +10,7 @@ from rootunroot.analysis.overlays import Overlay
 from rootunroot.core.arrays import Floats
 from rootunroot.core.bands import Band
 
-from .theme import Figure, Theme
+from .theme import Figure, Theme, panel_title
 
 PANELS = ("counts", "roots", "density", "leverage")
 
@@ -36,12 +36,7 @@ def explore_figure(
         "uirevision": f"{view_key} {result.fit.support}",
         "xaxis": {**x_axis(result), "anchor": "y4"},
         "annotations": [
-            {
-                "name": panel,
-                "text": title,
-                **{"xref": "paper", "x": 0, "xanchor": "left", "yref": "paper", "y": top},
-                **{"yanchor": "bottom", "showarrow": False, "xshift": -36 * theme.narrow},
-            }
+            panel_title(panel, *title, top, theme)
             for panel, title, (_, top) in zip(
                 PANELS, _titles(result, theme, day_range), _DOMAINS, strict=True
             )
@@ -84,12 +79,11 @@ def x_axis(result: Exploration) -> Figure:
     return {**axis, "range": [low, high]}
 
 
-def _titles(result: Exploration, theme: Theme, day_range: Band | None) -> list[str]:
+def _titles(result: Exploration, theme: Theme, day_range: Band | None) -> list[tuple[str, str]]:
     fit, band = result.fit, result.band
 
-    def title(name: str, detail: str, short: str, key: str = "") -> str:
-        text = short if theme.narrow else f"{detail}{key}"
-        return f'<b><span style="color:{theme.ink}">{name}</span></b>   {text}'
+    def title(name: str, detail: str, short: str, key: str = "") -> tuple[str, str]:
+        return name, short if theme.narrow else f"{detail}{key}"
 
     dashed = f'   <span style="color:{theme.contrast}">╍ without weights</span>' * bool(
         fit.unweighted

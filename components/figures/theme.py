@@ -88,11 +88,25 @@ def theme_for(display: dict[str, Any] | None) -> Theme:
     return replace(_DARK if display.get("dark") else _LIGHT, narrow=bool(display.get("narrow")))
 
 
-def graph(name: str, figure: Figure | None = None) -> dcc.Graph:
+def panel_title(panel: str, name: str, detail: str, top: float, theme: Theme) -> Figure:
+    """Above one of several stacked plots. `name` and `detail` must already be escaped."""
+    text = f'<b><span style="color:{theme.ink}">{name}</span></b>   {detail}'
+    place = {
+        "xref": "paper",
+        "x": 0,
+        "xanchor": "left",
+        "yref": "paper",
+        "y": top,
+        "yanchor": "bottom",
+    }
+    return {"name": panel, "text": text, **place, "showarrow": False, "xshift": -36 * theme.narrow}
+
+
+def graph(name: str, figure: Figure | None = None, selects: bool = False) -> dcc.Graph:
     config: Any = {
         "displaylogo": False,
         "showSendToCloud": False,  # That button would send the data to another host.
-        "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]],
+        "modeBarButtons": [["lasso2d"] * selects + ["zoom2d", "pan2d", "resetScale2d"]],
         "showTips": False,
         "displayModeBar": "hover" if figure is None else False,
     }

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import Dash, Input, Output, State, ctx, html, no_update
 
 from rootunroot.analysis import findings
 from rootunroot.analysis.daily import daily_totals
@@ -15,7 +15,7 @@ from rootunroot.export.csv import curve_csv
 
 from .. import data_panel, filter_panel, fit_panel, overlay_panel, receipt_panel
 from ..config import Preload
-from ..controls import field, options, segments
+from ..controls import download_menu, field, options, outputs, segments, summary
 from ..diagnostics_panel import diagnostics_panel
 from ..figures.calendar import calendar_figure
 from ..figures.explore import PANELS, explore_figure
@@ -47,19 +47,6 @@ def layout() -> html.Div:
         overlay_panel.layout(),
         fit_panel.further_controls(),
     ]
-    summary = html.Div(
-        [
-            html.H2(
-                [
-                    html.Span("Loading", id="headline"),
-                    html.Span("Simulated", id="badge", hidden=True),
-                ]
-            ),
-            html.P(id="finding"),
-        ],
-        className="summary",
-        role="status",
-    )
     tools = html.Div(
         [
             field(
@@ -82,8 +69,8 @@ def layout() -> html.Div:
     )
     main = [
         data_panel.messages(),
-        html.Div(id="problem", className="message error", role="alert"),
-        html.Div([summary, tools], className="top"),
+        html.Div(id="problem", className="message error problem", role="alert"),
+        html.Div([summary(), tools], className="top"),
         html.Div(
             [
                 html.Div(graph("plots"), className="card frame"),
@@ -91,11 +78,13 @@ def layout() -> html.Div:
                 html.P(id="remarks", className="help"),
             ],
             id="curve-view",
+            className="view",
         ),
-        html.Div(id="other-view"),
+        html.Div(id="other-view", className="view"),
         html.Div(
             [html.Div(graph("calendar"), className="card frame"), html.P(id="days-note")],
             id="days-view",
+            className="view",
             hidden=True,
         ),
         receipt_panel.layout(),
@@ -108,9 +97,7 @@ def _downloads() -> html.Details:
     for panel in PANELS:
         target: dict[str, Any] = {"data-panel": panel}
         buttons.append(html.Button(f"{panel.capitalize()} plot (PNG)", **target))
-    return html.Details(
-        [html.Summary("Download"), html.Div(buttons), dcc.Download(id="csv")], className="menu"
-    )
+    return download_menu("csv", buttons)
 
 
 def _view(given: dict[str, Any], arrivals: Arrivals, moved: set[str]) -> tuple[Any, dict[str, Any]]:
@@ -159,7 +146,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
     @app.callback(
         output={
             "figure": Output("plots", "figure"),
-            "parts": {name: Output(name.split(".")[0], name.split(".")[1]) for name in _SHOWN},
+            "parts": outputs(_SHOWN),
         },
         inputs={
             "given": {

@@ -9,12 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from ..arrivals.arrivals import Arrivals
+from ..arrivals.measures import Measures
 from ..arrivals.options import Filters, Reading
 from ..arrivals.parse import parse, usable_tables
+from ..arrivals.read import with_tables
 from ..arrivals.rows import Rows
 from ..arrivals.table import Table
 from ..core.errors import InputError
+from ..teaching import simulate
 from .examples import EXAMPLES, Example, example_rows
+from .smoothing import Smoothing, SmoothSettings, with_all_points
 from .store import Gone, Store, new_key
 
 
@@ -53,6 +57,8 @@ class Datasets:
         self._example = lru_cache(maxsize=len(EXAMPLES))(example_rows)
         self._load = lru_cache(maxsize=32)(Rows.load)
         self._select = lru_cache(maxsize=64)(Arrivals)
+        self._measures = lru_cache(maxsize=4)(self._read_measures)
+        self._smoothing = lru_cache(maxsize=6)(Smoothing)
 
     def open(
         self, dataset: Dataset, filters: Filters | None = None, axis: str | None = None
@@ -73,6 +79,23 @@ class Datasets:
             with store.writing(owner, key, "rows") as path:
                 rows.save(path)
         return self._load(store.path(owner, key, "rows"))
+
+    def measures(self, dataset: Dataset) -> Measures:
+        for table in dataset.tables:
+            self.store.keep(dataset.owner, table)
+        return self._measures(dataset)
+
+    def _read_measures(self, dataset: Dataset) -> Measures:
+        if not dataset.tables:
+            return with_tables(simulate.far_out_points(), lambda files: Measures(files, Reading()))
+        return Measures(
+            [self.store.tables(dataset.owner, key) for key in dataset.tables], dataset.reading
+        )
+
+    def smoothing(self, dataset: Dataset, settings: SmoothSettings) -> Smoothing:
+        measures, whole = self.measures(dataset), with_all_points(settings)
+        before = self._smoothing(measures, whole)
+        return before if settings == whole else self._smoothing(measures, settings, before)
 
     def with_uploads(
         self, current: Dataset, owner: str, uploads: Sequence[str]
@@ -125,8 +148,8 @@ class Datasets:
         self._forget()
 
     def _forget(self) -> None:
-        self._load.cache_clear()
-        self._select.cache_clear()
+        for cache in (self._load, self._select, self._measures, self._smoothing):
+            cache.cache_clear()
 
 
 @lru_cache(maxsize=1)

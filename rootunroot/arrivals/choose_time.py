@@ -1,5 +1,6 @@
 """Which column, or which date and clock, says when something arrived."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -19,7 +20,7 @@ Kind = Literal["stamps", "clocks", "numbers"]
 
 _WELL_FILLED = 0.9  # of the best-filled candidate
 _UNRELATED_LEAD = 30 * DAY  # A birthday or a sign-up lies this long before a call.
-_LONGEST_TYPICAL_DURATION = 75 * MINUTE
+_DURATION_NAME = re.compile("duration|length|wait|talk|handl|dauer", re.I)
 _YEAR = 365.25 * DAY
 _PLAUSIBLE_YEARS = (1700, 2200)
 _PLACEHOLDER_DAYS = (0, -25_567, -25_568, -25_569)  # Zero in Unix and in spreadsheets.
@@ -71,7 +72,8 @@ class TimeSource:
     def sample(self, order: str | None = None) -> Floats:
         """Sample times, with placeholders such as 0:00:00 left out."""
         *date, last = (column.times(order or column.likeliest_order) for column in self.columns)
-        times = date[0] // DAY * DAY + last % DAY if date else last
+        size = min(map(len, [*date, last]))  # A column's sample grows as it learns spellings.
+        times = date[0][:size] // DAY * DAY + last[:size] % DAY if date else last
         on_the_hour = times % (60 * MINUTE) == 0
         midnight = times % DAY == 0
         is_placeholder = midnight.sum() > 2 + (on_the_hour & ~midnight).sum() / 4
@@ -135,19 +137,10 @@ def _named(chosen: list[Column], columns: Sequence[Column], rows: str) -> TimeSo
 
 
 def _times_of_day(clocks: list[Column]) -> list[Column]:
-    """Leave out durations, which are written like clocks but are nearly all short."""
-
-    def is_duration(column: Column) -> bool:
-        times = column.times(column.likeliest_order) % DAY
-        times = times[times > 0]
-        return not len(times) or bool(np.quantile(times, 0.75) < _LONGEST_TYPICAL_DURATION)
-
-    return [column for column in clocks if not is_duration(column)] or [
-        column for column in clocks if not _DURATION_WORDS & set(column.name.lower().split())
-    ][: len(clocks) == 1]
-
-
-_DURATION_WORDS = {"duration", "length", "wait", "talk"}
+    """Leave out durations. A lone clock column may be all before dawn, so its name decides."""
+    if len(clocks) == 1 and not _DURATION_NAME.search(clocks[0].name):
+        return clocks
+    return [column for column in clocks if not column.is_duration]
 
 
 def _with_its_date(clock: Column, columns: Sequence[Column]) -> TimeSource:

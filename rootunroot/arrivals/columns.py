@@ -12,7 +12,8 @@ import numpy as np
 from ..core.arrays import Floats
 from . import sql
 from .cells import MISSING
-from .numbers import decimal_mark, is_number_text, number_sql
+from .numbers import decimal_mark, is_number_text, number_sql, parse_numbers
+from .options import Question
 from .ranges import Ranges
 from .spellings import DAY, MINUTE, ORDERS, Spelling, spelling_of
 from .table import Table
@@ -21,6 +22,7 @@ from .zones import offset_minutes
 Role = Literal["stamp", "date", "clock", "number", "text"]
 
 _MOST_SPELLINGS = 40
+_LONGEST_TYPICAL_DURATION = 75 * MINUTE
 _MOST_GROUPS = 1000
 _SAMPLE_ROWS = 2000
 _SAMPLE_CELLS = 100_000
@@ -34,6 +36,7 @@ TIME_NAME = re.compile(
     r"time|date|stamp|start|creat|arriv|epoch|zeit|datum|fecha|hora|heure|^ts$", re.I
 )
 
+_TOTAL = r"^\s*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totale?|totaal|average|mean)\s*:?\s*$"
 _END_NAME = re.compile(r"(interval|period|hour)[ _]?end|^end[ _]?(of[ _])?(interval|period)", re.I)
 
 
@@ -79,11 +82,28 @@ class Column:
 
     @cached_property
     def numbers(self) -> Floats:
-        """The sample's plainly written numbers, NaN elsewhere."""
-        plain = re.compile(r"-?\d+([.,]\d+)?")
-        return np.array(
-            [float(v.replace(",", ".")) if plain.fullmatch(v) else np.nan for v in self.sample]
-        )
+        """The sample as numbers, NaN where it has none."""
+        return np.array(parse_numbers(self.sample, self._likely_decimal))
+
+    @cached_property
+    def _likely_decimal(self) -> str:
+        try:
+            return decimal_mark(self.name, self.distinct[:300])
+        except Question:
+            return "."
+
+    @cached_property
+    def is_duration(self) -> bool:
+        """Written like a clock, but nearly always short."""
+        if self.role != "clock":
+            return False
+        times = self.times(self.likeliest_order) % DAY
+        times = times[times > 0]
+        return not len(times) or bool(np.quantile(times, 0.75) < _LONGEST_TYPICAL_DURATION)
+
+    def count_sql(self, decimal: str | None) -> str:
+        """Counts are whole, so 1,234 needs no question."""
+        return number_sql(self.sql, decimal or self._likely_decimal)
 
     def _mostly_within(self, low: float, high: float) -> bool:
         known = self.numbers[self.numbers > 0]
@@ -252,3 +272,11 @@ def sample_columns(tables: Sequence[Table]) -> list[Column]:
         Column.of(i, name, values)
         for i, (name, values) in enumerate(zip(names, cells, strict=True))
     ]
+
+
+def is_total_sql(columns: Sequence[Column], has_counts: bool = False) -> str:
+    labels = [*columns[:4], *[column for column in columns[4:] if column.is_category][:8]]
+    tests = [f"regexp_matches({column.sql}, '{_TOTAL}', 'i')" for column in labels]
+    if has_counts:  # Beside counts by queue, "All" is their total.
+        tests += [f"lower(trim({c.sql})) = 'all'" for c in labels if len(c.distinct) > 2]
+    return " OR ".join(f"coalesce({test}, false)" for test in tests)

@@ -25,7 +25,7 @@ _NOT_TABLES = {
     b"RIFF": "a picture or a recording",
 }
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
-_JSON = re.compile(r'\s*(\[\s*)?\{\s*"')
+_JSON = re.compile(r'\s*(\[\s*|(.*\n){1,3})?\{\s*"[^"]*"\s*:')
 _MOST_MEMBERS = 2000
 
 

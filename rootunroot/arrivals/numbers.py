@@ -1,15 +1,18 @@
 """How numbers are spelled: decimal points or commas, thousands marks, currency signs."""
 
+import math
 import re
 from collections.abc import Iterable
 
 from .options import Question
+from .sql import literal
 
 _NUMBER = re.compile(
-    r"[-+\u2212]?[$€£¥]? ?[-+\u2212]?"
+    r"(?:[-+\u2212]?[$€£¥]? ?|[$€£¥] ?[-+\u2212])"
     r"(?:\d{1,3}(?:([ .,'\u2019\u00a0\u202f])\d{3})(?:\1\d{3})*(?:[.,]\d+)?|\d+[.,]?\d*|[.,]\d+)"
-    r"(?:[eE][-+]?\d+)?\s?[%€]?"
+    r"(?:[eE][-+]?\d+)?[ \u00a0\u202f]?[%€]?"
 )
+_DRESS = " \t\u00a0\u202f'\u2019$€£¥%"
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 
 
@@ -47,9 +50,19 @@ def decimal_mark(name: str, values: Iterable[str]) -> str:
     )
 
 
+def parse_numbers(values: Iterable[str], decimal: str) -> list[float]:
+    """For a sample. `number_sql` does the same for all the rows."""
+    plain = str.maketrans(
+        {decimal: ".", "\u2212": "-", **dict.fromkeys(_DRESS + ".,".replace(decimal, ""))}
+    )
+    return [
+        float(value.translate(plain)) if is_number_text(value) else math.nan for value in values
+    ]
+
+
 def number_sql(text: str, decimal: str) -> str:
     """The finite number in `text`, or NULL."""
-    cleaned = f"regexp_replace({text}, '[\\s\u00a0\u202f''\u2019$€£¥%]', '', 'g')"
+    cleaned = f"translate({text}, {literal(_DRESS)}, '')"
     cleaned = f"replace({cleaned}, '\u2212', '-')"
     if decimal == ",":
         number = f"try_cast(replace(replace({cleaned}, '.', ''), ',', '.') AS DOUBLE)"

@@ -25,22 +25,33 @@ def usable_tables(file: Sequence[Table], reading: Reading) -> list[Table]:
     return [as_long(table) for table in choose_sheets(file, reading.sheet)]
 
 
-def parse(files: Sequence[Sequence[Table]], reading: Reading) -> Rows:
-    tables = [table for file in files for table in usable_tables(file, reading)]
-    first = tables[0]
-    for table in tables[1:]:
+def matching_tables(files: Sequence[Sequence[Table]], reading: Reading) -> list[Table]:
+    first, *others = (table for file in files for table in usable_tables(file, reading))
+    for table in others:
         if not table.matches(first):
             raise InputError(
                 f"{table.name} and {first.name} have different columns, so they cannot be read "
                 "together. Load them one at a time."
             )
+    return [first, *others]
+
+
+def cells_of(tables: Sequence[Table]) -> str:
+    """SQL for all their rows, with the number of the table that each came from."""
+    selects = (
+        f"SELECT {i} AS file, {t.select_like(tables[0])} FROM {t.source}"
+        for i, t in enumerate(tables)
+    )
+    return f"({' UNION ALL '.join(selects)})"
+
+
+def parse(files: Sequence[Sequence[Table]], reading: Reading) -> Rows:
+    tables = matching_tables(files, reading)
+    first = tables[0]
     if first.is_grid and reading.count is None:
         reading = replace(reading, count=str(first.columns.index(COUNT) + 1))
-    selects = (
-        f"SELECT {i} AS file, {t.select_like(first)} FROM {t.source}" for i, t in enumerate(tables)
-    )
     columns = sample_columns(tables)
-    survey = Survey(f"({' UNION ALL '.join(selects)})", columns, reading)
+    survey = Survey(cells_of(tables), columns, reading)
     if len(tables) > 1:
         survey.drop_overlap()
     skipped, examples = _account(survey)

@@ -4,9 +4,9 @@ import os
 import shutil
 import tempfile
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from ..core.errors import InputError
 from .arrivals import Arrivals
@@ -19,6 +19,7 @@ from .typed import frame_table
 if TYPE_CHECKING:
     import pandas as pd
 
+T = TypeVar("T")
 FileLike = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 
@@ -69,14 +70,19 @@ def read_arrivals(
     """
     reading = Reading(time or (), count, id, day_first, decimal, sheet, timezone, keep_midnight)  # type: ignore[arg-type]
     filters = Filters.parse(hours, weekdays, where, since, until, without, holidays)
+    return Arrivals(with_tables(source, lambda files: parse(files, reading)), filters, axis)
+
+
+def with_tables(source: object, build: Callable[[list[list[Table]]], T]) -> T:
+    """Something built on the source's tables, whose scratch files last as long as it does."""
     scratch = Path(tempfile.mkdtemp(prefix="rootunroot-"))
     try:
-        rows = parse(_tables(source, scratch), reading)
+        built = build(_tables(source, scratch))
     except BaseException:
         shutil.rmtree(scratch)
         raise
-    weakref.finalize(rows, shutil.rmtree, scratch, ignore_errors=True)
-    return Arrivals(rows, filters, axis)
+    weakref.finalize(built, shutil.rmtree, scratch, ignore_errors=True)
+    return built
 
 
 def _tables(source: Any, scratch: Path) -> list[list[Table]]:

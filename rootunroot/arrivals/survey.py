@@ -10,14 +10,12 @@ from . import sql
 from .choose_counting import choose_count, choose_id
 from .choose_order import choose_order
 from .choose_time import TimeSource, choose_time
-from .columns import Column
+from .columns import Column, is_total_sql
 from .options import NONE, Reading
 from .overlap import without_repeats
 from .spellings import DAY
 from .table import column_index
 from .tally import Tally
-
-_TOTAL = r"^\s*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totale?|totaal|average|mean)\s*:?\s*$"
 
 
 class Survey:
@@ -40,16 +38,10 @@ class Survey:
         self._set_midnight_aside()
 
     def is_total(self) -> str:
-        labels = (
-            self.columns[:4] + [column for column in self.columns[4:] if column.is_category][:8]
-        )
-        tests = [f"regexp_matches({column.sql}, '{_TOTAL}', 'i')" for column in labels]
-        if self.count:  # Beside counts by queue, "All" is their total.
-            tests += [f"lower(trim({c.sql})) = 'all'" for c in labels if len(c.distinct) > 2]
-        return " OR ".join(f"coalesce({test}, false)" for test in tests)
+        return is_total_sql(self.columns, has_counts=self.count is not None)
 
     def _recount(self, rows: str | None = None) -> None:
-        weight = self.count.number_sql(self.reading.decimal) if self.count else "1"
+        weight = self.count.count_sql(self.reading.decimal) if self.count else "1"
         usable = [self.time.plausible_sql("parsed"), "weight >= 0"]
         if self.count or self.time.kind == "numbers":
             usable.append(f"NOT ({self.is_total()})")

@@ -1,6 +1,7 @@
 """Sources whose cells already have names and types: DataFrames, Parquet and JSON."""
 
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -44,7 +45,7 @@ def json_table(name: str, blocks: Iterator[str], clean: Path) -> Table:
         out.write(first := next(blocks))
         out.writelines(blocks)
     is_list = first.lstrip().startswith("[")
-    is_lines = not is_list and first.lstrip().split("\n")[0].rstrip().endswith("}")
+    is_lines = not is_list and bool(re.search(r"(?m)^\{.*\},? *$", first))
     form = (
         "'newline_delimited', ignore_errors = true"
         if is_lines
@@ -64,7 +65,7 @@ def json_table(name: str, blocks: Iterator[str], clean: Path) -> Table:
         )
     except duckdb.Error:
         raise InputError("The JSON is damaged or cut off. Export it again.") from None
-    paths = list(dict.fromkeys(path for (text,) in texts for path in _paths(json.loads(text), ())))
+    paths = list(dict.fromkeys(path for (text,) in texts for path in _paths(_loaded(text), ())))
     if not paths or (len(texts) == 1 and not is_list and "[" in texts[0][0]):
         raise InputError("The JSON is not a list of rows. Export one object a row.")
     pointers = (
@@ -74,6 +75,13 @@ def json_table(name: str, blocks: Iterator[str], clean: Path) -> Table:
     # A line that is not JSON stays as a row, so that the receipt counts it as unreadable.
     cells[0] = f"CASE WHEN json IS NULL THEN '(not JSON)' ELSE {cells[0]} END"
     return _table(name, [".".join(path) for path in paths], cells, source)
+
+
+def _loaded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:  # DuckDB is more lenient, and the other rows have the same keys.
+        return None
 
 
 def _paths(value: Any, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:

@@ -8,6 +8,7 @@ from ..core.errors import InputError
 from .estimate import estimate
 from .inspect import inspect
 from .serve import serve
+from .smooth import smooth
 from .terminal import printable
 
 
@@ -24,7 +25,9 @@ class _Commands(click.Group):
             raise click.ClickException(f"{subject}{error.strerror or error}.") from None
 
 
-@click.group(cls=_Commands, commands=[serve, inspect, estimate], invoke_without_command=True)
+@click.group(
+    cls=_Commands, commands=[serve, inspect, estimate, smooth], invoke_without_command=True
+)
 @click.version_option(package_name="rootunroot")
 @click.pass_context
 def main(context: click.Context) -> None:

@@ -5,24 +5,15 @@ from typing import Any
 
 import click
 
-from ..core.errors import InputError
+from .common import check_output, number_or_word, write_output
 from .reading import read, reading_options
 from .terminal import say
-
-
-def _number_or_word(_: click.Context, __: click.Parameter, text: str) -> float | str | None:
-    for kind in (int, float):
-        try:
-            return kind(text)
-        except ValueError:
-            continue
-    return None if text == "auto" else text
 
 
 @click.command(context_settings={"show_default": True})
 @reading_options()
 @click.option(
-    "--bins", default="auto", metavar="K", callback=_number_or_word, help="The number of bins."
+    "--bins", default="auto", metavar="K", callback=number_or_word, help="The number of bins."
 )
 @click.option(
     "--smoother",
@@ -34,7 +25,7 @@ def _number_or_word(_: click.Context, __: click.Parameter, text: str) -> float |
     "--amount",
     default="auto",
     metavar="NUMBER",
-    callback=_number_or_word,
+    callback=number_or_word,
     help="Degrees of freedom, bandwidth (minutes for times), span, threshold or knots.",
 )
 @click.option("--degree", default=1, help="The local polynomial's degree, 0 to 3.")
@@ -48,7 +39,7 @@ def _number_or_word(_: click.Context, __: click.Parameter, text: str) -> float |
     "--weights",
     default="none",
     metavar="G",
-    callback=_number_or_word,
+    callback=number_or_word,
     help="Design weights: none, robust, inverse or an exponent.",
 )
 @click.option("--wavelet", default="sym8", metavar="NAME", help="haar, dbN, symN or coifN.")
@@ -72,10 +63,7 @@ def estimate(
     from ..analysis.explore import explore
     from ..analysis.settings import FitSettings
 
-    if out and out.exists() and any(file.exists() and out.samefile(file) for file in files):
-        raise InputError(f"--out would overwrite the input {out}. Choose another name.")
-    if out and out.suffix.lower() != ".csv":
-        raise InputError(f"--out writes CSV, so its name must end in .csv; got {out.name}.")
+    check_output(out, files, ".csv")
     chosen = {name: options.pop(name) for name in vars(FitSettings()) if name in options}
     settings = FitSettings(**chosen)
     arrivals = read(files, options)
@@ -93,6 +81,4 @@ def estimate(
     if out:
         from ..export.csv import curve_csv, grouped_curves_csv
 
-        text = grouped_curves_csv(results) if group else curve_csv(results[""])
-        out.write_text(text, encoding="utf-8")
-        say(f"\nWrote {out}")
+        write_output(out, grouped_curves_csv(results) if group else curve_csv(results[""]))

@@ -11,6 +11,7 @@ from .terminal import progress_bar
 
 if TYPE_CHECKING:
     from ..arrivals.arrivals import Arrivals
+    from ..arrivals.measures import Measures
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -59,7 +60,9 @@ _OPTIONS = [
 ]
 
 
-def reading_options(files_required: bool = True) -> Callable[[Command], Command]:
+def reading_options(
+    files_required: bool = True, without: Sequence[str] = ()
+) -> Callable[[Command], Command]:
     files = click.argument(
         "files",
         nargs=-1,
@@ -71,6 +74,8 @@ def reading_options(files_required: bool = True) -> Callable[[Command], Command]
     def decorate(command: Command) -> Command:
         for decorator in reversed([files, *_OPTIONS]):
             command = decorator(command)
+        parameters = command.__click_params__  # type: ignore[attr-defined]
+        parameters[:] = [parameter for parameter in parameters if parameter.name not in without]
         return command
 
     return decorate
@@ -79,6 +84,20 @@ def reading_options(files_required: bool = True) -> Callable[[Command], Command]
 def read(files: Sequence[Path], options: dict[str, Any]) -> "Arrivals":
     from ..arrivals.read import read_arrivals
 
-    sources = [sys.stdin.buffer if str(file) == "-" else file for file in files]
     with progress_bar():
-        return read_arrivals(sources, **options)
+        return read_arrivals(_sources(files), **options)
+
+
+def open_measures(files: Sequence[Path], options: dict[str, Any]) -> "Measures":
+    from ..arrivals.measures import Measures
+    from ..arrivals.options import Filters, Reading
+    from ..arrivals.read import with_tables
+
+    reading = Reading(**{name: options[name] for name in vars(Reading()) if name in options})
+    filters = Filters.parse(**{name: options[name] for name in vars(Filters())})
+    with progress_bar():
+        return with_tables(_sources(files), lambda tables: Measures(tables, reading, filters))
+
+
+def _sources(files: Sequence[Path]) -> list[Any]:
+    return [sys.stdin.buffer if str(file) == "-" else file for file in files]

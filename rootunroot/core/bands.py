@@ -70,9 +70,9 @@ def truth_band(scatter: Scatter, level: float, with_volume: bool) -> tuple[Float
     second = _second_difference(np.where(scatter.observed, middle, np.nan), lag, scatter.periodic)
     fourth = _second_difference(np.nan_to_num(second), lag, periodic=True)
     bend = np.minimum(np.abs(second), np.abs(fourth))
-    excess = np.fmax(
-        bend - _BEND_FROM_NOISE * maximum_filter1d(half_width, 2 * lag + 1, mode=mode), 0
-    )
+    # Under a bin's width the fit keeps all the noise, whose bends are then about twice as large.
+    threshold = _BEND_FROM_NOISE * np.interp(bandwidth, [0.5, 1], [1.9, 1])
+    excess = np.fmax(bend - threshold * maximum_filter1d(half_width, 2 * lag + 1, mode=mode), 0)
     return (
         middle,
         half_width + _BIAS_PER_BEND * maximum_filter1d(excess, 2 * lag + 1, mode=mode),

@@ -1,7 +1,6 @@
 """From points to counts: checking them, finding the support, choosing K and binning."""
 
 from collections.abc import Sequence
-from functools import cache
 from math import log2, sqrt
 
 import numpy as np
@@ -13,11 +12,9 @@ from .errors import InputError, is_number
 from .limits import limit
 from .rounding import Rounded, rounding_unit
 from .support import inferred_axis, known_axis
-from .tally import count_equal_bins, extremes
+from .tally import SAMPLE_SIZE, count_equal_bins, extremes, scattered_indices
 
 FEWEST_BINS = 4
-
-_SAMPLE_SIZE = 1024
 
 
 def automatic_bins(n: float, finer: bool = False) -> int:
@@ -60,8 +57,8 @@ def bin_points(
             "Widen the support or drop them."
         )
 
-    whole = len(x) <= _SAMPLE_SIZE
-    sample = np.sort(x if whole else x[(_sample_fractions() * len(x)).astype(np.intp)])
+    whole = len(x) <= SAMPLE_SIZE
+    sample = np.sort(x if whole else x[scattered_indices(len(x))])
     unit = rounding_unit(sample, needs_ties=whole)
     axis = axis or inferred_axis(x, sample, least, greatest, unit)
     if axis.squeeze is not None:
@@ -80,11 +77,6 @@ def bin_points(
         notes.append(f"K is {units:,}, not {wanted:,}: bins cannot be finer than the rounding.")
     rounded = Rounded.tally(x, least, greatest, unit)
     return axis, rounded.spread_over_bins(axis, min(wanted, units)), notes
-
-
-@cache
-def _sample_fractions() -> Floats:
-    return np.sort(np.random.default_rng(0).random(_SAMPLE_SIZE))
 
 
 def _one_dimensional(points: ArrayLike) -> Floats:

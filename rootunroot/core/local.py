@@ -7,7 +7,7 @@ from math import factorial
 import numpy as np
 from scipy.fft import irfft, next_fast_len, rfft
 
-from .arrays import Floats
+from .arrays import Floats, Mask
 from .kernels import KernelShape
 from .risk import least_risk
 
@@ -19,23 +19,23 @@ _LOG_BANDWIDTH_STEP = 0.4
 _WIDEST_RANGE_FOR_FFT = 1e9
 
 
-def coefficient_weights(moments: Floats, power: int = 0) -> Floats:
-    """Row `power` of the inverse of each window's moment matrix, from moments 0 to 2p.
+def solve_moments(moments: Floats, target: Floats, least_pivots: Floats) -> tuple[Floats, Mask]:
+    """Each window's moment matrix, from moments 0 to 2p, solved against its `target`.
 
-    A power that a window has too few points for is dropped there, which lowers its degree.
+    A power that a window has too few points for is dropped there, and the mask says where.
     """
-    terms = (len(moments) + 1) // 2
-    system = np.zeros((terms, terms + 1, moments.shape[1]))
+    terms = len(target)
+    system = np.empty((terms, terms + 1, moments.shape[1]))
     for row in range(terms):
         system[row, :terms] = moments[row : row + terms]
-    system[power, terms] = 1
-    least_pivot = np.maximum(1e-10 * moments[0], 1e-300)
-    for row in range(terms):
-        pivot = system[row, row]
-        scaled = system[row] / np.where(pivot > least_pivot, pivot, np.inf)
+    system[:, terms] = target
+    is_short = np.zeros(moments.shape[1], dtype=bool)
+    for row, least in enumerate(np.maximum(least_pivots, 1e-300)):
+        is_short |= (dropped := system[row, row] <= least)
+        scaled = system[row] / np.where(dropped, np.inf, system[row, row])
         system -= system[:, row, None] * scaled
         system[row] = scaled
-    return system[:, terms]
+    return system[:, terms], is_short
 
 
 class GridPolynomial:
@@ -62,8 +62,9 @@ class GridPolynomial:
         filters = powers * kernel.height(offsets / bandwidth)
         self._filters = filters[: degree + 1]
         moments = self._window_sums(weights, filters)
-        per_step = factorial(derivative) / unit**derivative
-        self._coefficient = per_step * coefficient_weights(moments * (weights > 0), derivative)
+        moments *= weights > 0
+        target = np.eye(degree + 1)[:, [derivative]] * factorial(derivative) / unit**derivative
+        self._coefficient = solve_moments(moments, target, 1e-10 * moments[[0] * (degree + 1)])[0]
 
     def _window_sums(self, values: Floats, filters: Floats, weight_power: int = 1) -> Floats:
         """sum_o filters[j, o] values[..., t + o], with shape (..., filters, grid)."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,8 @@ from .arrays import Floats, Ints
 
 T = TypeVar("T")
 
+SAMPLE_SIZE = 1024
+
 _CHUNK = 1 << 16  # A chunk and its scratch arrays stay in the processor's cache.
 _POINTS_PER_THREAD = 1 << 20
 
@@ -18,12 +21,24 @@ _POINTS_PER_THREAD = 1 << 20
 _EDGE_TOLERANCE = 1e-9
 
 
-def _in_threads(work: Callable[[Floats], T], x: Floats) -> list[T]:
-    threads = min(len(x) // _POINTS_PER_THREAD, 4)
+@cache
+def _sample_fractions() -> Floats:
+    return np.sort(np.random.default_rng(0).random(SAMPLE_SIZE))
+
+
+def scattered_indices(size: int) -> Ints:
+    """A fixed random sample of places among `size`, for a quick look at many points."""
+    return (_sample_fractions() * size).astype(np.int64)
+
+
+def in_threads(work: Callable[[slice], T], size: int) -> list[T]:
+    """`work` on each part of `size` points. NumPy lets the threads run at once."""
+    threads = min(size // _POINTS_PER_THREAD, 4)
     if threads < 2 or (threads := min(threads, os.cpu_count() or 1)) < 2:
-        return [work(x)]
+        return [work(slice(0, size))]
+    parts = [slice(size * i // threads, size * (i + 1) // threads) for i in range(threads)]
     with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, np.array_split(x, threads)))
+        return list(pool.map(work, parts))
 
 
 def extremes(x: Floats) -> tuple[float, float]:
@@ -33,7 +48,7 @@ def extremes(x: Floats) -> tuple[float, float]:
         chunks = (part[start : start + 2 * _CHUNK] for start in range(0, len(part), 2 * _CHUNK))
         return [end for chunk in chunks for end in (chunk.min(), chunk.max())]
 
-    ends = np.concatenate(_in_threads(of_part, x))
+    ends = np.concatenate(in_threads(lambda part: of_part(x[part]), len(x)))
     return float(ends.min()), float(ends.max())
 
 
@@ -55,7 +70,7 @@ def count_equal_bins(x: Floats, low: float, high: float, bins: int) -> Ints:
             np.add.at(totals, index, 1)
         return totals
 
-    counts, *others = _in_threads(of_part, x)
+    counts, *others = in_threads(lambda part: of_part(x[part]), len(x))
     for other in others:
         counts += other
     counts[-2] += counts[-1]

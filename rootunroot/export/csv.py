@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from ..analysis.explore import Exploration
+from ..analysis.smoothing import Smoothing
+from ..core.weights import NAMED_EXPONENTS
 
 
 def curve_table(result: Exploration) -> pd.DataFrame:
@@ -38,6 +40,19 @@ def curve_csv(result: Exploration) -> str:
 def grouped_curves_csv(results: Mapping[str, Exploration]) -> str:
     tables = {as_text(label): curve_table(result) for label, result in results.items()}
     return _as_csv(pd.concat(tables, names=["group"]).reset_index(level=0))
+
+
+def smooth_curve_csv(result: Smoothing) -> str:
+    """The chosen curve with its band, and the three named weightings beside it."""
+    others = {f"fit_{name}": result.fits[name] for name in NAMED_EXPONENTS}
+    return _as_csv(result.curve.to_frame().assign(**others))
+
+
+def smooth_points_csv(result: Smoothing) -> str:
+    curve = result.curve
+    columns = {"x": result.x, "y": result.y, "fitted": curve.fitted, "weight": curve.weights}
+    marks = {"leverage": curve.leverage, "far_out": result.far_out, "left_out": result.left_out}
+    return _as_csv(pd.DataFrame({**columns, **marks}))
 
 
 def as_text(label: str) -> str:

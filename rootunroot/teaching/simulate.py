@@ -38,6 +38,18 @@ def call_log(days: int = 28, seed: int = 0, volume: float = 1.0) -> "pd.DataFram
     return log.sort_values("call time", ignore_index=True)
 
 
+def far_out_points(seed: int = 3) -> "pd.DataFrame":
+    """Simulated: a response that rises with the dose, and two low ones at far higher doses."""
+    import pandas as pd
+
+    rng = np.random.default_rng(seed)
+    dose = rng.gamma(7, 2.4, 300)
+    response = 1.5 + 0.11 * dose + rng.normal(0, 1, 300)
+    return pd.DataFrame(
+        {"dose": np.append(dose, [54, 58]), "response": np.append(response, [1.0, 0.4])}
+    ).round(3)
+
+
 def call_shape(hours: Floats, queues: Collection[str] = ()) -> Floats:
     """A multiple of the true density behind `call_log`, for some queues or for all."""
     parts = [

@@ -96,3 +96,46 @@ def test_the_library_loads_neither_dash_nor_statsmodels():
         "print({'dash', 'plotly', 'statsmodels'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_smooth_writes_the_curve_and_each_points_weight(write, tmp_path, rng):
+    x = rng.gamma(3, size=200).round(4)
+    y = (np.sqrt(x) + rng.normal(0, 0.2, 200)).round(4)
+    rows = (
+        f"{a};{b};{'uv'[i % 2]}".replace(".", ",")
+        for i, (a, b) in enumerate(zip(x, y, strict=True))
+    )
+    path = write(["Dose;Effect;site", *rows, "NA;1;u", "Total;99;"])
+    files = ["--out", tmp_path / "curve.csv", "--points-out", tmp_path / "points.csv"]
+    result = run(
+        "smooth",
+        path,
+        "--x",
+        "dose",
+        "--y",
+        "effect",
+        "--weights",
+        "robust",
+        "--where",
+        "site=u",
+        *files,
+    )
+    expected = ru.smooth(x[::2], y[::2], weights="robust")
+    curve, points = pd.read_csv(files[1]), pd.read_csv(files[3])
+    assert "Effect against Dose: 100 points" in result.stdout
+    np.testing.assert_allclose(curve["fit"], expected.predict(curve["x"]))
+    np.testing.assert_allclose(points["leverage"][:100], expected.leverage)
+    np.testing.assert_allclose(points["weight"][:100], expected.weights)
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "y", "n"),
+    [
+        ("chicago_deaths/chicago.csv", "so2median", "death", 5087),
+        ("milan_deaths_so2/milan.mort.txt", "SO2", "tot.mort", 3652),
+        ("vitoria_children_so2/Pollutant_data.csv", "SO2", "Admissions", 2191),
+        ("pwc_call_centre_xlsx/Call-Center-Dataset.xlsx", "time of day", "AvgTalkDuration", 4054),
+    ],
+)
+def test_smooth_on_real_tables(real_data, name, x, y, n):
+    assert f"{n:,} points" in run("smooth", real_data / name, "--x", x, "--y", y).stdout

@@ -122,6 +122,11 @@ def test_json(write, content):
     assert (arrivals.receipt.time, arrivals.receipt.skipped) == (["call.at"], int("cut" in content))
 
 
+def test_json_lines_under_a_comment_and_with_a_trailing_comma(write):
+    first, *others = map(json.dumps, OBJECTS)
+    assert_read(ru.read_arrivals(write(["# calls", first[:-1] + ",}", *others])), STAMPS)
+
+
 def test_text_in_hand():
     assert_read(ru.read_arrivals(io.StringIO(CSV.replace(",", "\t"))), STAMPS)
 

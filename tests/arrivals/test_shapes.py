@@ -145,3 +145,10 @@ def test_daily_totals(write):
         ["day,visits", *(f"{d.date()},{row.sum()}" for d, row in zip(DAYS, COUNTS, strict=True))]
     )
     np.testing.assert_array_equal(ru.read_arrivals(path).estimate().counts, COUNTS.sum(axis=1))
+
+
+@pytest.mark.parametrize("dress", ['"{:,}"', "{:.4E}", "{}.0"])
+def test_large_counts_however_they_are_dressed(write, dress):
+    lines = [f"{d.date()},{h},{dress.format(100 * n)}" for d, h, n in CELLS]
+    path = write(["date,hour,x", ",h,pieces", *lines])
+    np.testing.assert_array_equal(ru.read_arrivals(path).table(60), 100 * COUNTS)

@@ -15,11 +15,12 @@ TRACES = (
 class Explorer:
     def __init__(self, page, url):
         self.page, self.url, self.problems = page, url, []
+        self.origin = "/".join(url.split("/")[:3]) + "/"
         page.on("pageerror", lambda error: self.problems.append(str(error)))
         page.on("console", self._on_console)
         page.on("request", self._on_request)
         page.goto(url)
-        page.locator("#plots .annotation").first.wait_for()
+        page.locator(".plots .annotation").locator("visible=true").first.wait_for()
         self.settle()
 
     def _on_console(self, message):
@@ -28,7 +29,7 @@ class Explorer:
             self.problems.append(message.text)
 
     def _on_request(self, request):
-        if not request.url.startswith((self.url, "data:", "blob:")):
+        if not request.url.startswith((self.origin, "data:", "blob:")):
             self.problems.append(f"called {request.url}")
 
     def settle(self):
@@ -58,7 +59,7 @@ class Explorer:
 
     def choose_files(self, *paths):
         with self.page.expect_file_chooser() as chooser:
-            self.page.click("#choose-files")
+            self.page.locator(".dropzone:visible").click()
         chooser.value.set_files(paths)
 
     def drop(self, path):
@@ -73,7 +74,7 @@ class Explorer:
         self.page.dispatch_event("#plots", "drop", {"dataTransfer": transfer})
 
     def unfold(self, title):
-        self.page.locator("summary", has_text=title).click()
+        self.page.locator("summary:visible", has_text=title).click()
 
     def pick(self, control, label):
         self.page.click(f"#{control}")

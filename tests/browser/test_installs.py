@@ -67,7 +67,9 @@ def source(tmp_path_factory):
 def works(visit, write):
     def check(url):
         app = visit(url)
-        assert app.page.locator(".rail").bounding_box()["width"] < 400, "the stylesheet is missing"
+        assert app.page.locator(".rail:visible").bounding_box()["width"] < 400, (
+            "the stylesheet is missing"
+        )
         app.drop(write(list(map(str, stamps(700)))))
         app.shows("700 arrivals")
 

@@ -1,0 +1,62 @@
+"""The pages. Each stays in place once built, so its settings survive a visit to another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from dash import Dash, Input, Output, State, dcc, html, no_update
+
+from .pages import explore, smooth
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    name: str
+    build: Callable[[], html.Div]
+
+
+# The first is built at once, since the others use its data, and answers to any unknown address.
+PAGES = (Page("/", "Explore", explore.layout), Page("/smooth", "Smooth", smooth.layout))
+
+
+def links() -> html.Nav:
+    return html.Nav([dcc.Link(page.name, href=page.path, id=f"link-{page.name}") for page in PAGES])
+
+
+def layout() -> list[Any]:
+    slots = [
+        html.Div(
+            page.build() if page is PAGES[0] else None,
+            id=f"page-{page.name}",
+            className="slot",
+            hidden=True,
+        )
+        for page in PAGES
+    ]
+    return [dcc.Location(id="address"), dcc.Store(id="built", data=[0]), *slots]
+
+
+def register(app: Dash) -> None:
+    @app.callback(
+        output={
+            "built": Output("built", "data"),
+            "contents": [Output(f"page-{page.name}", "children") for page in PAGES[1:]],
+            "hidden": [Output(f"page-{page.name}", "hidden") for page in PAGES],
+            "links": [Output(f"link-{page.name}", "className") for page in PAGES],
+        },
+        inputs={"path": Input("address", "pathname"), "built": State("built", "data")},
+    )
+    def turn_to(path: str | None, built: list[int]) -> dict[str, Any]:
+        paths = [page.path for page in PAGES]
+        current = paths.index(path.rstrip("/")) if path and path.rstrip("/") in paths else 0
+        is_new = current not in built
+        return {
+            "built": [*built, current] if is_new else no_update,
+            "contents": [
+                page.build() if is_new and page is PAGES[current] else no_update
+                for page in PAGES[1:]
+            ],
+            "hidden": [page is not PAGES[current] for page in PAGES],
+            "links": ["current" * (page is PAGES[current]) for page in PAGES],
+        }

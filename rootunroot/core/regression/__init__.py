@@ -1,0 +1,1 @@
+"""Einbeck's design-weighted local polynomials, for any y on x."""
