@@ -65,8 +65,11 @@
 
   function enqueue(fileList) {
     const files = [...fileList];
+    if (!files.length) return;
     const prefix = zone()?.dataset.prefix;
-    if (files.length && prefix !== undefined) queue = queue.then(() => upload(files, prefix));
+    // Pages without a drop zone use Explore's data, so that is where the files go.
+    if (prefix === undefined) document.getElementById("link-Explore").click();
+    queue = queue.then(() => upload(files, prefix ?? ""));
   }
 
   document.addEventListener("click", (event) => {

@@ -9,6 +9,7 @@ NAMES = (
     "spline",
     "smoothers",
     "smooth",
+    "forecasts",
     "paint",
     "commands",
     "scale",

@@ -9,6 +9,7 @@ from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.examples import EXAMPLES
+from rootunroot.analysis.review import ReviewSettings
 from rootunroot.arrivals.options import Question
 from rootunroot.core.errors import InputError
 
@@ -57,6 +58,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
                 "uploaded": Input("uploaded", "data"),
                 "example": Input("example", "value"),
                 "delete": Input("delete", "n_clicks"),
+                "saved": Input("saved-settings", "data"),
                 # Dash drops a callback's pending answer when it is called again, which cancels it.
                 "cancel": Input("cancel-reading", "n_clicks"),
                 "buttons": Input({"action": ALL, "value": ALL}, "n_clicks"),
@@ -122,6 +124,8 @@ class _Change:
             wanted, complaints = self.datasets.with_uploads(current, owner, tables)
             self.complaints += complaints
             return wanted
+        if trigger == "saved-settings" and given["saved"] and current.tables:
+            return replace(current, reading=ReviewSettings.from_text(given["saved"]).reading)
         if trigger == "example":
             return Dataset(current.owner, example=given["example"])
         if trigger == "delete":

@@ -5,6 +5,7 @@ from typing import Any
 from dash import Dash, Input, State, ctx, dcc, html, no_update
 
 from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.review import ReviewSettings
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.calendar import holiday_countries
 from rootunroot.arrivals.options import WEEKDAYS, Filters, clock_text, date_of
@@ -129,6 +130,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
         inputs={
             "given": {
                 "dataset": Input("dataset", "data"),
+                "saved": Input("saved-settings", "data"),
                 "click": Input("calendar", "clickData"),
                 **{name: Input(name, "value") for name in ("group", "group-values")},
                 "where": State("where", "data"),
@@ -149,6 +151,11 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
 def _respond(
     arrivals: Arrivals, given: dict[str, Any], moved: set[str], preload: Preload | None
 ) -> dict[str, Any]:
+    if "saved-settings" in moved and given["saved"]:
+        saved = ReviewSettings.from_text(given["saved"])
+        return _afresh(
+            arrivals, Preload((), saved.reading, saved.filters, None, saved.axis or arrivals.axis)
+        )
     if "dataset" in moved or not moved:
         is_preloaded = preload and arrivals.layout.files == [file.name for file in preload.files]
         return _afresh(arrivals, preload if is_preloaded else None)

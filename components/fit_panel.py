@@ -136,9 +136,19 @@ def settings_of(given: dict[str, Any]) -> FitSettings:
     return replace(settings, weights=weights) if settings.takes_weights else settings
 
 
+def values(settings: FitSettings) -> dict[str, Any]:
+    """The inverse of `settings_of`."""
+    weights = (
+        {}
+        if isinstance(settings.weights, str)
+        else {"weights": "other", "exponent": settings.weights}
+    )
+    return {**vars(settings), **weights, "minutes": settings.minutes or 0}
+
+
 def turned(given: dict[str, Any], moved: Collection[str], arrivals: Arrivals) -> FitSettings:
     """The settings once the controls that just `moved` have had their effect on the others."""
-    given = dict(given)
+    given, moved = dict(given), () if "saved-settings" in moved else moved
     if {"dataset", "axis", "bins-auto"} & set(moved):
         given["bins"] = None
     elif "bins-slider" in moved:

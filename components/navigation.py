@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
-from .pages import explore, smooth
+from .pages import explore, review, smooth
 
 
 @dataclass(frozen=True)
@@ -14,10 +14,17 @@ class Page:
     path: str
     name: str
     build: Callable[[], html.Div]
+    built_with: str = ""
+    """Another page that shares its callbacks."""
 
 
 # The first is built at once, since the others use its data, and answers to any unknown address.
-PAGES = (Page("/", "Explore", explore.layout), Page("/smooth", "Smooth", smooth.layout))
+PAGES = (
+    Page("/", "Explore", explore.layout),
+    Page("/smooth", "Smooth", smooth.layout),
+    Page("/compare", "Compare", review.compare_layout, "Plan"),
+    Page("/plan", "Plan", review.plan_layout, "Compare"),
+)
 
 
 def links() -> html.Nav:
@@ -50,12 +57,12 @@ def register(app: Dash) -> None:
     def turn_to(path: str | None, built: list[int]) -> dict[str, Any]:
         paths = [page.path for page in PAGES]
         current = paths.index(path.rstrip("/")) if path and path.rstrip("/") in paths else 0
-        is_new = current not in built
+        needed = (PAGES[current].name, PAGES[current].built_with)
+        new = [i for i, page in enumerate(PAGES) if page.name in needed and i not in built]
         return {
-            "built": [*built, current] if is_new else no_update,
-            "contents": [
-                page.build() if is_new and page is PAGES[current] else no_update
-                for page in PAGES[1:]
+            "built": built + new if new else no_update,
+            "contents": [page.build() if i in new else no_update for i, page in enumerate(PAGES)][
+                1:
             ],
             "hidden": [page is not PAGES[current] for page in PAGES],
             "links": ["current" * (page is PAGES[current]) for page in PAGES],

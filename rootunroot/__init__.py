@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from .arrivals.read import read_arrivals as read_arrivals
     from .arrivals.receipt import Receipt as Receipt
     from .core.bands import Band as Band
+    from .core.comparison import Comparison as Comparison
+    from .core.comparison import compare as compare
     from .core.errors import InputError as InputError
     from .core.estimate import estimate as estimate
     from .core.estimate import estimate_counts as estimate_counts
@@ -21,6 +23,11 @@ if TYPE_CHECKING:
     from .core.smoothers import Lowess as Lowess
     from .core.smoothers import Spline as Spline
     from .core.smoothers import Wavelet as Wavelet
+    from .planning.backtest import backtest as backtest
+    from .planning.model import DaysModel as DaysModel
+    from .planning.model import fit_days as fit_days
+    from .planning.queues import Staffing as Staffing
+    from .planning.queues import staff as staff
 
 # Names load on first use: estimating needs no DuckDB, and a command's help needs nothing at all.
 _NAMES = {
@@ -32,6 +39,10 @@ _NAMES = {
     "core.errors": ["InputError"],
     "core.estimate": ["estimate", "estimate_counts"],
     "core.fit": ["Fit"],
+    "core.comparison": ["Comparison", "compare"],
+    "planning.model": ["DaysModel", "fit_days"],
+    "planning.backtest": ["backtest"],
+    "planning.queues": ["Staffing", "staff"],
     "core.regression.curve": ["SmoothCurve"],
     "core.regression.smooth": ["smooth"],
     "core.smoothers": ["FreeKnot", "Kernel", "LocalPolynomial", "Lowess", "Spline", "Wavelet"],

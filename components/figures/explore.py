@@ -10,7 +10,7 @@ from rootunroot.analysis.overlays import Overlay
 from rootunroot.core.arrays import Floats
 from rootunroot.core.bands import Band
 
-from .theme import Figure, Theme, panel_title
+from .theme import Figure, Theme, panel_title, ribbon
 
 PANELS = ("counts", "roots", "density", "leverage")
 
@@ -140,25 +140,17 @@ def _traces(
             **style,
         }
 
-    def ribbon(edges: Band | None, name: str, color: str) -> list[Figure]:
-        # Plotly fills across gaps, so in unobserved stretches both edges lie on zero.
-        line = {"color": color, "width": 0}
-        return (
-            []
-            if edges is None
-            else [
-                trace("density", f"{name}, lower", edges.x, np.nan_to_num(edges.lower), line=line),
-                trace(
-                    "density",
-                    f"{name}, upper",
-                    edges.x,
-                    np.nan_to_num(edges.upper),
-                    line=line,
-                    fill="tonexty",
-                    fillcolor=color,
-                ),
-            ]
+    def edges_of(edges: Band | None, name: str, colour: str, opacity: float) -> list[Figure]:
+        if edges is None:
+            return []
+        style = {"yaxis": "y3", "hoverinfo": "all", "yhoverformat": ",.3~r"}
+        sides = ribbon(
+            positions(result, edges.x), edges.lower, edges.upper, colour, opacity, **style
         )
+        return [
+            {**side, "name": f"{name}, {end}"}
+            for side, end in zip(sides, ("lower", "upper"), strict=True)
+        ]
 
     solid = {"color": theme.fit, "width": 2}
     steps = {"color": theme.data, "width": 1, "shape": "hvh"}
@@ -186,8 +178,8 @@ def _traces(
         ),
         trace("roots", "Root", centers, fit.roots, **dots),
         trace("roots", "Fitted root", centers, fit.fitted, line=solid),
-        *ribbon(day_range, "Single day", theme.range),
-        *ribbon(band, "Band", theme.band),
+        *edges_of(day_range, "Single day", theme.data, 0.15),
+        *edges_of(band, "Band", theme.fit, 0.23),
         trace("density", "Estimate", grid, result.curve(fit), line=solid),
         trace("leverage", "Leverage", centers, fit.leverage, line=solid),
     ]

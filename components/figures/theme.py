@@ -3,9 +3,20 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 from dash import dcc
 
+from rootunroot.core.arrays import Floats
+
 Figure = dict[str, Any]
+
+PLOT_CONFIG: dict[str, Any] = {
+    "displaylogo": False,
+    "showSendToCloud": False,  # That button would send the data to another host.
+    "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]],
+    "showTips": False,
+    "responsive": True,
+}
 
 _FONT = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
 
@@ -24,6 +35,7 @@ class Theme:
     range: str
     contrast: str
     overlays: dict[str, str]
+    series: tuple[str, ...]
     narrow: bool = False
 
     @property
@@ -66,6 +78,20 @@ _LIGHT = Theme(
     range="rgba(125,138,155,0.14)",
     contrast="#c2570c",
     overlays={"truth": "#1b2430", "second": "#00875f", "kernel": "#b0468c"},
+    series=(
+        "#0b63c4",
+        "#c2570c",
+        "#00875f",
+        "#b0468c",
+        "#b08a00",
+        "#3aa6d6",
+        "#1b2430",
+        "#7a55c7",
+        "#8a5a3c",
+        "#6f9a1d",
+        "#d6455d",
+        "#7d8a9b",
+    ),
 )
 _DARK = Theme(
     paper="#171c24",
@@ -80,6 +106,20 @@ _DARK = Theme(
     range="rgba(135,149,168,0.16)",
     contrast="#ffab5e",
     overlays={"truth": "#e6ebf2", "second": "#3fd0a0", "kernel": "#f08cc8"},
+    series=(
+        "#6cb2ff",
+        "#ffab5e",
+        "#3fd0a0",
+        "#f08cc8",
+        "#e8d44d",
+        "#8fe3f5",
+        "#e6ebf2",
+        "#b79bff",
+        "#c99a78",
+        "#a8d65c",
+        "#ff7d8f",
+        "#8795a8",
+    ),
 )
 
 
@@ -102,13 +142,30 @@ def panel_title(panel: str, name: str, detail: str, top: float, theme: Theme) ->
     return {"name": panel, "text": text, **place, "showarrow": False, "xshift": -36 * theme.narrow}
 
 
-def graph(name: str, figure: Figure | None = None, selects: bool = False) -> dcc.Graph:
+def ribbon(
+    place: Figure, lower: Floats, upper: Floats, colour: str, opacity: float, **shared: Any
+) -> list[Figure]:
+    """Plotly fills across gaps, so in unobserved stretches both edges lie on zero."""
+    fill = "rgba({},{},{},{})".format(*bytes.fromhex(colour[1:]), opacity)
+    edge = {
+        **place,
+        "mode": "lines",
+        "line": {"width": 0, "color": colour},
+        "showlegend": False,
+        "hoverinfo": "skip",
+        **shared,
+    }
+    low, high = (np.nan_to_num(values).astype(np.float32) for values in (lower, upper))
+    return [{**edge, "y": low}, {**edge, "y": high, "fill": "tonexty", "fillcolor": fill}]
+
+
+def graph(
+    name: str, figure: Figure | None = None, selects: bool = False, has_tools: bool = False
+) -> dcc.Graph:
     config: Any = {
-        "displaylogo": False,
-        "showSendToCloud": False,  # That button would send the data to another host.
-        "modeBarButtons": [["lasso2d"] * selects + ["zoom2d", "pan2d", "resetScale2d"]],
-        "showTips": False,
-        "displayModeBar": "hover" if figure is None else False,
+        **PLOT_CONFIG,
+        "modeBarButtons": [["lasso2d"] * selects + PLOT_CONFIG["modeBarButtons"][0]],
+        "displayModeBar": "hover" if figure is None or has_tools else False,
     }
     hidden = {"visible": False}
     blank = {

@@ -152,7 +152,10 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
             "given": {
                 **{name: Input(name, "value") for name in _CONTROLS},
                 **{name: Input(name, "n_clicks") for name in fit_panel.BUTTONS},
-                **{name: Input(name, "data") for name in ("dataset", "display", "where")},
+                **{
+                    name: Input(name, "data")
+                    for name in ("dataset", "display", "where", "saved-settings")
+                },
             }
         },
     )

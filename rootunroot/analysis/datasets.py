@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from ..arrivals.arrivals import Arrivals
-from ..arrivals.measures import Measures
+from ..arrivals.measures import Handling, Measures, handling_time
 from ..arrivals.options import Filters, Reading
 from ..arrivals.parse import parse, usable_tables
 from ..arrivals.read import with_tables
@@ -18,8 +18,11 @@ from ..arrivals.table import Table
 from ..core.errors import InputError
 from ..teaching import simulate
 from .examples import EXAMPLES, Example, example_rows
+from .review import Review, ReviewSettings
 from .smoothing import Smoothing, SmoothSettings, with_all_points
 from .store import Gone, Store, new_key
+
+_EXAMPLE_HANDLE_SECONDS = 240
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,8 @@ class Datasets:
         self._load = lru_cache(maxsize=32)(Rows.load)
         self._select = lru_cache(maxsize=64)(Arrivals)
         self._measures = lru_cache(maxsize=4)(self._read_measures)
+        self._review = lru_cache(maxsize=8)(self._new_review)
+        self._handling = lru_cache(maxsize=8)(self._read_handling)
         self._smoothing = lru_cache(maxsize=6)(Smoothing)
 
     def open(
@@ -79,6 +84,21 @@ class Datasets:
             with store.writing(owner, key, "rows") as path:
                 rows.save(path)
         return self._load(store.path(owner, key, "rows"))
+
+    def review(self, dataset: Dataset, settings: ReviewSettings) -> Review:
+        return self._review(self.open(dataset, settings.filters, settings.axis), dataset, settings)
+
+    def _new_review(self, arrivals: Arrivals, dataset: Dataset, settings: ReviewSettings) -> Review:
+        return Review(arrivals, settings, partial(self._handling, dataset, settings.filters))
+
+    def _read_handling(self, dataset: Dataset, filters: Filters) -> Handling | None:
+        if not dataset.tables:
+            return Handling(_EXAMPLE_HANDLE_SECONDS, "assumed for the example")
+        return handling_time(
+            [self.store.tables(dataset.owner, key) for key in dataset.tables],
+            dataset.reading,
+            filters,
+        )
 
     def measures(self, dataset: Dataset) -> Measures:
         for table in dataset.tables:
@@ -148,7 +168,7 @@ class Datasets:
         self._forget()
 
     def _forget(self) -> None:
-        for cache in (self._load, self._select, self._measures, self._smoothing):
+        for cache in (self._load, self._select, self._measures, self._smoothing, self._review):
             cache.cache_clear()
 
 

@@ -5,9 +5,10 @@ from datetime import date, datetime, time, timedelta
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from ..arrivals.arrivals import Arrivals
-from ..arrivals.options import date_of
+from ..arrivals.options import clock_text, date_of
 from ..core.arrays import Floats
 from ..core.bands import Band
 from ..core.fit import Fit
@@ -133,7 +134,18 @@ class Exploration:
             min(high + margin, self.fit.support[1])
         )
 
+    def cell(self, x: float) -> float | time | datetime | str:
+        """A position as a table shows it: a real time or date where it is one."""
+        if not self.is_clock:
+            return float(x)
+        moment = self.moment(round(3600 * x) / 3600)
+        return {"day": moment.time(), "timeline": moment}.get(
+            self.arrivals.axis, f"{moment:%a %H:%M:%S}"
+        )  # type: ignore[return-value]
+
     def place(self, x: float) -> str:
+        if self.is_clock and self.arrivals.axis == "day":
+            return clock_text(round(x * 12) / 12)
         if self.is_clock:
             return self.moment(round(x * 12) / 12).strftime(self.time_format)
         return number_text(x, finest=float(np.diff(self.fit.edges).min()))
@@ -150,3 +162,22 @@ def number_text(value: float, finest: float | None = None) -> str:
         digits = min(len(f"{abs(value) / finest:.0f}"), 15)
     rounded = float(f"{value:.{digits}g}")
     return f"{rounded:,.{max(digits, 12)}g}"
+
+
+def curve_table(result: Exploration) -> pd.DataFrame:
+    """A row a bin. For times of day, `center` is in hours and `rate` is per hour and day."""
+    table = result.fit.to_frame(result.settings.level, result.settings.band)
+    if result.is_clock:
+        table.insert(0, "time", [result.cell(hours) for hours in table["center"]])
+    if result.minutes:
+        for edge in ("", "_lower", "_upper"):
+            table[f"per_{result.interval.replace(' ', '_')}{edge}"] = (
+                table[f"rate{edge}"] * result.minutes / 60
+            )
+    if result.minutes and result.fit.days:
+        one_day = result.fit.day_range(result.minutes / 60, result.settings.level)
+        table[f"single_{result.period}_lower"], table[f"single_{result.period}_upper"] = (
+            one_day.lower,
+            one_day.upper,
+        )
+    return table

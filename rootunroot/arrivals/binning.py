@@ -126,14 +126,14 @@ class Binning:
         if self.is_daily:
             exposure *= SECONDS_A_DAY / np.ptp(self.selection.seconds)
 
-        kinds = weekday_of(self.origins) if self.axis == "day" and len(counts) > 1 else None
+        dates = self.origins if len(counts) > 1 else None
         if len(counts) > 16 and (pooled := counts.size // _MOST_CELLS):
             starts = np.arange(0, len(counts), pooled + 1)
-            counts, exposure, kinds = (
+            counts, exposure, dates = (
                 np.add.reduceat(counts, starts),
                 np.add.reduceat(exposure, starts),
                 None,
             )
         periodic = end - start == {"day": 1, "week": 7, "timeline": 0}[self.axis] * SECONDS_A_DAY
         edges = np.linspace(start / 3600, end / 3600, size + 1)
-        return checked_counts(counts, edges, exposure, periodic, kinds), notes
+        return checked_counts(counts, edges, exposure, periodic, dates), notes

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -20,13 +21,52 @@ from .table import Table, column_index, listed
 
 TIME_OF_DAY = "time of day"
 
-_HANDLING_NAME = re.compile(r"handl|ser[v_ ]|talk|aht|bill|dauer|dur[eé]e|duraci", re.I)
+_HANDLING_NAME = re.compile(
+    r"handl(e|ing)(?!d)|ser(vice)?[_ ]?(time|dur|sec)|talk|\baht|billsec|dauer|dur[eé]e|duraci",
+    re.I,
+)
+_UNITS = {
+    "milliseconds": (r"milli|(\b|_)ms\b", 0.001),
+    "minutes": (r"(\b|_)min", 60),
+    "seconds": ("", 1),
+}
 _DURATION_NAME = re.compile(r"dur|wait|time|sec|min|length|hold|speed", re.I)
 
 
 def is_handling_time(name: str) -> bool:
     """Such a duration is zero for a call that nobody answered."""
     return _HANDLING_NAME.search(name) is not None
+
+
+@dataclass(frozen=True)
+class Handling:
+    seconds: float
+    source: str
+
+
+def handling_time(
+    files: Sequence[Sequence[Table]], reading: Reading, filters: Filters
+) -> Handling | None:
+    """The mean over answered calls, which are those with a handle time above zero."""
+    try:
+        measures = Measures(files, reading, filters)
+    except InputError:
+        return None
+    for name in measures.handling_times[:1]:
+        unit = (
+            "seconds"
+            if measures.unit(name)
+            else next(
+                (u for u, (words, _) in _UNITS.items() if re.search(words, name, re.I)), "seconds"
+            )
+        )
+        times = measures.values(name)
+        if answered := np.count_nonzero(times > 0):
+            return Handling(
+                float(times[times > 0].mean()) * _UNITS[unit][1],
+                f'"{name}" in {unit}, over {answered:,} answered calls',
+            )
+    return None
 
 
 class Measures:
@@ -83,7 +123,9 @@ class Measures:
 
     @property
     def handling_times(self) -> list[str]:
-        return [c.name for c in self._numeric if is_handling_time(c.name) and len(c.distinct) > 5]
+        """A column of handle times comes before one of talk times."""
+        names = [c.name for c in self._numeric if is_handling_time(c.name) and len(c.distinct) > 5]
+        return sorted(names, key=lambda name: not re.search("handl|aht", name, re.I))
 
     def likely_pair(self) -> tuple[str, str]:
         """For a log, the time of day and a duration. Otherwise the first two varied columns."""

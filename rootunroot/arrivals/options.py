@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from typing import Any
 
 from ..core.errors import InputError, is_number
 from .zones import checked_zone
@@ -51,6 +52,7 @@ class Reading:
         if self.decimal not in (None, ".", ","):
             raise InputError(f'decimal must be "." or ","; got {self.decimal!r}.')
         object.__setattr__(self, "time", time)
+        object.__setattr__(self, "keep_midnight", bool(self.keep_midnight))
         if self.timezone is not None:
             object.__setattr__(self, "timezone", checked_zone(self.timezone))
 
@@ -92,6 +94,20 @@ class Filters:
             ),
             holidays or None,
         )
+
+    def as_options(self) -> dict[str, Any]:
+        """What `parse` takes, in the form that people write."""
+        since, until, *without = (
+            None if day is None else date_of(day).isoformat()
+            for day in (self.since, self.until, *self.without)
+        )
+        return {
+            "hours": self.hours and "-".join(map(clock_text, self.hours)),
+            "weekdays": self.weekdays
+            and ",".join(WEEKDAYS[day][:3].lower() for day in self.weekdays),
+            "where": {column: list(values) for column, values in self.where},
+            **{"since": since, "until": until, "without": without, "holidays": self.holidays},
+        }
 
     def updated(self, new: "Filters") -> "Filters":
         given = {name: value for name, value in vars(new).items() if value not in (None, ())}

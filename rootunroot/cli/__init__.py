@@ -7,6 +7,7 @@ import click
 from ..core.errors import InputError
 from .estimate import estimate
 from .inspect import inspect
+from .review import compare, forecast, review, staff
 from .serve import serve
 from .smooth import smooth
 from .terminal import printable
@@ -26,7 +27,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, commands=[serve, inspect, estimate, smooth], invoke_without_command=True
+    cls=_Commands,
+    commands=[serve, inspect, estimate, smooth, compare, forecast, staff, review],
+    invoke_without_command=True,
 )
 @click.version_option(package_name="rootunroot")
 @click.pass_context

@@ -6,7 +6,8 @@ from typing import Any
 import click
 
 from .common import check_output, number_or_word, write_output
-from .reading import read, reading_options
+from .reading import open_review, reading_options
+from .review import exported
 from .terminal import say
 
 
@@ -51,7 +52,7 @@ from .terminal import say
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
-    metavar="RESULT.csv",
+    metavar="RESULT.csv|xlsx|html",
     help="Write the curve and its band, a row a bin.",
 )
 def estimate(
@@ -61,12 +62,11 @@ def estimate(
     from ..analysis import findings
     from ..analysis.checks import checks
     from ..analysis.explore import explore
-    from ..analysis.settings import FitSettings
+    from ..analysis.review import ReviewSettings
 
-    check_output(out, files, ".csv")
-    chosen = {name: options.pop(name) for name in vars(FitSettings()) if name in options}
-    settings = FitSettings(**chosen)
-    arrivals = read(files, options)
+    check_output(out, files, *([".csv"] if group else [".csv", ".xlsx", ".html"]))
+    review = open_review(files, ReviewSettings().overridden(options))
+    arrivals, settings = review.arrivals, review.settings.fit
     parts = arrivals.split(group) if group else {"": arrivals}
     filled = {label: part for label, part in parts.items() if part.receipt.arrivals}
     results = {label: explore(part, settings) for label, part in (filled or parts).items()}
@@ -79,6 +79,7 @@ def estimate(
         for check in checks(result) if diagnostics else ():
             say(f"{check.title}: {check.figure}. {check.meaning}")
     if out:
-        from ..export.csv import curve_csv, grouped_curves_csv
+        from ..export.csv import grouped_curves_csv
 
-        write_output(out, grouped_curves_csv(results) if group else curve_csv(results[""]))
+        whole = None if group else exported(review, [review.topic("arrivals")], out.suffix.lower())
+        write_output(out, whole or grouped_curves_csv(results))

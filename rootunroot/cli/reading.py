@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -10,6 +11,7 @@ import click
 from .terminal import progress_bar
 
 if TYPE_CHECKING:
+    from ..analysis.review import Review, ReviewSettings
     from ..arrivals.arrivals import Arrivals
     from ..arrivals.measures import Measures
 
@@ -41,7 +43,9 @@ _OPTIONS = [
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--sheet", metavar="NAME", help="A workbook's sheet, or a file in an archive."),
     click.option("--timezone", metavar="ZONE", help="Converts stamps that have an offset."),
-    click.option("--keep-midnight", is_flag=True, help="Count a pile of stamps at 00:00:00."),
+    click.option(
+        "--keep-midnight", is_flag=True, default=None, help="Count a pile of stamps at 00:00:00."
+    ),
     click.option("--axis", type=click.Choice(["day", "week", "timeline"]), help="[default: day]"),
     click.option("--group", metavar="COLUMN", help="Give a result for each value of this column."),
     click.option(
@@ -97,6 +101,23 @@ def open_measures(files: Sequence[Path], options: dict[str, Any]) -> "Measures":
     filters = Filters.parse(**{name: options[name] for name in vars(Filters())})
     with progress_bar():
         return with_tables(_sources(files), lambda tables: Measures(tables, reading, filters))
+
+
+def open_review(files: Sequence[Path], settings: "ReviewSettings") -> "Review":
+    from ..analysis.review import Review
+    from ..arrivals.arrivals import Arrivals
+    from ..arrivals.measures import handling_time
+    from ..arrivals.parse import parse
+    from ..arrivals.read import with_tables
+
+    def build(tables: Any) -> Review:
+        arrivals = Arrivals(parse(tables, settings.reading), settings.filters, settings.axis)
+        return Review(
+            arrivals, settings, partial(handling_time, tables, settings.reading, settings.filters)
+        )
+
+    with progress_bar():
+        return with_tables(_sources(files), build)
 
 
 def _sources(files: Sequence[Path]) -> list[Any]:

@@ -87,10 +87,14 @@ def _second_difference(values: Floats, lag: int, periodic: bool) -> Floats:
     return difference
 
 
+def tube_chance(c: Floats, length: float, stretches: int = 1) -> Floats:
+    """The chance that a standardised fit with a path of this length passes c somewhere."""
+    return 2 * stretches * ndtr(-c) + length / np.pi * np.exp(-(c**2) / 2)
+
+
 def tube_multiplier(level: float, length: float, stretches: int = 1) -> float:
-    """The c with 2 stretches (1 - Phi(c)) + (length / pi) exp(-c^2 / 2) = 1 - level."""
     candidates = np.linspace(10, 0, 2001)
-    misses = 2 * stretches * ndtr(-candidates) + length / np.pi * np.exp(-(candidates**2) / 2)
+    misses = tube_chance(candidates, length, stretches)
     return float(np.interp(np.log1p(-level), np.log(misses), candidates))
 
 
@@ -128,7 +132,9 @@ def simultaneous_half_width(
     if len(days) < FEWEST_DAYS_FOR_SANDWICH:
         return _dispersed(multiplier, variance, smoothed)
     usable = variance > 0
-    flipped = _sign_flip_multiplier(smoothed[:, usable], variance[usable], level)
+    flipped = np.quantile(
+        largest_flipped_statistics(smoothed[:, usable], variance[usable], _SIGN_FLIPS), level
+    )
     # Flipped residuals reach less far than true errors, the more so with a mean for each weekday.
     flipped = stdtrit(days.freedom, stdtr(len(days) - 1, flipped)) * (1 + 1 / days.freedom)
     sandwich = flipped * np.sqrt(np.maximum(np.sum(smoothed**2, axis=0), variance))
@@ -160,16 +166,16 @@ def _dispersed(multiplier: float, variance: Floats, smoothed: Floats) -> Floats:
     return np.sqrt(variance * (multiplier**2 + excess * student**2))
 
 
-def _sign_flip_multiplier(smoothed: Floats, least_variance: Floats, level: float) -> float:
-    """The quantile of the largest t statistic when the days' errors get random signs."""
+def largest_flipped_statistics(smoothed: Floats, least_variance: Floats, draws: int) -> Floats:
+    """The largest t statistic along the axis, each time the days' errors get random signs."""
     days, bins = smoothed.shape
-    flips = np.random.default_rng(0).integers(0, 2, (_SIGN_FLIPS, days), dtype=np.int8)
+    flips = np.random.default_rng(0).integers(0, 2, (draws, days), dtype=np.int8)
     signs = (2 * flips - 1).astype(np.float32)
-    largest = np.zeros(_SIGN_FLIPS)
+    largest = np.zeros(draws)
     for start in range(0, bins, _BINS_PER_FLIP_BLOCK):
         block = smoothed[:, start : start + _BINS_PER_FLIP_BLOCK].astype(np.float32)
         floor = least_variance[start : start + _BINS_PER_FLIP_BLOCK].astype(np.float32)
         squares = (signs @ block) ** 2
         variance = np.maximum(np.sum(block**2, axis=0) - squares / days, floor)
         largest = np.maximum(largest, (squares / variance).max(axis=1))
-    return float(np.sqrt(np.quantile(largest, level)))
+    return np.sqrt(largest)

@@ -20,8 +20,8 @@ class Days:
 
     counts: Floats
     exposure: Floats
-    kinds: Ints | None = None
-    """Each day's weekday, where the mix of weekdays is fixed and so adds no error."""
+    dates: Ints | None = None
+    """Days from 1970, in order. With them the mix of weekdays is fixed, and so adds no error."""
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -29,9 +29,9 @@ class Days:
     @cached_property
     def _groups(self) -> list[Ints]:
         everything = [np.arange(len(self))]
-        if self.kinds is None:
+        if self.dates is None:
             return everything
-        groups = [np.flatnonzero(self.kinds == kind) for kind in np.unique(self.kinds)]
+        groups = [np.flatnonzero(self.dates % 7 == kind) for kind in np.unique(self.dates % 7)]
         return groups if min(map(len, groups)) >= _FEWEST_DAYS_OF_A_KIND else everything
 
     @property
@@ -52,6 +52,9 @@ class Days:
             pooled, total = self.counts.sum(axis=0), self.exposure.sum(axis=0)
             per_exposure = 1 / np.where(total > 0, total, np.inf)
             excess -= np.outer(excess @ per_exposure, pooled / (pooled @ per_exposure))
+            # A busy day pulls the pooled shape toward its own, which hides part of its departure.
+            share = np.minimum(self.counts.sum(axis=1) / pooled.sum(), 0.6)
+            excess *= (np.maximum(1 - 1 / len(self), 0.4) / (1 - share))[:, None]
         return excess
 
 
@@ -73,7 +76,7 @@ def checked_counts(
     edges: ArrayLike,
     exposure: ArrayLike | None,
     periodic: bool,
-    kinds: Ints | None = None,
+    dates: Ints | None = None,
 ) -> Counts:
     table = as_floats("counts", counts)
     if table.ndim not in (1, 2) or table.size == 0:
@@ -99,8 +102,8 @@ def checked_counts(
         raise InputError(f"At least {FEWEST_BINS} bins must be observed. Use finer bins.")
 
     seen = watched.any(axis=1)
-    kinds = None if kinds is None else kinds[seen]
-    days = Days(table[seen], watched[seen], kinds) if seen.sum() > 1 else None
+    dates = None if dates is None else dates[seen]
+    days = Days(table[seen], watched[seen], dates) if seen.sum() > 1 else None
     return Counts(axis, table.sum(axis=0), pooled_exposure, days)
 
 

@@ -64,6 +64,11 @@ class Fit:
         return self._smoothed.knots
 
     @property
+    def scatter(self) -> Scatter:
+        """The counts and their noise, which `compare` works from."""
+        return self._scatter
+
+    @property
     def n(self) -> float:
         return self._scatter.total
 

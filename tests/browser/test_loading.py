@@ -129,10 +129,9 @@ def test_reading_can_be_cancelled(app, log):
         is_upload = "uploaded.data" in route.request.post_data_json["changedPropIds"] and not held
         return held.append(route) if is_upload else route.continue_()
 
-    app.page.route("**/_dash-update-component", hold_the_first)
-    app.drop(log(700))
-    while not held:
-        app.page.wait_for_timeout(20)
+    app.page.route("**/_dash-update-component*", hold_the_first)
+    with app.page.expect_request(lambda request: "uploaded.data" in (request.post_data or "")):
+        app.drop(log(700))
     app.page.click("#cancel-reading")
     app.page.wait_for_timeout(300)
     held[0].continue_()

@@ -1,0 +1,1 @@
+"""The days-by-intervals model, forecasts, backtests and queues."""

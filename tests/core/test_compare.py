@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+
+import rootunroot as ru
+from rootunroot.analysis.comparing import CompareSettings, Comparing
+from rootunroot.analysis.settings import FitSettings
+from rootunroot.teaching.simulate import call_log
+
+HOURS = np.arange(49) / 2
+DAY = 40 * (1.3 + np.sin(HOURS[1:] * np.pi / 12))
+
+
+def fit(table):
+    return ru.estimate_counts(table, np.linspace(0, 24, table.shape[1] + 1), smoother="spline")
+
+
+def false_alarms(table, rng, on, repeats=120):
+    halves = (np.array_split(rng.permutation(table), 2) for _ in range(repeats))
+    return np.mean([ru.compare(fit(a), fit(b), on).pvalue < 0.05 for a, b in halves])
+
+
+@pytest.mark.parametrize("on", ["shape", "volume"])
+def test_random_halves_of_a_simulated_queue_rarely_differ(rng, on):
+    assert (
+        0.005 < false_alarms(ru.read_arrivals(call_log(days=60)).table().to_numpy(), rng, on) < 0.11
+    )
+
+
+@pytest.mark.parametrize("on", ["shape", "volume"])
+def test_random_halves_of_a_real_queue_rarely_differ(rng, bank_months, on):
+    table = ru.read_arrivals(bank_months, hours="7-24", weekdays="sun-thu").table(15).dropna()
+    assert 0.005 < false_alarms(table.to_numpy(), rng, on) < 0.11
+
+
+def test_samples_without_days_have_the_right_size(rng):
+    fits = (
+        [ru.estimate(rng.beta(2, 3, n), (0, 1), smoother="spline") for n in (600, 9000)]
+        for _ in range(150)
+    )
+    assert 0.005 < np.mean([ru.compare(a, b).pvalue < 0.05 for a, b in fits]) < 0.1
+
+
+def test_it_says_where_and_by_how_much(rng):
+    surge = 1 + 0.4 * ((HOURS[1:] > 18) & (HOURS[1:] <= 21))
+    found = ru.compare(
+        fit(rng.poisson(DAY * surge, (60, 48))), fit(rng.poisson(DAY, (60, 48))), "volume"
+    )
+    [stretch] = found.stretches
+    assert (stretch.start, stretch.end) == pytest.approx((18, 21), abs=1)
+    assert stretch.ratio == pytest.approx(1.33, abs=0.1)
+    assert found.pvalue < 0.001
+
+
+def test_twice_the_volume_is_the_same_shape(rng):
+    a, b = fit(rng.poisson(2 * DAY, (30, 48))), fit(rng.poisson(DAY, (30, 48)))
+    assert ru.compare(a, b).pvalue > 0.05 > ru.compare(a, b, "volume").pvalue
+
+
+def test_pairing_removes_what_the_days_share(rng):
+    days = rng.gamma(8, 1 / 8, (30, 1))
+    a, b = fit(rng.poisson(1.1 * DAY * days)), fit(rng.poisson(DAY * days))
+    assert ru.compare(a, b, "volume", paired=True).pvalue < 0.01 < ru.compare(a, b, "volume").pvalue
+    assert ru.compare(a, b, "volume", paired=True, comparisons=6).pvalue == pytest.approx(
+        6 * ru.compare(a, b, "volume", paired=True).pvalue
+    )
+
+
+@pytest.mark.parametrize(
+    ("by", "basis", "groups"),
+    [
+        ("queue", "paired days", 3),
+        ("weekday", "separate days", 7),
+        ("recent", "whole weeks", 2),
+        ("month", "whole weeks", 2),
+    ],
+)
+def test_each_split_takes_its_variance_from_the_right_unit(by, basis, groups):
+    result = Comparing(
+        ru.read_arrivals(call_log(days=60)), FitSettings(smoother="spline"), CompareSettings(by)
+    )
+    assert {found.basis for found in result.comparisons.values()} == {basis}
+    assert len(result.groups) == groups
+    assert any(found.stretches for found in result.comparisons.values()) == (by == "queue")
+
+
+def test_fits_on_other_supports_are_refused(rng):
+    with pytest.raises(ValueError, match="same support"):
+        ru.compare(ru.estimate(rng.random(99)), ru.estimate(rng.random(99)))
+
+
+def test_the_talks_regular_and_internet_calls(bank_months):
+    arrivals = ru.read_arrivals(bank_months, hours="7-24", weekdays="sun-thu")
+    result = Comparing(
+        arrivals, FitSettings(smoother="free-knot"), CompareSettings("type", ("PS", "IN"))
+    )
+    assert [group.fit.n for group in result.groups.values()] == [196_185, 8759]
+    assert result.comparisons["IN"].pvalue < 0.01
+    assert not [peak for peak in result.groups["IN"].peaks if peak.x > 21]
