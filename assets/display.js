@@ -6,7 +6,8 @@
   function display() {
     const theme = localStorage.getItem("theme") ?? (prefersDark.matches ? "dark" : "light");
     document.documentElement.dataset.theme = theme;
-    return { dark: theme === "dark", narrow: isNarrow.matches };
+    const large = document.body.classList.contains("presenting");
+    return { dark: theme === "dark", narrow: isNarrow.matches, large };
   }
 
   const publish = () => dash_clientside.set_props("display", { data: display() });
@@ -19,6 +20,6 @@
     publish();
   });
 
-  window.rootunroot = { ...window.rootunroot, display };
+  window.rootunroot = { ...window.rootunroot, display, publishDisplay: publish };
   display();
 })();

@@ -11,6 +11,7 @@ NAMES = (
     "smooth",
     "forecasts",
     "paint",
+    "lessons",
     "commands",
     "scale",
     "accuracy",

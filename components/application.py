@@ -12,7 +12,7 @@ from rootunroot.analysis.store import Store
 from . import data_panel, navigation
 from .config import Config
 from .guard import guard
-from .pages import explore, review, smooth
+from .pages import explore, learn, review, smooth
 from .upload import add_upload_route
 
 _SWEEP_SECONDS = 600
@@ -45,6 +45,7 @@ def create_app(config: Config) -> Dash:
             _header(),
             *navigation.layout(),
             dcc.Store(id="display"),
+            dcc.Store(id="opened-at"),
             dcc.Store(id="saved-settings"),
             dcc.Store(id="dataset", storage_type="session"),
         ],
@@ -55,6 +56,12 @@ def create_app(config: Config) -> Dash:
     )
     navigation.register(app)
     review.register(app, datasets)
+    app.clientside_callback(
+        "() => [location.pathname, location.search]",
+        Output("opened-at", "data"),
+        Input("theme", "id"),
+    )
+    learn.register(app)
     smooth.register(app, datasets)
     data_panel.register(app, datasets, config.preload)
     explore.register(app, datasets, config.preload)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from dash import Output, dcc, html
+from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from rootunroot.core.limits import limit
@@ -34,7 +34,7 @@ def dropdown(name: str, labels: Mapping[Any, str], value: Any = None, **props: A
     return dcc.Dropdown(options(labels), value, id=name, **settings)
 
 
-def segments(name: str, labels: Mapping[Any, str], value: Any) -> dcc.RadioItems:
+def segments(name: str | dict[str, str], labels: Mapping[Any, str], value: Any) -> dcc.RadioItems:
     return dcc.RadioItems(options(labels), value, id=name, inline=True, className="segments")
 
 
@@ -107,3 +107,12 @@ def download_menu(name: str, buttons: list[html.Button]) -> html.Details:
 def outputs(names: Iterable[str], prefix: str = "") -> dict[str, Output]:
     """A callback's outputs, from names of the form "id.property"."""
     return {name: Output(prefix + name.split(".")[0], name.split(".")[1]) for name in names}
+
+
+def show_link(app: Dash, store: str) -> None:
+    """Keep the address at the link in `store` whenever that link's page is the one shown."""
+    app.clientside_callback(
+        "(link) => window.rootunroot.showLink(link)",
+        Input(store, "data", allow_optional=True),
+        Input("address", "pathname"),
+    )

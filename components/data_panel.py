@@ -3,17 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.examples import EXAMPLES
+from rootunroot.analysis.links import from_explore_link
 from rootunroot.analysis.review import ReviewSettings
 from rootunroot.arrivals.options import Question
 from rootunroot.core.errors import InputError
 
-from . import receipt_panel
+from . import fit_panel, receipt_panel
 from .config import Preload
 from .controls import drop_zone, dropdown, field
 
@@ -58,6 +59,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
                 "uploaded": Input("uploaded", "data"),
                 "example": Input("example", "value"),
                 "delete": Input("delete", "n_clicks"),
+                "opened-at": Input("opened-at", "data"),
                 "saved": Input("saved-settings", "data"),
                 # Dash drops a callback's pending answer when it is called again, which cancels it.
                 "cancel": Input("cancel-reading", "n_clicks"),
@@ -70,7 +72,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
         running=[(Output("reading", "hidden"), False, True)],
     )
     def change_data(given: dict[str, Any]) -> dict[str, Any]:
-        trigger = ctx.triggered_id
+        trigger = None if ctx.triggered_id == "opened-at" else ctx.triggered_id
         if isinstance(trigger, dict) and not ctx.triggered[0]["value"]:
             raise PreventUpdate  # A button that has just appeared has not been pressed.
         change = _Change(datasets, given)
@@ -87,6 +89,8 @@ class _Change:
         self.question: Question | None = None
         self.pending: dict[str, Any] | None = None
         self.current = Dataset()
+        self.start: str | None = None
+        """Settings from a link, which travel with the data set to the filters."""
         try:
             self.current = Dataset.from_json(given["dataset"])
         except InputError as error:
@@ -113,6 +117,9 @@ class _Change:
 
     def _wanted(self, trigger: Any, preload: Preload | None) -> Dataset:
         given, current = self.given, self.current
+        path, search = given["opened-at"] or ("", "")
+        if trigger is None and path == "/" and search:
+            return self._linked(search)
         if trigger is None and preload and not given["dataset"]:
             return self.datasets.from_files(preload.files, preload.reading)
         if trigger == "uploaded":
@@ -143,6 +150,17 @@ class _Change:
             else current
         )
 
+    def _linked(self, search: str) -> Dataset:
+        if self.current.tables:
+            raise InputError(
+                "Your upload stays loaded. Open the link in a new tab to see its example."
+            )
+        dataset, settings = from_explore_link(search, self.datasets)
+        for name, value in fit_panel.values(settings.fit).items():
+            set_props(name, {"value": value})
+        self.start = settings.to_text()
+        return replace(dataset, owner=self.current.owner)
+
     def _pressed(self, action: str, value: Any) -> Dataset:
         if action == "remove":
             self.current = self.datasets.without(self.current, value)
@@ -162,7 +180,9 @@ class _Change:
             arrivals = self.datasets.open(self.current)
         dataset, layout = self.current, arrivals.layout
         return {
-            "dataset": dataset.to_json() if is_first or dataset != self.before else no_update,
+            "dataset": {**dataset.to_json(), "start": self.start}
+            if is_first or dataset != self.before
+            else no_update,
             "pending": self.pending,
             "message": self._message(),
             "files": [

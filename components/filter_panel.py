@@ -1,5 +1,6 @@
 """Filters: hours, weekdays, dates, holidays, single days, and the values of any category column."""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import Dash, Input, State, ctx, dcc, html, no_update
@@ -107,6 +108,12 @@ def selected(datasets: Datasets, given: dict[str, Any]) -> Arrivals:
     return datasets.open(Dataset.from_json(given["dataset"]), filters, given["axis"])
 
 
+def chosen(arrivals: Arrivals) -> Filters:
+    """To save or link. Hours that are only the opening hours are found afresh next time."""
+    is_open = arrivals.filters.hours and arrivals.filters.hours == arrivals.rows.opening_hours
+    return replace(arrivals.filters, hours=None) if is_open else arrivals.filters
+
+
 def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
     changes = (
         *(f"{name}.value" for name in (*INPUTS, "group", "group-values")),
@@ -151,8 +158,9 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
 def _respond(
     arrivals: Arrivals, given: dict[str, Any], moved: set[str], preload: Preload | None
 ) -> dict[str, Any]:
-    if "saved-settings" in moved and given["saved"]:
-        saved = ReviewSettings.from_text(given["saved"])
+    linked = (given["dataset"] or {}).get("start") if "dataset" in moved else None
+    if text := given["saved"] if "saved-settings" in moved else linked:
+        saved = ReviewSettings.from_text(text)
         return _afresh(
             arrivals, Preload((), saved.reading, saved.filters, None, saved.axis or arrivals.axis)
         )

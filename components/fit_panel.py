@@ -148,7 +148,8 @@ def values(settings: FitSettings) -> dict[str, Any]:
 
 def turned(given: dict[str, Any], moved: Collection[str], arrivals: Arrivals) -> FitSettings:
     """The settings once the controls that just `moved` have had their effect on the others."""
-    given, moved = dict(given), () if "saved-settings" in moved else moved
+    is_linked = "dataset" in moved and (given["dataset"] or {}).get("start")
+    given, moved = dict(given), () if is_linked or "saved-settings" in moved else moved
     if {"dataset", "axis", "bins-auto"} & set(moved):
         given["bins"] = None
     elif "bins-slider" in moved:

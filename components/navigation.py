@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, no_update
 
-from .pages import explore, review, smooth
+from .pages import explore, learn, review, smooth
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ PAGES = (
     Page("/smooth", "Smooth", smooth.layout),
     Page("/compare", "Compare", review.compare_layout, "Plan"),
     Page("/plan", "Plan", review.plan_layout, "Compare"),
+    Page("/learn", "Learn", learn.layout),
 )
 
 
@@ -56,7 +57,8 @@ def register(app: Dash) -> None:
     )
     def turn_to(path: str | None, built: list[int]) -> dict[str, Any]:
         paths = [page.path for page in PAGES]
-        current = paths.index(path.rstrip("/")) if path and path.rstrip("/") in paths else 0
+        first_part = "/" + (path or "").strip("/").split("/")[0]
+        current = paths.index(first_part) if first_part in paths else 0
         needed = (PAGES[current].name, PAGES[current].built_with)
         new = [i for i, page in enumerate(PAGES) if page.name in needed and i not in built]
         return {

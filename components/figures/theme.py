@@ -37,13 +37,14 @@ class Theme:
     overlays: dict[str, str]
     series: tuple[str, ...]
     narrow: bool = False
+    large: bool = False
 
     @property
     def template(self) -> Figure:
         axis = {"gridcolor": self.grid, "linecolor": self.grid, "zeroline": False}
         return {
             "layout": {
-                "font": {"family": _FONT, "size": 12, "color": self.muted},
+                "font": {"family": _FONT, "size": 18 if self.large else 12, "color": self.muted},
                 "paper_bgcolor": self.paper,
                 "plot_bgcolor": self.paper,
                 "showlegend": False,
@@ -125,7 +126,11 @@ _DARK = Theme(
 
 def theme_for(display: dict[str, Any] | None) -> Theme:
     display = display or {}
-    return replace(_DARK if display.get("dark") else _LIGHT, narrow=bool(display.get("narrow")))
+    return replace(
+        _DARK if display.get("dark") else _LIGHT,
+        narrow=bool(display.get("narrow")),
+        large=bool(display.get("large")),
+    )
 
 
 def panel_title(panel: str, name: str, detail: str, top: float, theme: Theme) -> Figure:
@@ -160,12 +165,17 @@ def ribbon(
 
 
 def graph(
-    name: str, figure: Figure | None = None, selects: bool = False, has_tools: bool = False
+    name: str,
+    figure: Figure | None = None,
+    selects: bool = False,
+    has_tools: bool = False,
+    **more: Any,
 ) -> dcc.Graph:
     config: Any = {
         **PLOT_CONFIG,
         "modeBarButtons": [["lasso2d"] * selects + PLOT_CONFIG["modeBarButtons"][0]],
         "displayModeBar": "hover" if figure is None or has_tools else False,
+        **more,
     }
     hidden = {"visible": False}
     blank = {

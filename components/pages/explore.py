@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, html, no_update
+from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
 
 from rootunroot.analysis import findings
 from rootunroot.analysis.daily import daily_totals
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.explore import explore
+from rootunroot.analysis.links import explore_link
+from rootunroot.analysis.review import ReviewSettings
 from rootunroot.analysis.settings import INTERVALS
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.errors import InputError
@@ -15,7 +17,7 @@ from rootunroot.export.csv import curve_csv
 
 from .. import data_panel, filter_panel, fit_panel, overlay_panel, receipt_panel
 from ..config import Preload
-from ..controls import download_menu, field, options, outputs, segments, summary
+from ..controls import download_menu, field, options, outputs, segments, show_link, summary
 from ..diagnostics_panel import diagnostics_panel
 from ..figures.calendar import calendar_figure
 from ..figures.explore import PANELS, explore_figure
@@ -31,6 +33,7 @@ _SHOWN = (
         "problem.children",
         "minutes-field.hidden",
         "extras.options",
+        "explore-link.data",
         "minutes.options",
         "key.children",
     ),
@@ -88,6 +91,7 @@ def layout() -> html.Div:
             hidden=True,
         ),
         receipt_panel.layout(),
+        dcc.Store(id="explore-link"),
     ]
     return html.Div([html.Aside(rail, className="rail"), html.Main(main)], className="page")
 
@@ -110,6 +114,13 @@ def _view(given: dict[str, Any], arrivals: Arrivals, moved: set[str]) -> tuple[A
         "headline.children": findings.headline(result),
         "finding.children": f"{findings.finding(result)}\n{findings.peaks(result)}",
         "badge.hidden": example is None,
+        "explore-link.data": "/"
+        + explore_link(
+            Dataset.from_json(given["dataset"]),
+            ReviewSettings(
+                filters=filter_panel.chosen(arrivals), axis=given["axis"], fit=result.settings
+            ),
+        ),
         "minutes-field.hidden": not result.is_clock or given["view"] != "curve",
         "minutes.options": options(
             {given["minutes"] or 30: "Per day", 0: "Density"} if is_daily else _UNITS
@@ -137,6 +148,7 @@ def _view(given: dict[str, Any], arrivals: Arrivals, moved: set[str]) -> tuple[A
 
 def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
     filter_panel.register(app, datasets, preload)
+    show_link(app, "explore-link")
     app.clientside_callback(
         '(view) => ["curve", "days", "data"].map((name) => name !== view)',
         [Output(f"{name}-view", "hidden") for name in ("curve", "days", "data")],

@@ -1,7 +1,6 @@
 """Compare and Plan. They work on Explore's data and filters, and share one report."""
 
 import base64
-from dataclasses import replace
 from typing import Any
 
 from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
@@ -116,12 +115,9 @@ def _page(page: str, rail: list[Any], tools: list[Any]) -> html.Div:
 
 def _review(datasets: Datasets, given: dict[str, Any]) -> Review:
     dataset, arrivals = Dataset.from_json(given["dataset"]), filter_panel.selected(datasets, given)
-    # Hours that are only the opening hours are found afresh in next week's data.
-    is_open = arrivals.filters.hours and arrivals.filters.hours == arrivals.rows.opening_hours
-    filters = replace(arrivals.filters, hours=None) if is_open else arrivals.filters
     settings = ReviewSettings(
         dataset.reading,
-        filters,
+        filter_panel.chosen(arrivals),
         given["axis"],
         fit_panel.turned(given, (), arrivals),
         *controls.settings_of(given),

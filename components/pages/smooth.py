@@ -3,15 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
 
 from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.links import MANGLED, decode, encode
 from rootunroot.analysis.smoothing import Smoothing, weights_label, zeros_are_unanswered
 from rootunroot.arrivals.table import listed
 from rootunroot.core.errors import InputError
 from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
 
-from ..controls import download_menu, options, outputs, summary
+from ..controls import download_menu, options, outputs, show_link, summary
 from ..figures.smooth import colour_of, smooth_figure
 from ..figures.theme import Theme, graph, theme_for
 from . import smooth_controls as controls
@@ -30,7 +31,7 @@ _SHOWN = (
         "ticks.value",
     ),
     *("headline.children", "finding.children", "badge.hidden", "key.children", "note.children"),
-    *("problem.children", "restore.hidden"),
+    *("problem.children", "restore.hidden", "link.data"),
 )
 _HINT = "Click or lasso points to leave them out. Click a curve to see its equivalent kernel."
 _DOWNLOADS = {
@@ -59,7 +60,7 @@ def layout() -> html.Div:
             className="view",
         ),
         dcc.Store(id="smooth-upload", storage_type="session"),
-        *(dcc.Store(id=f"smooth-{name}") for name in ("table", "gone", "kernel-at")),
+        *(dcc.Store(id=f"smooth-{name}") for name in ("table", "gone", "kernel-at", "link")),
     ]
     return html.Div(
         [html.Aside(controls.rail(), className="rail"), html.Main(main)], className="page"
@@ -67,6 +68,8 @@ def layout() -> html.Div:
 
 
 def register(app: Dash, datasets: Datasets) -> None:
+    show_link(app, "smooth-link")
+
     @app.callback(
         output=outputs(_DATA_CHANGES, "smooth-"),
         inputs={
@@ -99,14 +102,15 @@ def register(app: Dash, datasets: Datasets) -> None:
                 "display": Input("display", "data"),
                 "click": Input("smooth-plots", "clickData"),
                 "lasso": Input("smooth-plots", "selectedData"),
-                **{name: State(f"smooth-{name}", "data") for name in ("gone", "kernel-at")},
+                **{name: State(f"smooth-{name}", "data") for name in ("gone", "kernel-at", "link")},
+                "opened-at": State("opened-at", "data"),
             }
         },
     )
     def show(given: dict[str, Any]) -> dict[str, Any]:
         moved = {name.removeprefix("smooth-") for name in ctx.triggered_prop_ids}
         try:
-            parts = _view(datasets, _reacted(datasets, given, moved))
+            parts = _linked(datasets, given) or _view(datasets, _reacted(datasets, given, moved))
         except InputError as error:
             parts = {
                 "problem.children": str(error),
@@ -205,6 +209,28 @@ def _table(datasets: Datasets, given: dict[str, Any], trigger: str) -> dict[str,
     }
 
 
+def _linked(datasets: Datasets, given: dict[str, Any]) -> dict[str, Any]:
+    """The first view of the example, if the address that was opened has settings for it."""
+    path, search = given["opened-at"] or ("", "")
+    if (
+        given["link"]
+        or path != "/smooth"
+        or not search
+        or not given["table"]
+        or given["table"]["tables"]
+    ):
+        return {}
+    try:
+        values = decode(search, controls.LINKED)
+        parts = _view(datasets, {**given, **values})
+    except (ValueError, TypeError, AttributeError, OverflowError):
+        set_props("smooth-message", {"children": MANGLED})
+        return _view(datasets, given)
+    for name in set(values) & set(controls.NAMES):
+        set_props(f"smooth-{name}", {"value": values[name]})
+    return parts
+
+
 def _reacted(datasets: Datasets, given: dict[str, Any], moved: set[str]) -> dict[str, Any]:
     """The controls and stores once what just `moved` has had its effect."""
     given, gone = dict(given), {"rows": [], "regions": [], **(given["gone"] or {})}
@@ -250,6 +276,12 @@ def _view(datasets: Datasets, given: dict[str, Any]) -> dict[str, Any]:
         **controls.positions(result),
         "plots.figure": figure,
         "plots.clickData": None,  # So that a second click on the same point counts.
+        "link.data": "/smooth"
+        + (
+            ""
+            if dataset.tables
+            else encode({name: given[name] for name in controls.LINKED}, controls.LINKED)
+        ),
         "gone.data": given["gone"],
         "kernel-at.data": given["kernel-at"],
         "ticks.value": given["ticks"],

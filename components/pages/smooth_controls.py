@@ -118,6 +118,21 @@ def settings_of(given: dict[str, Any]) -> SmoothSettings:
     )
 
 
+LINKED: dict[str, object] = {
+    "degree": 1,
+    "bandwidth": None,
+    "kernel": "gaussian",
+    "weights": "none",
+    "exponent": 2,
+    "design": "kernel",
+    "design_bandwidth": None,
+    "ticks": [],
+    "gone": None,
+    "kernel-at": None,
+}
+"""What an address holds, with the defaults."""
+
+
 def bandwidth_stops(x: np.ndarray) -> list[float]:
     low, high = np.nanquantile(x[:: 1 + len(x) // 5000], [0.01, 0.99])
     return [

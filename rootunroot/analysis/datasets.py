@@ -33,6 +33,8 @@ class Dataset:
     tables: tuple[str, ...] = ()
     reading: Reading = field(default_factory=Reading)
     example: str = "calls"
+    n: int | None = None
+    seed: int | None = None
 
     @property
     def shown_example(self) -> Example | None:
@@ -47,7 +49,14 @@ class Dataset:
             return cls()
         try:
             tables, reading = tuple(map(str, stored["tables"])), Reading(**stored["reading"])
-            return cls(str(stored["owner"]), tables, reading, str(stored["example"]))
+            return cls(
+                str(stored["owner"]),
+                tables,
+                reading,
+                str(stored["example"]),
+                stored["n"],
+                stored["seed"],
+            )
         except (KeyError, TypeError):
             raise Gone from None
 
@@ -57,7 +66,7 @@ class Datasets:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._example = lru_cache(maxsize=len(EXAMPLES))(example_rows)
+        self._example = lru_cache(maxsize=16, typed=True)(example_rows)
         self._load = lru_cache(maxsize=32)(Rows.load)
         self._select = lru_cache(maxsize=64)(Arrivals)
         self._measures = lru_cache(maxsize=4)(self._read_measures)
@@ -73,7 +82,7 @@ class Datasets:
 
     def _rows(self, dataset: Dataset) -> Rows:
         if not dataset.tables:
-            return self._example(dataset.example)
+            return self._example(dataset.example, dataset.n, dataset.seed)
         store, owner = self.store, dataset.owner
         for table in dataset.tables:
             store.keep(owner, table)

@@ -10,15 +10,18 @@ from ..arrivals.arrivals import Arrivals
 from ..arrivals.read import read_arrivals
 from ..arrivals.rows import Rows
 from ..core.arrays import Floats
-from ..core.errors import check_choice
+from ..core.errors import InputError, check_choice
 from ..teaching import simulate
 from ..teaching.densities import DONOHO_JOHNSTONE, MARRON_WAND, TWO_HUMPS, Density
+
+_SIZES, _SEEDS = range(10, 200_001), range(1_000_000)
 
 
 @dataclass(frozen=True)
 class Example:
     label: str
-    make: Callable[[], pd.DataFrame]
+    make: Callable[[int | None, int | None], pd.DataFrame]
+    """From a size and a seed, where a link gives them."""
     truth: Callable[[Floats, Arrivals], Floats]
     """A multiple of the true density at some points, under the arrivals' filters."""
     support: tuple[float, float] | None = None
@@ -26,8 +29,10 @@ class Example:
 
 def _sample_of(name: str, density: Density, n: int) -> Example:
     return Example(
-        f"{name}, {n:,} points",
-        lambda: pd.DataFrame({"x": density.sample(n, np.random.default_rng(1))}),
+        name,
+        lambda size, seed: pd.DataFrame(
+            {"x": density.sample(size or n, np.random.default_rng(1 if seed is None else seed))}
+        ),
         lambda x, _: density.pdf(x),
         support=(0, 1),
     )
@@ -40,7 +45,9 @@ def _call_truth(hours: Floats, arrivals: Arrivals) -> Floats:
 
 
 EXAMPLES = {
-    "calls": Example("A call centre, four weeks", simulate.call_log, _call_truth),
+    "calls": Example(
+        "A call centre, four weeks", lambda _, seed: simulate.call_log(seed=seed or 0), _call_truth
+    ),
     "two-humps": _sample_of("Two humps", TWO_HUMPS, 128),
     "claw": _sample_of("Claw", MARRON_WAND["claw"], 5000),
     "heavisine": _sample_of("Heavisine", DONOHO_JOHNSTONE["heavisine"], 50_000),
@@ -48,6 +55,9 @@ EXAMPLES = {
 }
 
 
-def example_rows(name: str) -> Rows:
+def example_rows(name: str, n: int | None, seed: int | None) -> Rows:
     check_choice("example", name, EXAMPLES)
-    return read_arrivals(EXAMPLES[name].make()).rows
+    for value, allowed in ((n, _SIZES), (seed, _SEEDS)):
+        if value is not None and not (type(value) is int and value in allowed):
+            raise InputError(f"An example's size or seed cannot be {value!r}.")
+    return read_arrivals(EXAMPLES[name].make(n, seed)).rows

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from ..core.arrays import Floats
+from ..core.fit import Fit
 from .examples import Example
 from .explore import Exploration, explore
 
@@ -41,7 +42,13 @@ def overlays(
         found.append(Overlay("second", name, other.curve(other.fit)))
     area = _area(result, result.curve(fit))
     if kernel:
-        found.append(Overlay("kernel", "Ordinary kernel estimate", area * _kernel_density(result)))
+        found.append(
+            Overlay(
+                "kernel",
+                "Ordinary kernel estimate",
+                area * kernel_density(fit, result.visible_range),
+            )
+        )
     if example:
         shape = example.truth(fit.grid, result.arrivals)
         found.append(Overlay("truth", "True density", area * shape / _area(result, shape)))
@@ -59,9 +66,8 @@ def _area(result: Exploration, curve: Floats) -> float:
     return float(np.trapezoid(np.nan_to_num(curve), result.fit.grid))
 
 
-def _kernel_density(result: Exploration) -> Floats:
+def kernel_density(fit: Fit, visible: tuple[float, float]) -> Floats:
     """A Gaussian kernel estimate from the counts, by Silverman's rule, with no edge correction."""
-    fit = result.fit
     shares = fit.counts / np.where(fit.exposure > 0, fit.exposure, np.inf)
     shares /= shares.sum()
     below = np.concatenate([[0], np.cumsum(shares)])
@@ -69,7 +75,7 @@ def _kernel_density(result: Exploration) -> Floats:
     deviation = np.sqrt(shares @ (fit.centers - shares @ fit.centers) ** 2)
     bandwidth = 0.9 * min(deviation or np.inf, quartile_spread) * fit.n**-0.2
 
-    low, high = result.visible_range
+    low, high = visible
     low, high = max(2 * low - high, fit.support[0]), min(2 * high - low, fit.support[1])
     edges, step = np.linspace(low, high, _KERNEL_CELLS + 1, retstep=True)
     density = np.diff(np.interp(edges, fit.edges, below)) / step

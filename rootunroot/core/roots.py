@@ -18,14 +18,18 @@ def root(counts: ArrayLike) -> Floats:
     return np.sqrt(np.add(counts, OFFSET))
 
 
+def poisson_chances(rate: ArrayLike) -> tuple[Floats, Floats]:
+    """Every count that matters, and its chance at each rate."""
+    rates = np.asarray(rate, dtype=float)[..., None]
+    counts = np.arange(rates.max() + 9 * np.sqrt(rates.max()) + 20)
+    return counts, np.exp(xlogy(counts, rates) - rates - gammaln(counts + 1))
+
+
 def exact_moments(rate: ArrayLike, offset: float = OFFSET) -> tuple[Floats, Floats]:
     """Mean and variance of sqrt(N + offset) for N ~ Poisson(rate), by direct summation."""
-    rates = np.asarray(rate, dtype=float)[..., None]
-    top = rates.max()
-    counts = np.arange(int(top + 9 * np.sqrt(top)) + 20)
-    chance = np.exp(xlogy(counts, rates) - rates - gammaln(counts + 1))
+    counts, chance = poisson_chances(rate)
     mean = chance @ np.sqrt(counts + offset)
-    return mean, rates[..., 0] + offset - mean**2
+    return mean, np.add(rate, offset) - mean**2
 
 
 @cache

@@ -1,12 +1,15 @@
 """The asymptotic bias and variance of a design-weighted local polynomial, from Einbeck's talk."""
 
 from dataclasses import dataclass
+from functools import cache
 from math import factorial
 
 import numpy as np
 
 from ..core.arrays import Floats
 from ..core.kernels import KERNELS
+
+_quadrature = cache(np.polynomial.legendre.leggauss)
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Asymptotics:
     def _moments(self, shift: int, power: int = 1, columns: int | None = None) -> Floats:
         """The matrix of int u^(i + j + shift) K(u)^power du."""
         shape = KERNELS[self.kernel]
-        nodes, weights = np.polynomial.legendre.leggauss(200)
+        nodes, weights = _quadrature(200)
         u = shape.reach * np.concatenate([nodes - 1, nodes + 1]) / 2
         weights = shape.reach * np.tile(weights, 2) / 2
         heights = shape.height(u) / (weights @ shape.height(u))

@@ -1,0 +1,60 @@
+"""The lessons: a control until its plot is painted, and the study beside KernelReg"""
+
+import statistics
+import sys
+import tempfile
+from functools import partial
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+from statsmodels.nonparametric.kernel_regression import KernelReg
+
+from components.lessons import LESSONS
+from rootunroot.teaching.design_talk import STUDIES
+from tests.browser.explorer import Explorer
+from tests.servers import free_port, launch_chromium, serving
+
+from .measure import median_ms, print_table
+from .paint import paint_ms, time_to_paint
+
+
+def _study() -> None:
+    study, n = STUDIES["bump"], 200
+    x, y = study.sample(n, 1000, np.random.default_rng(0))
+
+    def loop() -> None:
+        for pair in zip(y, x, strict=True):
+            KernelReg(*pair, "c", "ll", bw=[study.width * n**-0.2]).fit(study.places)
+
+    peer, ours = median_ms(loop, partial(study.errors, x, y), rounds=1)
+    header = ["replicates", "KernelReg, one weighting, ms", "all three, ms", "times faster"]
+    print_table(header, [[1000, peer, ours, peer / ours]])
+
+
+def main() -> None:
+    _study()
+    port = free_port()
+    command = [sys.executable, "-m", "rootunroot", "serve", "--no-browser", "--port", port]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        sync_playwright() as playwright,
+        serving(command, port, folder) as url,
+    ):
+        page = launch_chromium(playwright).new_page(viewport={"width": 1366, "height": 768})
+        Explorer(page, url)
+        rows: list[list[object]] = [["Explore, K", paint_ms(page, "bins")]]
+        for name, lesson in LESSONS.items():
+            page.goto(f"{url}learn/{name}")
+            page.locator("#lesson-plot .annotation").first.wait_for()
+            thumb = page.locator("#lesson [role=slider]").first
+            act = partial(page.click, "#lesson-again")
+            if not lesson.is_random:
+                act = partial(thumb.press, "ArrowRight")
+            times = []
+            for _ in range(5):
+                page.locator("#lesson-progress").wait_for(state="hidden")
+                page.wait_for_timeout(100)
+                times.append(time_to_paint(page, act))
+            rows.append([name, statistics.median(times)])
+    print()
+    print_table(["page", "ms"], rows)
