@@ -1,9 +1,15 @@
 // For a class: addresses that hold the picture, batches that pile up, and the presenter view.
 (() => {
+  // The app may be served under a prefix. Links in its stores leave that out.
+  const prefix = () =>
+    JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix;
+  const ownPath = () => `/${location.pathname.slice(prefix().length)}`;
+
   // Rewrites the address without telling Dash, which already shows what it says.
   function showLink(link) {
     const page = (path) => path.split(/[/?]/)[1];
-    if (link && page(link) === page(location.pathname)) history.replaceState(null, "", link);
+    if (link && page(link) === page(ownPath()))
+      history.replaceState(null, "", prefix() + link.slice(1));
   }
 
   let timer;
@@ -32,5 +38,5 @@
     if (turn[event.key] && !isControl) document.getElementById(`lesson-${turn[event.key]}`)?.click();
   });
 
-  window.rootunroot = { ...window.rootunroot, showLink, lessonDrawn };
+  window.rootunroot = { ...window.rootunroot, prefix, ownPath, showLink, lessonDrawn };
 })();

@@ -15,7 +15,7 @@
     return new Promise((resolve) => {
       const failed = { error: `${file.name} did not reach the server. Try again.` };
       const request = new XMLHttpRequest();
-      request.open("PUT", "/upload");
+      request.open("PUT", `${window.rootunroot.prefix()}upload`);
       request.responseType = "json";
       request.setRequestHeader("X-File-Name", encodeURIComponent(file.name));
       request.setRequestHeader("X-Owner", owner);

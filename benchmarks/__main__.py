@@ -14,6 +14,7 @@ NAMES = (
     "lessons",
     "commands",
     "scale",
+    "load",
     "accuracy",
     "coverage",
     "tune",

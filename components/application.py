@@ -4,12 +4,12 @@ import time
 from pathlib import Path
 from threading import Thread
 
-from dash import Dash, Input, Output, dcc, html
+from dash import Dash, Input, Output, dcc, get_asset_url, html
 
 from rootunroot.analysis.datasets import Datasets
 from rootunroot.analysis.store import Store
 
-from . import data_panel, navigation
+from . import data_panel, navigation, script_dialog
 from .config import Config
 from .guard import guard
 from .pages import explore, learn, review, smooth
@@ -20,7 +20,7 @@ _SWEEP_SECONDS = 600
 _INDEX = """<!DOCTYPE html>
 <html lang="en">
 <head>{%metas%}<title>{%title%}</title>
-<link rel="icon" href="/assets/icon.svg" type="image/svg+xml">{%css%}</head>
+<link rel="icon" href="{icon}" type="image/svg+xml">{%css%}</head>
 <body>{%app_entry%}
 <input type="file" id="file-input" multiple hidden aria-label="Files to load">
 {%config%}{%scripts%}{%renderer%}</body>
@@ -33,17 +33,18 @@ def create_app(config: Config) -> Dash:
         assets_folder=str(Path(__file__).resolve().parents[1] / "assets"),
         title="rootunroot",
         update_title="",
-        index_string=_INDEX,
         health_endpoint="health",
         enable_mcp=False,
         suppress_callback_exceptions=True,  # Pages are built when they are first visited.
     )
+    app.index_string = _INDEX.replace("{icon}", get_asset_url("icon.svg"))
     store = Store(config.data_folder)
     datasets = Datasets(store)
     app.layout = html.Div(
         [
             _header(),
             *navigation.layout(),
+            *script_dialog.layout(),
             dcc.Store(id="display"),
             dcc.Store(id="opened-at"),
             dcc.Store(id="saved-settings"),
@@ -55,9 +56,10 @@ def create_app(config: Config) -> Dash:
         "() => window.rootunroot.display()", Output("display", "data"), Input("theme", "id")
     )
     navigation.register(app)
+    script_dialog.register(app)
     review.register(app, datasets)
     app.clientside_callback(
-        "() => [location.pathname, location.search]",
+        "() => [window.rootunroot.ownPath(), location.search]",
         Output("opened-at", "data"),
         Input("theme", "id"),
     )
@@ -65,7 +67,7 @@ def create_app(config: Config) -> Dash:
     smooth.register(app, datasets)
     data_panel.register(app, datasets, config.preload)
     explore.register(app, datasets, config.preload)
-    add_upload_route(app.server, store)
+    add_upload_route(app.server, store, app.config.routes_pathname_prefix)
     guard(app, config.allowed_hosts)
     Thread(target=_sweep_forever, args=[store], daemon=True).start()
     return app
@@ -74,7 +76,7 @@ def create_app(config: Config) -> Dash:
 def _header() -> html.Header:
     return html.Header(
         [
-            html.Img(src="/assets/icon.svg", alt=""),
+            html.Img(src=get_asset_url("icon.svg"), alt=""),
             html.H1("rootunroot"),
             navigation.links(),
             html.Button("Light / dark", id="theme", className="quiet"),

@@ -4,7 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from dash import Dash, Input, Output, State, dcc, html, no_update
+from dash import (
+    Dash,
+    Input,
+    Output,
+    State,
+    dcc,
+    get_relative_path,
+    html,
+    no_update,
+    strip_relative_path,
+)
 
 from .pages import explore, learn, review, smooth
 
@@ -29,7 +39,12 @@ PAGES = (
 
 
 def links() -> html.Nav:
-    return html.Nav([dcc.Link(page.name, href=page.path, id=f"link-{page.name}") for page in PAGES])
+    return html.Nav(
+        [
+            dcc.Link(page.name, href=get_relative_path(page.path), id=f"link-{page.name}")
+            for page in PAGES
+        ]
+    )
 
 
 def layout() -> list[Any]:
@@ -57,7 +72,7 @@ def register(app: Dash) -> None:
     )
     def turn_to(path: str | None, built: list[int]) -> dict[str, Any]:
         paths = [page.path for page in PAGES]
-        first_part = "/" + (path or "").strip("/").split("/")[0]
+        first_part = "/" + (strip_relative_path(path) or "").split("/")[0]
         current = paths.index(first_part) if first_part in paths else 0
         needed = (PAGES[current].name, PAGES[current].built_with)
         new = [i for i, page in enumerate(PAGES) if page.name in needed and i not in built]

@@ -12,8 +12,8 @@ from rootunroot.core.limits import enforce_limit
 _LONGEST_NAME = 120
 
 
-def add_upload_route(server: Flask, store: Store) -> None:
-    @server.put("/upload")
+def add_upload_route(server: Flask, store: Store, prefix: str) -> None:
+    @server.put(f"{prefix}upload")
     def upload() -> tuple[dict[str, str], int]:
         given = unquote(request.headers.get("X-File-Name", ""))
         name = "".join(filter(str.isprintable, given))[:_LONGEST_NAME] or "upload"
@@ -21,7 +21,10 @@ def add_upload_route(server: Flask, store: Store) -> None:
         owner = owner if is_key(owner) else new_key()
         try:
             enforce_limit("upload_bytes", request.content_length or 0, name)
-            return {"owner": owner, "table": store.add(owner, name, request.stream)}, 200
+            return {
+                "owner": owner,
+                "table": store.add(owner, name, request.stream, request.content_length),
+            }, 200
         except InputError as error:
             return {"error": str(error)}, 422
         except (OSError, duckdb.IOException):

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from .arrivals.arrivals import Arrivals as Arrivals
     from .arrivals.options import Question as Question
     from .arrivals.read import read_arrivals as read_arrivals
+    from .arrivals.read import read_columns as read_columns
     from .arrivals.receipt import Receipt as Receipt
     from .core.bands import Band as Band
     from .core.comparison import Comparison as Comparison
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 _NAMES = {
     "arrivals.arrivals": ["Arrivals"],
     "arrivals.options": ["Question"],
-    "arrivals.read": ["read_arrivals"],
+    "arrivals.read": ["read_arrivals", "read_columns"],
     "arrivals.receipt": ["Receipt"],
     "core.bands": ["Band"],
     "core.errors": ["InputError"],

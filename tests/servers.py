@@ -25,11 +25,12 @@ def fetch(url):
 
 
 @contextmanager
-def serving(command, port, data_folder, cwd=None, **environment):
+def serving(command, port, data_folder, cwd=None, prefix="/", **environment):
     """Run `command` until the block ends, and give its address once it answers."""
     env = {**os.environ, "ROOTUNROOT_DATA_DIR": str(data_folder), **environment}
+    env |= {"DASH_URL_BASE_PATHNAME": prefix} if prefix != "/" else {}
     process = subprocess.Popen(list(map(str, command)), cwd=cwd, env=env, stdout=subprocess.DEVNULL)
-    address = f"http://127.0.0.1:{port}/"
+    address = f"http://127.0.0.1:{port}{prefix}"
     try:
         for _ in range(600):
             if process.poll() is not None:

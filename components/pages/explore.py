@@ -14,8 +14,9 @@ from rootunroot.analysis.settings import INTERVALS
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.errors import InputError
 from rootunroot.export.csv import curve_csv
+from rootunroot.export.script import explore_script
 
-from .. import data_panel, filter_panel, fit_panel, overlay_panel, receipt_panel
+from .. import data_panel, filter_panel, fit_panel, overlay_panel, receipt_panel, script_dialog
 from ..config import Preload
 from ..controls import download_menu, field, options, outputs, segments, show_link, summary
 from ..diagnostics_panel import diagnostics_panel
@@ -101,7 +102,7 @@ def _downloads() -> html.Details:
     for panel in PANELS:
         target: dict[str, Any] = {"data-panel": panel}
         buttons.append(html.Button(f"{panel.capitalize()} plot (PNG)", **target))
-    return download_menu("csv", buttons)
+    return download_menu("csv", [*buttons, html.Button(script_dialog.LABEL, id="copy-script")])
 
 
 def _view(given: dict[str, Any], arrivals: Arrivals, moved: set[str]) -> tuple[Any, dict[str, Any]]:
@@ -198,7 +199,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
         output=Output("csv", "data"),
         inputs={
             "given": {
-                "clicks": Input("download-csv", "n_clicks"),
+                **{name: Input(name, "n_clicks") for name in ("download-csv", "copy-script")},
                 **{name: State(name, "value") for name in _CONTROLS},
                 **{name: State(name, "data") for name in ("dataset", "where")},
             }
@@ -208,7 +209,14 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
     def download(given: dict[str, Any]) -> Any:
         try:
             arrivals = filter_panel.selected(datasets, given)
-            text = curve_csv(explore(arrivals, fit_panel.turned(given, (), arrivals)))
+            result = explore(arrivals, fit_panel.turned(given, (), arrivals))
+            if ctx.triggered_id == "copy-script":
+                dataset = Dataset.from_json(given["dataset"])
+                script_dialog.show_script(
+                    explore_script(dataset, datasets.file_names(dataset), result)
+                )
+                return no_update
+            text = curve_csv(result)
         except InputError:
             return no_update  # The page already shows this error.
         return {"content": text, "filename": "rootunroot-curve.csv", "type": "text/csv"}

@@ -3,7 +3,19 @@
 from contextlib import suppress
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import (
+    ALL,
+    Dash,
+    Input,
+    Output,
+    State,
+    ctx,
+    dcc,
+    get_relative_path,
+    html,
+    no_update,
+    strip_relative_path,
+)
 from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.links import MANGLED, decode, encode
@@ -22,13 +34,17 @@ def layout() -> html.Div:
     contents = []
     for talk, lessons in TALKS.items():
         links = [
-            dcc.Link(lesson.question, href=f"/learn/{lesson.name}", id={"lesson": lesson.name})
+            dcc.Link(
+                lesson.question,
+                href=get_relative_path(f"/learn/{lesson.name}"),
+                id={"lesson": lesson.name},
+            )
             for lesson in lessons
         ]
         start = list(LESSONS).index(lessons[0].name) + 1
         contents.append(
             html.Section(
-                [html.H3(talk), html.Ol([html.Li(link) for link in links], start=str(start))]
+                [html.H2(talk), html.Ol([html.Li(link) for link in links], start=str(start))]
             )
         )
     return html.Div(
@@ -50,7 +66,7 @@ def _are_allowed(lesson: Lesson, values: dict[str, Any]) -> bool:
 
 def _opened(path: str, search: str) -> tuple[Lesson, dict[str, Any], bool]:
     """The lesson, its values, and whether the address was sound."""
-    name = path.removeprefix("/learn").strip("/")
+    name = path.removeprefix("learn").strip("/")
     lesson = LESSONS.get(name, _FIRST)
     with suppress(InputError):
         values = decode(search, _defaults(lesson))
@@ -96,13 +112,17 @@ def _lesson(lesson: Lesson, values: dict[str, Any], is_sound: bool) -> list[Any]
         ),
         dcc.Link(
             "←",
-            href=f"/learn/{before}",
+            href=get_relative_path(f"/learn/{before}"),
             id="lesson-before",
             className="button",
             title="Previous lesson",
         ),
         dcc.Link(
-            "→", href=f"/learn/{after}", id="lesson-after", className="button", title="Next lesson"
+            "→",
+            href=get_relative_path(f"/learn/{after}"),
+            id="lesson-after",
+            className="button",
+            title="Next lesson",
         ),
     ]
     words = [
@@ -144,9 +164,9 @@ def register(app: Dash) -> None:
         Input("address", "search"),
     )
     def open_lesson(path: str | None, search: str | None) -> tuple[list[Any], list[str]]:
-        if not (path or "").startswith("/learn"):
+        if not (path := strip_relative_path(path) or "").startswith("learn"):
             raise PreventUpdate
-        lesson, values, is_sound = _opened(path or "", search or "")
+        lesson, values, is_sound = _opened(path, search or "")
         return _lesson(lesson, values, is_sound), [
             "current" * (name == lesson.name) for name in LESSONS
         ]
@@ -207,7 +227,10 @@ def register(app: Dash) -> None:
                 no_update if values[name] == value else values[name]
                 for name, value in before.items()
             ],
-            "explore": [f"/{encode(explore, dict.fromkeys(explore))}", not picture.explore],
+            "explore": [
+                get_relative_path(f"/{encode(explore, dict.fromkeys(explore))}"),
+                not picture.explore,
+            ],
             "progress": [str(done), done == lesson.batches],
         }
 

@@ -3,7 +3,19 @@
 import base64
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
+from dash import (
+    ALL,
+    Dash,
+    Input,
+    Output,
+    State,
+    ctx,
+    dcc,
+    html,
+    no_update,
+    set_props,
+    strip_relative_path,
+)
 from dash.dcc.express import send_bytes, send_string
 from dash.exceptions import PreventUpdate
 
@@ -12,10 +24,11 @@ from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import Review, ReviewSettings, Topic
 from rootunroot.core.errors import InputError
 from rootunroot.export.csv import as_csv
+from rootunroot.export.script import compare_script, plan_script
 from rootunroot.export.tables import SHOWN, caption, table_text
 from rootunroot.export.workbook import workbook
 
-from .. import filter_panel, fit_panel
+from .. import filter_panel, fit_panel, script_dialog
 from ..controls import download_menu, field, options, outputs, segments, summary
 from ..figures.compare import compare_figure
 from ..figures.plan import topic_figures
@@ -80,6 +93,7 @@ def _page(page: str, rail: list[Any], tools: list[Any]) -> html.Div:
         "workbook": "Everything (Excel)",
         **{name: f"{name} (CSV)" for name in _TABLES[page]},
         "settings": "Settings (JSON)",
+        "script": script_dialog.LABEL,
     }
     buttons = [html.Button(label, id={"take": name, "page": page}) for name, label in files.items()]
     load = dcc.Upload(
@@ -144,7 +158,7 @@ def register(app: Dash, datasets: Datasets) -> None:
         },
     )
     def show(given: dict[str, Any]) -> dict[str, Any]:
-        if (page := (given["path"] or "").strip("/")) not in _TABLES:
+        if (page := (strip_relative_path(given["path"]) or "")) not in _TABLES:
             raise PreventUpdate
         parts: dict[str, Any] = {f"{page}-problem.children": None}
         try:
@@ -193,6 +207,8 @@ def register(app: Dash, datasets: Datasets) -> None:
             if "settings" in trigger:
                 set_props(trigger, {"contents": None})  # So that the same file can be loaded again.
                 _load(ReviewSettings.from_text(base64.b64decode(value.partition(",")[2])))
+            elif trigger["take"] == "script":
+                script_dialog.show_script(_script(datasets, given, trigger["page"]))
             else:
                 file = _file(_review(datasets, given), trigger["take"])
         except InputError as error:
@@ -213,7 +229,7 @@ def _split_controls(datasets: Datasets, given: dict[str, Any]) -> dict[str, Any]
     parts: dict[str, Any] = {"review-by.options": options(splits)}
     if given["review-by"] not in splits:
         given["review-by"] = parts["review-by.value"] = next(iter(splits), None)
-    if splits and (given["path"] or "").strip("/") == "compare":
+    if splits and (strip_relative_path(given["path"]) or "") == "compare":
         names = list(_review(datasets, given).comparing.candidates)
         if (kept := [name for name in given["review-groups"] or [] if name in names]) != given[
             "review-groups"
@@ -273,6 +289,13 @@ def _tables(topic: Topic) -> list[html.Div]:
             )
         )
     return cards
+
+
+def _script(datasets: Datasets, given: dict[str, Any], page: str) -> str:
+    dataset, review = Dataset.from_json(given["dataset"]), _review(datasets, given)
+    if page == "compare":
+        return compare_script(dataset, datasets.file_names(dataset), review.comparing)
+    return plan_script(dataset, datasets.file_names(dataset), review.plan)
 
 
 def _file(review: Review, name: str) -> Any:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dash import dcc, html
+from dash import dcc, get_relative_path, html
 
 from rootunroot.analysis.comparing import CompareSettings
 from rootunroot.analysis.plan import PlanSettings
@@ -27,7 +27,11 @@ _NUMBERS = {
 
 
 def _source(page: str) -> html.Section:
-    link = dcc.Link("Change the data, filters or smoother in Explore", href="/", className="help")
+    link = dcc.Link(
+        "Change the data, filters or smoother in Explore",
+        href=get_relative_path("/"),
+        className="help",
+    )
     return html.Section([html.Div([html.P(id=f"{page}-source", className="source"), link])])
 
 

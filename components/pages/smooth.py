@@ -11,7 +11,9 @@ from rootunroot.analysis.smoothing import Smoothing, weights_label, zeros_are_un
 from rootunroot.arrivals.table import listed
 from rootunroot.core.errors import InputError
 from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
+from rootunroot.export.script import smooth_script
 
+from .. import script_dialog
 from ..controls import download_menu, options, outputs, show_link, summary
 from ..figures.smooth import colour_of, smooth_figure
 from ..figures.theme import Theme, graph, theme_for
@@ -44,6 +46,7 @@ def layout() -> html.Div:
     buttons = [
         html.Button("Curve and band (CSV)", id="smooth-download-curve"),
         html.Button("Weights and leverages (CSV)", id="smooth-download-points"),
+        html.Button(script_dialog.LABEL, id="smooth-script"),
     ]
     restore = html.Button("Bring all points back", id="smooth-restore", hidden=True)
     tools = html.Div([restore, download_menu("smooth-csv", buttons)], className="tools")
@@ -125,7 +128,7 @@ def register(app: Dash, datasets: Datasets) -> None:
         output=Output("smooth-csv", "data"),
         inputs={
             "given": {
-                **{name: Input(name, "n_clicks") for name in _DOWNLOADS},
+                **{name: Input(name, "n_clicks") for name in (*_DOWNLOADS, "smooth-script")},
                 **{name: State(f"smooth-{name}", "value") for name in controls.NAMES},
                 **{name: State(f"smooth-{name}", "data") for name in ("table", "gone")},
             }
@@ -136,9 +139,13 @@ def register(app: Dash, datasets: Datasets) -> None:
         if not given.get(button := str(ctx.triggered_id)):
             return no_update
         try:
-            result = datasets.smoothing(
-                Dataset.from_json(given["table"]), controls.settings_of(given)
-            )
+            dataset = Dataset.from_json(given["table"])
+            result = datasets.smoothing(dataset, controls.settings_of(given))
+            if button == "smooth-script":
+                script_dialog.show_script(
+                    smooth_script(dataset, datasets.file_names(dataset), result)
+                )
+                return no_update
         except InputError:
             return no_update  # The page already shows this error.
         name = f"rootunroot-smooth-{button.rsplit('-')[-1]}.csv"

@@ -39,6 +39,7 @@ class CompareSettings:
         check_choice("on", self.on, ON)
         if self.recent_weeks not in range(1, 530):
             raise InputError("The recent period must be a whole number of weeks, from 1 up.")
+        object.__setattr__(self, "by", str(self.by) if self.by else None)
         object.__setattr__(self, "groups", tuple(map(str, self.groups or ())))
 
 

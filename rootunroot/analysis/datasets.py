@@ -12,7 +12,7 @@ from ..arrivals.arrivals import Arrivals
 from ..arrivals.measures import Handling, Measures, handling_time
 from ..arrivals.options import Filters, Reading
 from ..arrivals.parse import parse, usable_tables
-from ..arrivals.read import with_tables
+from ..arrivals.read import read_columns
 from ..arrivals.rows import Rows
 from ..arrivals.table import Table
 from ..core.errors import InputError
@@ -94,6 +94,9 @@ class Datasets:
                 rows.save(path)
         return self._load(store.path(owner, key, "rows"))
 
+    def file_names(self, dataset: Dataset) -> list[str]:
+        return [self.store.file_name(dataset.owner, key) for key in dataset.tables]
+
     def review(self, dataset: Dataset, settings: ReviewSettings) -> Review:
         return self._review(self.open(dataset, settings.filters, settings.axis), dataset, settings)
 
@@ -116,7 +119,7 @@ class Datasets:
 
     def _read_measures(self, dataset: Dataset) -> Measures:
         if not dataset.tables:
-            return with_tables(simulate.far_out_points(), lambda files: Measures(files, Reading()))
+            return read_columns(simulate.far_out_points())
         return Measures(
             [self.store.tables(dataset.owner, key) for key in dataset.tables], dataset.reading
         )

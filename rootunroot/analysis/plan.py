@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import time
+from datetime import date, time
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from ..planning.queues import staff
 
 _MOST_DAYS_AHEAD = 92
 _HISTORY_DAYS = 400
+LEAST_STAFFED_CALLS = 0.5  # Less is the night's trickle, which no one is rostered for.
 _BUSY_LEVEL = 0.8  # The upper end of this range is exceeded on one day in ten.
 
 
@@ -94,7 +96,7 @@ class Plan:
     @cached_property
     def so_far(self) -> pd.Series | None:
         history, today = self._tables
-        typed = re.split(r"[\s,;]+", (self.settings.so_far or "").strip(" ,;\n"))
+        typed = re.split(r"[\s,;]+", str(self.settings.so_far or "").strip(" ,;\n"))
         if typed == [""]:
             return today if today is not None and today.name == self.dates[0] else None
         if len(typed) > history.shape[1] or not all(
@@ -106,18 +108,20 @@ class Plan:
             )
         return pd.Series(map(float, typed), history.columns[: len(typed)])
 
+    @cached_property
+    def closed(self) -> list[date]:
+        """The coming holidays and days left out."""
+        filters = self.arrivals.filters
+        days = np.array([parse_day(self.history.index[-1]), parse_day(self.dates[-1])])
+        holidays = holiday_names(filters.holidays, days) if filters.holidays else {}
+        return [date_of(day) for day in (*holidays, *filters.without) if day > days[0]]
+
     def _each_day(
         self, predict: Callable[..., pd.DataFrame | pd.Series], level: float
     ) -> dict[pd.Timestamp, pd.DataFrame]:
-        filters, days = (
-            self.arrivals.filters,
-            np.array([parse_day(self.history.index[-1]), parse_day(self.dates[-1])]),
-        )
-        holidays = holiday_names(filters.holidays, days) if filters.holidays else {}
-        closed = [date_of(day) for day in (*holidays, *filters.without) if day > days[0]]
         return {
-            date: predict(date, level, self.so_far if date == self.dates[0] else None, closed)
-            for date in self.dates
+            day: predict(day, level, self.so_far if day == self.dates[0] else None, self.closed)
+            for day in self.dates
         }
 
     def _by_interval(self, level: float) -> pd.DataFrame:
@@ -148,28 +152,27 @@ class Plan:
         )
 
     @cached_property
-    def staffing(self) -> pd.DataFrame:
+    def queue(self) -> dict[str, Any]:
+        """What `staff` needs besides the calls."""
         s, seconds = self.settings, self.handling.seconds
         if not (is_number(seconds) and seconds > 0):
             raise InputError("The handle time must be above 0 seconds.")
-        calls = self.forecast["mean"].to_numpy()
-        # A forecast of a fraction of a call is the night's trickle, which no one is rostered for.
+        names = ("target", "within_seconds", "shrinkage", "patience_seconds", "max_occupancy")
+        return {
+            "minutes": self.minutes,
+            "handle_seconds": float(seconds + s.wrap_seconds),
+            **{name: getattr(s, name) for name in names},
+        }
+
+    @cached_property
+    def staffing(self) -> pd.DataFrame:
+        queue, calls = self.queue, self.forecast["mean"].to_numpy()
         loads = (
-            np.where(calls < 0.5, 0, load)
+            np.where(calls < LEAST_STAFFED_CALLS, 0, load)
             for load in (calls, self._by_interval(_BUSY_LEVEL)["upper"])
         )
         average, busy = (
-            staff(
-                load,
-                self.minutes,
-                seconds + s.wrap_seconds,
-                s.target,
-                s.within_seconds,
-                s.shrinkage,
-                s.patience_seconds,
-                max_occupancy=s.max_occupancy,
-            )
-            for load in (load * self.minutes / self._lengths.clip(min=1) for load in loads)
+            staff(load * self.minutes / self.lengths.clip(min=1), **queue) for load in loads
         )
         results = {
             name: getattr(average, name)
@@ -180,7 +183,7 @@ class Plan:
         )
 
     @cached_property
-    def _lengths(self) -> np.ndarray:
+    def lengths(self) -> np.ndarray:
         """Minutes open in each interval: the first and last may be cut short by the hours."""
         start, end = (second // 60 for second in self.arrivals.selection.seconds)
         edges = np.append(np.arange(start // self.minutes * self.minutes, end, self.minutes), end)
@@ -212,7 +215,7 @@ class Plan:
     def staffing_sentence(self) -> str:
         s, table = self.settings, self.staffing
         usual, busy = (
-            table[name].to_numpy() @ self._lengths / 60
+            table[name].to_numpy() @ self.lengths / 60
             for name in ("scheduled", "busy_day_scheduled")
         )
         queue = "Erlang A" if s.patience_seconds else "Erlang C"

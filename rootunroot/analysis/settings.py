@@ -65,12 +65,17 @@ class FitSettings:
         is_clock = arrivals.layout.kind != "numbers"
         return 60.0 if is_clock and self.smoother_class.amount == "bandwidth" else 1.0
 
-    def estimate(self, arrivals: Arrivals) -> Fit:
+    def smoother_for(self, arrivals: Arrivals) -> Smoother:
         kind = self.smoother_class
         parameters = {name: getattr(self, name) for name in OPTIONS if self.takes(name)}
         if self.amount is not None:
             if not kind.amount:
                 raise InputError("The automatic mixture has no amount to set. Choose a smoother.")
             parameters[kind.amount] = self.amount / self.amount_scale(arrivals)
+        return kind(**parameters)
+
+    def estimate(self, arrivals: Arrivals) -> Fit:
         bins = "auto" if self.bins is None else self.bins
-        return arrivals.estimate(bins, kind(**parameters), self.weights, unroot=self.unroot)
+        return arrivals.estimate(
+            bins, self.smoother_for(arrivals), self.weights, unroot=self.unroot
+        )

@@ -16,7 +16,7 @@ from ..arrivals import sql
 from ..arrivals.containers import open_tables
 from ..arrivals.table import Table
 from ..core.errors import InputError
-from ..core.limits import enforce_limit
+from ..core.limits import enforce_limit, limit
 
 KEEP_SECONDS = 24 * 3600
 
@@ -70,18 +70,26 @@ class Store:
             path.chmod(0o600)
             path.replace(self.path(owner, key, kind))
 
-    def add(self, owner: str, name: str, stream: IO[bytes]) -> str:
+    def add(self, owner: str, name: str, stream: IO[bytes], size: int | None = None) -> str:
         """Stream a file to disk and keep each of its tables as Parquet. Returns the first's key."""
         with self.scratch(owner) as received, self.scratch(owner) as folder:
+            room = limit("stored_bytes") - self.stored_bytes()
             with received.open("wb") as out:
                 while block := stream.read(_COPY_BYTES):
                     enforce_limit("upload_bytes", out.tell() + len(block), name)
+                    if out.tell() + len(block) > room:
+                        raise InputError(
+                            f"The server has no room for {name}. Delete uploads that you no longer "
+                            "need, or ask its operator to raise ROOTUNROOT_MAX_STORED_BYTES."
+                        )
                     out.write(block)
+                if size and out.tell() < size:  # gunicorn ends a broken stream as if it were whole.
+                    raise InputError(f"The upload of {name} was interrupted. Drop the file again.")
             tables = open_tables(received, folder, name)
             keys = [new_key() for _ in tables]
             for key, table in reversed(list(zip(keys, tables, strict=True))):
                 with self.writing(owner, key, "table") as path:
-                    note = {**asdict(table), "source": "", "parts": keys}
+                    note = {**asdict(table), "source": "", "parts": keys, "file": name}
                     sql.write_parquet(f"FROM {table.source}", path, note)
         return keys[0]
 
@@ -105,6 +113,18 @@ class Store:
             columns, notes = tuple(note["columns"]), tuple(note["notes"])
             tables.append(Table(note["name"], columns, sql.parquet(path), notes, note["sheet"]))
         return tables
+
+    def file_name(self, owner: str, key: str) -> str:
+        """As it was uploaded, where a table's name may be that of an archive's member."""
+        self.keep(owner, key)
+        return str(sql.parquet_note(self.path(owner, key, "table"))["file"])
+
+    def stored_bytes(self) -> int:
+        total = 0
+        for file in self._root.glob("*/*"):
+            with suppress(FileNotFoundError):  # Another worker may have just deleted it.
+                total += file.stat().st_size
+        return total
 
     def keep(self, owner: str, key: str) -> None:
         """Start an upload's 24 hours again."""

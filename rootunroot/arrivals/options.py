@@ -51,7 +51,12 @@ class Reading:
             raise InputError("time takes one column, or a date column and a clock column.")
         if self.decimal not in (None, ".", ","):
             raise InputError(f'decimal must be "." or ","; got {self.decimal!r}.')
+        if self.day_first not in (None, True, False):
+            raise InputError(f"day_first must be true or false; got {self.day_first!r}.")
         object.__setattr__(self, "time", time)
+        for name in ("count", "id", "sheet"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, str(value))
         object.__setattr__(self, "keep_midnight", bool(self.keep_midnight))
         if self.timezone is not None:
             object.__setattr__(self, "timezone", checked_zone(self.timezone))
@@ -92,7 +97,7 @@ class Filters:
             tuple(
                 sorted({parse_day(day) for text in _as_texts(without) for day in text.split(",")})
             ),
-            holidays or None,
+            str(holidays) if holidays else None,
         )
 
     def as_options(self) -> dict[str, Any]:

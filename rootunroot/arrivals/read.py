@@ -11,6 +11,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeVar
 from ..core.errors import InputError
 from .arrivals import Arrivals
 from .containers import open_tables
+from .measures import Measures
 from .options import DateLike, Filters, HoursLike, Reading, WeekdaysLike, WhereLike
 from .parse import parse
 from .table import Table
@@ -71,6 +72,16 @@ def read_arrivals(
     reading = Reading(time or (), count, id, day_first, decimal, sheet, timezone, keep_midnight)  # type: ignore[arg-type]
     filters = Filters.parse(hours, weekdays, where, since, until, without, holidays)
     return Arrivals(with_tables(source, lambda files: parse(files, reading)), filters, axis)
+
+
+def read_columns(
+    source: "FileLike | Iterable[FileLike] | pd.DataFrame", **reading: Any
+) -> Measures:
+    """A table's numbers, durations and times of day, for `smooth`: `.names` and `.values(name)`.
+
+    It takes the reading options of `read_arrivals`, from `time` to `keep_midnight`.
+    """
+    return with_tables(source, lambda files: Measures(files, Reading(**reading)))
 
 
 def with_tables(source: object, build: Callable[[list[list[Table]]], T]) -> T:

@@ -10,6 +10,7 @@ _DEFAULTS = {
     "rows": 100_000_000,
     "upload_bytes": 2_000_000_000,
     "unpacked_bytes": 10_000_000_000,
+    "stored_bytes": 20_000_000_000,
 }
 
 

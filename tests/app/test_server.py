@@ -1,3 +1,4 @@
+import errno
 import io
 import os
 import stat
@@ -96,3 +97,31 @@ def test_unused_uploads_expire_and_other_files_stay(tmp_path, uploaded):
         store.sweep()
         assert len(stored(tmp_path)) == remaining
     assert foreign.exists()
+
+
+def test_a_full_server_says_so_and_keeps_what_it_has(client, tmp_path, monkeypatch):
+    client.put("/upload", data=LOG)
+    [kept] = stored(tmp_path)
+    monkeypatch.setenv("ROOTUNROOT_MAX_STORED_BYTES", str(kept.stat().st_size + len(LOG) - 1))
+    assert "no room" in client.put("/upload", data=LOG).json["error"]
+    assert stored(tmp_path) == [kept]
+
+
+def test_a_full_disk_says_so_and_keeps_what_it_has(client, tmp_path, monkeypatch):
+    def write_until_full(query, path, note):
+        path.write_bytes(b"PAR1")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    client.put("/upload", data=LOG)
+    kept = stored(tmp_path)
+    monkeypatch.setattr("rootunroot.arrivals.sql.write_parquet", write_until_full)
+    assert "disk may be full" in client.put("/upload", data=LOG).json["error"]
+    assert stored(tmp_path) == kept
+
+
+def test_an_interrupted_upload_is_not_taken_for_a_shorter_file(client, tmp_path):
+    promised = {"CONTENT_LENGTH": str(2 * len(LOG))}
+    for server in ({}, {"wsgi.input_terminated": True}):
+        reply = client.put("/upload", data=LOG, environ_overrides=promised | server)
+        assert reply.status_code in (400, 422)
+        assert stored(tmp_path) == []

@@ -2,7 +2,7 @@ from math import factorial
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.stats import gaussian_kde
 from statsmodels.nonparametric.kernel_regression import KernelReg
@@ -94,6 +94,7 @@ def test_the_fast_path_is_within_a_thousandth_of_the_range(rng, design, kernel, 
     weights=st.sampled_from(["none", "robust", "inverse"]),
     n=st.sampled_from([12, 80, 9000]),
 )
+@example(seed=17, degree=2, kernel="epanechnikov", bandwidth=1e4, weights="robust", n=9000)
 def test_gaps_ties_and_missing_values_give_no_wild_number(
     seed, degree, kernel, bandwidth, weights, n
 ):

@@ -105,7 +105,13 @@ class SmoothCurve:
         return nodes, self._fit.at_own_places(nodes)
 
     def _between_nodes(self, x: Floats, which: int) -> Floats:
-        return np.interp(x, self._at_nodes[0], self._at_nodes[1][which])
+        nodes, values = self._at_nodes[0], self._at_nodes[1][which]
+        known = np.isfinite(values)
+        if known.all() or not known.any():
+            return np.interp(x, nodes, values)
+        # A node with no fit must not take it from points that lie beside a sound one.
+        is_near_known = np.interp(x, nodes, known) >= 0.5
+        return np.where(is_near_known, np.interp(x, nodes[known], values[known]), np.nan)
 
     @cached_property
     def _weights(self) -> Floats:

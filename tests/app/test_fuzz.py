@@ -1,0 +1,81 @@
+"""Whatever is typed gives a result or an InputError, never a traceback."""
+
+import json
+from dataclasses import fields
+from pathlib import Path
+from urllib.parse import urlencode
+
+import pandas as pd
+import pytest
+
+import rootunroot as ru
+from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.links import from_explore_link
+from rootunroot.analysis.review import ReviewSettings
+from rootunroot.analysis.settings import FitSettings
+from rootunroot.analysis.store import Store
+from rootunroot.arrivals.options import Filters
+
+ODD = [None, True, -1, 0, 2.5, 1e300, 10**30, float("nan"), "", "x", "7-", "²", [], [[1]], {"a": 1}]
+PARTS = {name: part for name, part in vars(ReviewSettings()).items() if name != "axis"}
+TOPICS = {"compare": ["compare"], "plan": ["staffing"]}
+
+
+@pytest.fixture(scope="module")
+def datasets():
+    return Datasets(Store(Path("unused")))
+
+
+def is_refused(action, *given):
+    try:
+        action(*given)
+    except ru.InputError as error:
+        assert len(str(error)) > 15
+        return True
+    return False
+
+
+@pytest.mark.parametrize(
+    ("part", "name"), [(part, f.name) for part, own in PARTS.items() for f in fields(own)]
+)
+def test_each_entry_of_a_settings_file(datasets, part, name):
+    def use(value):
+        stored = {"format": 1, "compare": {"by": "recent", "recent_weeks": 2}}
+        stored[part] = {**stored.get(part, {}), name: value}
+        settings = ReviewSettings.from_text(json.dumps(stored))
+        if part == "reading":
+            ru.read_arrivals(pd.DataFrame({"t": ["2026-01-05 09:00"]}), **vars(settings.reading))
+        for topic in TOPICS.get(part, ["arrivals"]):
+            datasets.review(Dataset(), settings).topic(topic)
+
+    refused = [is_refused(use, value) for value in ODD]
+    assert any(refused) or name in (
+        "keep_midnight",
+        "sheet",
+        "groups",
+        "degree",
+        "kernel",
+        "wavelet",
+        "rule",
+    )
+
+
+@pytest.mark.parametrize(
+    "name", ["example", "n", "seed", "axis", *vars(FitSettings()), *vars(Filters())]
+)
+def test_each_entry_of_a_link(datasets, name):
+    links = [urlencode({name: json.dumps(value)}) for value in ODD]
+    refused = [is_refused(from_explore_link, link, datasets) for link in links]
+    assert any(refused) or name in ("degree", "kernel", "wavelet", "rule")
+
+
+def test_damaged_stamps_are_read_rightly_or_counted_as_skipped(rng):
+    sound = pd.date_range("2026-03-02 08:00", periods=200, freq="173s")
+    for spelling in ("%Y-%m-%d %H:%M:%S", "%d %b %Y %I:%M %p", "%Y/%m/%d %H:%M"):
+        stamps = list(sound.strftime(spelling))
+        for row in rng.choice(len(stamps), 6, replace=False):
+            at = rng.integers(len(stamps[row]))
+            stamps[row] = stamps[row][:at] + rng.choice(list("x:/-²'\\%")) + stamps[row][at + 1 :]
+        receipt = ru.read_arrivals(pd.DataFrame({"when": stamps})).receipt
+        assert receipt.used + receipt.skipped == 200
+        assert receipt.used >= 194
