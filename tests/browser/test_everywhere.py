@@ -1,11 +1,13 @@
-"""What holds on every page: accessibility, phone width, "Copy as Python", and a URL prefix."""
+"""What holds across the pages: access, width, copied code, a URL prefix and users' text."""
 
 import sys
 
+import numpy as np
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from rootunroot.teaching.simulate import call_log
 from tests.servers import free_port, serving
 
 PAGES = ("Explore", "Smooth", "Compare", "Plan", "Learn")
@@ -55,3 +57,32 @@ def test_under_a_url_prefix(visit, tmp_path):
         app.choose_files(file)
         app.shows("345")
         app.page.close()
+
+
+def test_after_a_fast_drag_the_last_position_wins(app):
+    track = app.page.locator("#bins-slider").bounding_box()
+    app.page.locator("#bins-slider [role=slider]").hover()
+    app.page.mouse.down()
+    for share in (0.9, 0.1, 0.95, 0.3):
+        app.page.mouse.move(track["x"] + share * track["width"], track["y"] + 10, steps=12)
+    app.page.mouse.up()
+    app.settle()
+    dragged = app.page.input_value("#bins")
+    for key in ("ArrowRight", "ArrowLeft"):
+        with app.redrawn():
+            app.nudge("bins", key)
+    assert app.page.input_value("#bins") == dragged
+
+
+def test_names_that_look_like_markup_stay_text(app, tmp_path):
+    marked = "<img src=x id=made>"
+    log = call_log().select_dtypes("datetime").iloc[:, :1]
+    log[marked] = np.resize([f"{marked}1", f"{marked}'; --"], len(log))
+    log.to_csv(file := tmp_path / "=1+1 &amp;.csv", index=False)
+    app.choose_files(file)
+    expect(app.page.locator("#badge")).to_be_hidden()
+    turn_to(app, "Compare")
+    app.pick("review-by", marked)
+    app.shows(f"{marked}'; --", "#compare-headline")
+    expect(app.page.locator("#compare-body .legendtext").first).to_contain_text(marked)
+    expect(app.page.locator("#made")).to_have_count(0)
