@@ -1,7 +1,7 @@
 // Dash's controls take no ARIA attributes, and it marks radio buttons up as a list box's options.
 (() => {
   const LISTS = ".dash-radioitems, .dash-checklist";
-  const UNNAMED = `:is(${LISTS}, [role=slider], .dash-dropdown-focus-target, .field input[type=file],
+  const UNNAMED = `:is(${LISTS}, [role=slider], .dash-dropdown-focus-target,
     .dash-range-slider-input):not([aria-label])`;
 
   function repair() {
@@ -9,8 +9,10 @@
       option.removeAttribute("role");
       option.removeAttribute("aria-selected");
     }
+    // The button beside it opens the same chooser.
+    for (const chooser of document.querySelectorAll(".field input[type=file]")) chooser.hidden = true;
     for (const control of document.querySelectorAll(UNNAMED)) {
-      const label = control.closest(".field, [role=group]")?.querySelector("label, button");
+      const label = control.closest(".field, [role=group]")?.querySelector("label");
       control.setAttribute("aria-label", label?.textContent || "Choices");
       control.removeAttribute("aria-hidden");
       if (control.matches(LISTS))

@@ -14,6 +14,7 @@ NAMES = (
     "lessons",
     "commands",
     "scale",
+    "waits",
     "load",
     "accuracy",
     "coverage",
