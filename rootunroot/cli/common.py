@@ -33,3 +33,18 @@ def check_output(out: Path | None, inputs: Sequence[Path], *suffixes: str) -> No
 def write_output(out: Path, content: str | bytes) -> None:
     out.write_bytes(content.encode() if isinstance(content, str) else content)
     say(f"Wrote {out}")
+
+
+kernel_option = click.option(
+    "--kernel",
+    default="gaussian",
+    metavar="NAME",
+    help="gaussian, epanechnikov, tricube or uniform.",
+)
+weights_option = click.option(
+    "--weights",
+    default="none",
+    metavar="G",
+    callback=number_or_word,
+    help="Design weights: none, robust, inverse or an exponent.",
+)

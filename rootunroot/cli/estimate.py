@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .common import check_output, number_or_word, write_output
+from .common import check_output, kernel_option, number_or_word, weights_option, write_output
 from .reading import open_review, reading_options
 from .review import exported
 from .terminal import say
@@ -30,19 +30,8 @@ from .terminal import say
     help="Degrees of freedom, bandwidth (minutes for times), span, threshold or knots.",
 )
 @click.option("--degree", default=1, help="The local polynomial's degree, 0 to 3.")
-@click.option(
-    "--kernel",
-    default="gaussian",
-    metavar="NAME",
-    help="gaussian, epanechnikov, tricube or uniform.",
-)
-@click.option(
-    "--weights",
-    default="none",
-    metavar="G",
-    callback=number_or_word,
-    help="Design weights: none, robust, inverse or an exponent.",
-)
+@kernel_option
+@weights_option
 @click.option("--wavelet", default="sym8", metavar="NAME", help="haar, dbN, symN or coifN.")
 @click.option("--rule", default="neighblock", type=click.Choice(["neighblock", "blockjs"]))
 @click.option("--diagnostics", is_flag=True, help="Also check the Poisson model.")

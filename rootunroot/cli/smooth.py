@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from .common import check_output, number_or_word, write_output
+from .common import check_output, kernel_option, number_or_word, weights_option, write_output
 from .reading import open_measures, reading_options
 from .terminal import say
 
@@ -20,19 +20,8 @@ _CSV = click.Path(dir_okay=False, path_type=Path)
 @click.option(
     "--bandwidth", default="auto", metavar="H", callback=number_or_word, help="In the units of x."
 )
-@click.option(
-    "--kernel",
-    default="gaussian",
-    metavar="NAME",
-    help="gaussian, epanechnikov, tricube or uniform.",
-)
-@click.option(
-    "--weights",
-    default="none",
-    metavar="G",
-    callback=number_or_word,
-    help="Design weights: none, robust, inverse or an exponent.",
-)
+@kernel_option
+@weights_option
 @click.option(
     "--design",
     default="kernel",
