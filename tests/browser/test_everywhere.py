@@ -86,3 +86,12 @@ def test_names_that_look_like_markup_stay_text(app, tmp_path):
     app.shows(f"{marked}'; --", "#compare-headline")
     expect(app.page.locator("#compare-body .legendtext").first).to_contain_text(marked)
     expect(app.page.locator("#made")).to_have_count(0)
+
+
+def test_on_a_phone_each_download_menu_opens_inside_the_window(visit):
+    app = visit(width=360)
+    for name in PAGES[:-1]:
+        turn_to(app, name)
+        app.unfold("Download")
+        box = app.page.locator(f"#page-{name} .menu > div").bounding_box()
+        assert 0 <= box["x"] <= 360 - box["width"]
