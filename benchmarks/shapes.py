@@ -1,6 +1,7 @@
-"""The accuracy suite. `auto` is tuned on TUNING and `random_shape`, and reported on HELD_OUT."""
+"""The accuracy suite. `auto` is tuned on TUNING and the drawn shapes, and reported on HELD_OUT."""
 
 import numpy as np
+from scipy import stats
 from scipy.interpolate import PchipInterpolator
 from scipy.special import expit
 
@@ -90,3 +91,32 @@ def random_shape(rng: np.random.Generator) -> Density:
     gaussian = humps(*zip(shares, places, widths, strict=True), floor=floor)
     betas = lambda t: floor + sum(w * part(t) for w, part in zip(shares, parts, strict=False))  # noqa: E731
     return Density([wavy, stepped, odd_humps, decay, gaussian, betas, day, odd_humps][family])
+
+
+# Each family of scipy.stats with the range of its shape parameter, if it has one.
+_TEXTBOOK = {
+    "t": (1.5, 10),
+    "logistic": None,
+    "laplace_asymmetric": (0.5, 2),
+    "gennorm": (0.9, 4),
+    "skewnorm": (1, 8),
+    "exponnorm": (0.5, 4),
+    "gumbel_r": None,
+    "lomax": (1.5, 8),
+    "lognorm": (0.2, 1),
+    "weibull_min": (1.1, 4),
+    "gamma": (1.2, 9),
+    "invgauss": (0.2, 1.5),
+    "fisk": (2, 6),
+    "halfnorm": None,
+}
+
+
+def textbook_shape(rng: np.random.Generator) -> Density:
+    """A named distribution, cut off somewhere in its tails."""
+    name = rng.choice(list(_TEXTBOOK))
+    shape = _TEXTBOOK[name]
+    law = getattr(stats, name)(*[rng.uniform(*shape)] if shape else [])
+    tail = 10 ** rng.uniform(-3, -1.7)
+    low, high = law.ppf(0 if np.isfinite(law.ppf(0)) else tail), law.isf(tail)
+    return Density(lambda t: law.pdf(low + (high - low) * t))

@@ -13,17 +13,19 @@ from rootunroot.core.smoothers.mixture.members import MEMBERS, fit_members, misf
 
 from .measure import print_table
 from .peers import POINTS, kdepy
-from .shapes import TUNING, random_shape
+from .shapes import TUNING, random_shape, textbook_shape
 
 _REPEATS = 12
-_RANDOM_SHAPES = 400
+_RANDOM_SHAPES = 700
+_RULED_OUT = 1e4
 _AVERSION_TO_LOSING = 0.4
 
 
 def trials(seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
     """At each size: the members' misfits and df, and their errors' products over KDEpy's."""
     rng, named = np.random.default_rng(seed), list(TUNING.values())
-    density = named[seed % len(named)] if seed < _REPEATS * len(named) else random_shape(rng)
+    drawn = random_shape if seed % 7 else textbook_shape
+    density = named[seed % len(named)] if seed < _REPEATS * len(named) else drawn(rng)
     truth, results = density.pdf(POINTS), []
     for n in (500, 5000, 50_000):
         x = density.sample(n, rng)
@@ -36,6 +38,7 @@ def trials(seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
             [np.interp(POINTS, centers, g.rate / g.rate.mean()) - truth for g in guesses]
         )
         summary = np.array([misfit_and_df(problem, guess) for guess in guesses])
+        summary[[member not in found for member in MEMBERS], 0] += _RULED_OUT
         results.append(
             (summary - [summary[0, 0], 0], errors @ errors.T / np.sum((kdepy(x) - truth) ** 2))
         )

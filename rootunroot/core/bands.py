@@ -1,9 +1,10 @@
 """Confidence bands on the root scale, where the noise is known."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from .arrays import Floats, runs
@@ -16,8 +17,8 @@ FEWEST_DAYS_FOR_SANDWICH = 8
 
 # Calibrated by simulation on the tuning shapes. Widening at bends also catches noise's largest
 # excursions, so a long tube's multiplier can give some back.
-_BEND_FROM_NOISE = 0.68  # of the half-width
-_BIAS_PER_BEND = 1.6
+_BEND_FROM_NOISE, _MEAN_BEND_FROM_NOISE = 0.6, 0.55  # of the half-width
+_WIGGLE_LENGTH = 13  # in bandwidths
 _TUBE_LENGTHS, _TUBE_TRIMS = (8, 30), (1.0, 0.87)
 
 _SIGN_FLIPS = 1000
@@ -64,20 +65,28 @@ def truth_band(scatter: Scatter, level: float, with_volume: bool) -> tuple[Float
         scatter, hat, noise, scatter.day_errors(with_volume), level, trimmed=True
     )
 
-    # A sharp bend within one bandwidth, beyond any that noise would make, marks such a feature.
-    # The fourth difference tells it from a broad bend, which the quadratic follows.
+    return middle, half_width + _allowance_for_bias(scatter, middle, half_width), hat
+
+
+def _allowance_for_bias(scatter: Scatter, middle: Floats, half_width: Floats) -> Floats:
+    """A sharp bend within one bandwidth, beyond any that noise would make, marks a narrow feature.
+
+    A run of such bends marks wiggles, and finer ones that cannot be seen often lie beside them.
+    """
+    bandwidth = scatter.linear_bandwidth
     lag, mode = max(1, round(bandwidth)), "wrap" if scatter.periodic else "nearest"
+    highest = partial(maximum_filter1d, mode=mode)
+    mean = partial(uniform_filter1d, size=_WIGGLE_LENGTH * lag | 1, mode=mode)
+    # The fourth difference tells a sharp bend from a broad one, which the quadratic follows.
     second = _second_difference(np.where(scatter.observed, middle, np.nan), lag, scatter.periodic)
     fourth = _second_difference(np.nan_to_num(second), lag, periodic=True)
-    bend = np.minimum(np.abs(second), np.abs(fourth))
     # Under a bin's width the fit keeps all the noise, whose bends are then about twice as large.
-    threshold = _BEND_FROM_NOISE * np.interp(bandwidth, [0.5, 1], [1.9, 1])
-    excess = np.fmax(bend - threshold * maximum_filter1d(half_width, 2 * lag + 1, mode=mode), 0)
-    return (
-        middle,
-        half_width + _BIAS_PER_BEND * maximum_filter1d(excess, 2 * lag + 1, mode=mode),
-        hat,
-    )
+    scale = highest(half_width, 2 * lag + 1) * np.interp(bandwidth, [0.5, 1], [1.9, 1])
+    bend = np.nan_to_num(np.minimum(np.abs(second), np.abs(fourth))) / np.maximum(scale, 1e-12)
+    feature = highest(np.maximum(bend - _BEND_FROM_NOISE, 0) * scale, 2 * lag + 1)
+    typical = np.sqrt(np.abs(mean(np.minimum(bend, 1.5) ** 2)))
+    wiggles = np.clip(typical - _MEAN_BEND_FROM_NOISE, 0, 0.5)
+    return feature + half_width * mean(highest(wiggles, _WIGGLE_LENGTH * lag | 1))
 
 
 def _second_difference(values: Floats, lag: int, periodic: bool) -> Floats:

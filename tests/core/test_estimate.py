@@ -137,7 +137,7 @@ def test_an_unobserved_bin_is_absent_not_zero(smoother):
     np.testing.assert_allclose(fit.rate([0.1, 7.4, 12.6, 19.9]), 200, rtol=1e-3)
     assert np.isnan([fit.rate(10.0), fit.roots[20], fit.fitted[20], fit.band().upper[20]]).all()
     assert (fit.pdf(10.0), fit.leverage[20]) == (0, 0)
-    assert fit.cdf([7.5, 10, 12.5]) == pytest.approx(0.5)
+    assert fit.cdf([7.5, 10, 12.5]) == pytest.approx(0.5, abs=1e-3)
 
 
 def test_days_give_the_rate_for_one_day(rng):

@@ -1,4 +1,4 @@
-"""`auto`: a mixture of a dozen fits, since no one smoother suits both smooth days and spikes."""
+"""`auto`: a mixture of many fits, since no one smoother suits both smooth days and spikes."""
 
 from dataclasses import dataclass
 from typing import ClassVar

@@ -7,9 +7,10 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats
-from .families import families
+from .families import decays, families
 from .humps import humps
 from .problem import Guess, Problem
+from .single_peak import heavy_tailed_peak, power_peak
 from .spectral import kernel_estimate, smooth_with_jumps
 from .splines import PSpline
 from .steps import steps
@@ -26,20 +27,23 @@ class Member:
 
 # The numbers here and below are those that `python -m benchmarks tune` prints.
 MEMBERS = (
-    Member("smoothing spline", lambda problem: problem.pilot, -0.4, 2.70),
-    Member("simple formulas", families, 3.4, 3.18),
-    Member("normal humps", humps, 0.7, 2.44),
-    Member("flat steps", partial(steps, expected_cuts=8), 1.6, 1.78),
-    Member("smooth with jumps", smooth_with_jumps, -2.1, 1.87),
-    Member("kernel estimate", kernel_estimate, 0.2, 1.60),
-    Member("root spline", PSpline(False, 3, None, rounds=8), -0.8, 1.55),
-    Member("adaptive root spline", PSpline(False, 3, 0.03, rounds=16), -1.1, 1.75),
-    Member("log spline", PSpline(True, 2, None, rounds=8), 1.5, 2.16),
-    Member("adaptive log spline", PSpline(True, 3, 0.05, rounds=10), -0.4, 2.78),
+    Member("smoothing spline", lambda problem: problem.pilot, -0.3, 2.60),
+    Member("simple formulas", families, 2.5, 2.82),
+    Member("decaying formulas", decays, -0.1, 1.52),
+    Member("heavy-tailed peak", heavy_tailed_peak, -0.1, 2.66),
+    Member("pointed or flat peak", power_peak, 1.5, 2.35),
+    Member("normal humps", humps, 0.9, 2.38),
+    Member("flat steps", partial(steps, expected_cuts=8), 1.4, 1.74),
+    Member("smooth with jumps", smooth_with_jumps, -1.4, 1.95),
+    Member("kernel estimate", kernel_estimate, 0.4, 1.62),
+    Member("root spline", PSpline(False, 3, None, rounds=8), -1.0, 1.54),
+    Member("adaptive root spline", PSpline(False, 3, 0.03, rounds=16), -1.1, 1.78),
+    Member("log spline", PSpline(True, 2, None, rounds=8), 0.9, 2.02),
+    Member("adaptive log spline", PSpline(True, 3, 0.05, rounds=10), -0.5, 2.01),
     Member("sharply adaptive log spline", PSpline(True, 3, 0.008, rounds=25), -1.7, 2.02),
-    Member("spike spline", PSpline(True, 2, 0.002, rounds=10, fine=True), -0.8, 2.72),
+    Member("spike spline", PSpline(True, 2, 0.002, rounds=10, fine=True), -1.5, 2.66),
 )
-SHARPNESS = 0.51
+SHARPNESS = 0.50
 
 _SQUARED_ERROR_SHARE = 0.4
 

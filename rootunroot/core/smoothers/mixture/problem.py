@@ -1,9 +1,11 @@
 """What each member of the mixture is given, and what it gives back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...arrays import Floats
 
@@ -41,6 +43,15 @@ class Problem:
     def is_even(self) -> bool:
         return bool(self.exposure.max() < 2.01 * self.exposure.min())
 
+    @cached_property
+    def has_one_peak(self) -> bool:
+        """Whether filling the pilot's valleys loses little. If not, some members have no chance."""
+        rate = self.pilot.rate
+        filled = np.minimum(np.maximum.accumulate(rate), np.maximum.accumulate(rate[::-1])[::-1])
+        filled *= self.counts.sum() / (filled @ self.exposure)
+        loss = self.log_likelihood(rate) - self.log_likelihood(filled)
+        return bool(loss < 5 + self.pilot.leverage.sum())
+
     def log_likelihood(self, rates: Floats) -> Floats:
         """Of each row of `rates`. The floor keeps one stray arrival from ruling a fit out."""
         return (
@@ -61,10 +72,11 @@ def shares(scores: Floats) -> Floats:
 
 
 def averaged(
-    problem: Problem, rates: Floats, leverages: Floats, costs: Floats, temperature: float
+    problem: Problem, rivals: Sequence[Guess], costs: ArrayLike, temperature: float
 ) -> Guess:
     """Rival fits weighted by likelihood less cost. Their disagreement adds to the leverage."""
-    weights = shares((problem.log_likelihood(rates) - costs) / temperature)
+    rates = np.array([rival.rate for rival in rivals])
+    weights = shares((problem.log_likelihood(rates) - np.asarray(costs)) / temperature)
     rate = weights @ rates
     spread = weights @ (rates - rate) ** 2 * problem.exposure / (rate + 1e-3)
-    return Guess(rate, weights @ leverages + spread / temperature)
+    return Guess(rate, weights @ [rival.leverage for rival in rivals] + spread / temperature)
