@@ -1,8 +1,8 @@
 // Dash's controls take no ARIA attributes, and it marks radio buttons up as a list box's options.
 (() => {
   const LISTS = ".dash-radioitems, .dash-checklist";
-  const UNNAMED = `:is(${LISTS}, [role=slider], .dash-dropdown-focus-target,
-    .dash-range-slider-input):not([aria-label])`;
+  const UNNAMED = `:is(${LISTS}, [role=slider], .dash-range-slider-input):not([aria-label])`;
+  const labelOf = (control) => control.closest(".field, [role=group]")?.querySelector("label");
 
   function repair() {
     for (const option of document.querySelectorAll(`:is(${LISTS}) > [aria-selected]`)) {
@@ -11,10 +11,15 @@
     }
     // The button beside it opens the same chooser.
     for (const chooser of document.querySelectorAll(".field input[type=file]")) chooser.hidden = true;
+    // A dropdown takes the focus through a stand-in, which traps Tab at the end of a fold.
+    for (const dropdown of document.querySelectorAll("button.dash-dropdown[tabindex='-1']")) {
+      dropdown.previousElementSibling.hidden = true;
+      dropdown.tabIndex = 0;
+      const names = [labelOf(dropdown)?.id, dropdown.getAttribute("aria-labelledby")];
+      dropdown.setAttribute("aria-labelledby", names.join(" "));
+    }
     for (const control of document.querySelectorAll(UNNAMED)) {
-      const label = control.closest(".field, [role=group]")?.querySelector("label");
-      control.setAttribute("aria-label", label?.textContent || "Choices");
-      control.removeAttribute("aria-hidden");
+      control.setAttribute("aria-label", labelOf(control)?.textContent || "Choices");
       if (control.matches(LISTS))
         control.setAttribute("role", control.matches(".dash-checklist") ? "group" : "radiogroup");
     }

@@ -22,8 +22,5 @@
   document.addEventListener("click", (event) => {
     const panel = event.target.closest("[data-panel]");
     if (panel) savePanel(panel.dataset.panel);
-    if (!event.target.closest(".menu summary")) {
-      document.querySelector(".menu[open]")?.removeAttribute("open");
-    }
   });
 })();

@@ -7,9 +7,9 @@ from scipy.optimize import minimize
 from scipy.special import softmax
 
 from rootunroot.core.estimate import scatter_points
-from rootunroot.core.smoothers import Spline
 from rootunroot.core.smoothers.mixture import Simplified
 from rootunroot.core.smoothers.mixture.members import MEMBERS, fit_members, misfit_and_df
+from rootunroot.core.smoothers.spline import Spline
 
 from .measure import print_table
 from .peers import POINTS, kdepy

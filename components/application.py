@@ -9,8 +9,9 @@ from dash import Dash, Input, Output, dcc, get_asset_url, html
 from rootunroot.analysis.datasets import Datasets
 from rootunroot.analysis.store import Store
 
-from . import data_panel, navigation, script_dialog
+from . import data_panel, downloads, navigation
 from .config import Config
+from .failures import explain_failures
 from .guard import guard
 from .pages import explore, learn, review, smooth
 from .upload import add_upload_route
@@ -22,6 +23,8 @@ _INDEX = """<!DOCTYPE html>
 <head>{%metas%}<title>{%title%}</title>
 <link rel="icon" href="{icon}" type="image/svg+xml">{%css%}</head>
 <body>{%app_entry%}
+<div id="trouble" class="message error" role="alert" hidden>
+<p></p><button class="quiet">Close</button></div>
 <input type="file" id="file-input" multiple hidden aria-label="Files to load">
 {%config%}{%scripts%}{%renderer%}</body>
 </html>"""
@@ -44,7 +47,7 @@ def create_app(config: Config) -> Dash:
         [
             _header(),
             *navigation.layout(),
-            *script_dialog.layout(),
+            *downloads.dialog(),
             dcc.Store(id="display"),
             dcc.Store(id="opened-at"),
             dcc.Store(id="saved-settings"),
@@ -56,7 +59,7 @@ def create_app(config: Config) -> Dash:
         "() => window.rootunroot.display()", Output("display", "data"), Input("theme", "id")
     )
     navigation.register(app)
-    script_dialog.register(app)
+    downloads.register_dialog(app)
     review.register(app, datasets)
     app.clientside_callback(
         "() => [window.rootunroot.ownPath(), location.search]",
@@ -68,6 +71,7 @@ def create_app(config: Config) -> Dash:
     data_panel.register(app, datasets, config.preload)
     explore.register(app, datasets, config.preload)
     add_upload_route(app.server, store, app.config.routes_pathname_prefix)
+    explain_failures(app.server)
     guard(app, config.allowed_hosts)
     Thread(target=_sweep_forever, args=[store], daemon=True).start()
     return app

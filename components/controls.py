@@ -1,9 +1,9 @@
 """Controls, each with its label and its line of help."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from dash import Dash, Input, Output, dcc, html
+from dash import Dash, Input, dcc, html
 from dash.development.base_component import Component
 
 from rootunroot.core.limits import limit
@@ -96,17 +96,6 @@ def summary(prefix: str = "") -> html.Div:
         className="summary",
         role="status",
     )
-
-
-def download_menu(name: str, buttons: list[html.Button]) -> html.Details:
-    return html.Details(
-        [html.Summary("Download"), html.Div(buttons), dcc.Download(id=name)], className="menu"
-    )
-
-
-def outputs(names: Iterable[str], prefix: str = "") -> dict[str, Output]:
-    """A callback's outputs, from names of the form "id.property"."""
-    return {name: Output(prefix + name.split(".")[0], name.split(".")[1]) for name in names}
 
 
 def show_link(app: Dash, store: str) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from dash import ALL, Dash, Input, Output, State, ctx, dcc, html, no_update, set_props
+from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
@@ -15,8 +15,10 @@ from rootunroot.arrivals.options import Question
 from rootunroot.core.errors import InputError
 
 from . import fit_panel, receipt_panel
+from .callbacks import Changes, callback, inputs, states
 from .config import Preload
 from .controls import drop_zone, dropdown, field
+from .inputs import Given
 
 
 def loader() -> html.Section:
@@ -41,37 +43,29 @@ def messages() -> html.Div:
 
 
 def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
-    @app.callback(
-        output={
-            "dataset": Output("dataset", "data"),
-            "pending": Output("pending", "data"),
-            "message": Output("data-message", "children"),
-            "files": Output("files", "children"),
-            "preview": Output("preview", "children"),
-            "no_files": [Output(name, "hidden") for name in ("files-card", "guesses-card")],
-            "no_example": Output("example-field", "hidden"),
-            "example": Output("example", "value"),
-            "choices": [Output(name, "options") for name in receipt_panel.WITH_CHOICES],
-            "reading": [Output(name, "value") for name in receipt_panel.CONTROLS],
-        },
-        inputs={
-            "given": {
-                "uploaded": Input("uploaded", "data"),
-                "example": Input("example", "value"),
-                "delete": Input("delete", "n_clicks"),
-                "opened-at": Input("opened-at", "data"),
-                "saved": Input("saved-settings", "data"),
-                # Dash drops a callback's pending answer when it is called again, which cancels it.
-                "cancel": Input("cancel-reading", "n_clicks"),
-                "buttons": Input({"action": ALL, "value": ALL}, "n_clicks"),
-                **{name: Input(name, "value") for name in receipt_panel.CONTROLS},
-                "dataset": State("dataset", "data"),
-                "pending": State("pending", "data"),
-            }
-        },
-        running=[(Output("reading", "hidden"), False, True)],
-    )
-    def change_data(given: dict[str, Any]) -> dict[str, Any]:
+    changes = {
+        "dataset": Output("dataset", "data"),
+        "pending": Output("pending", "data"),
+        "message": Output("data-message", "children"),
+        "files": Output("files", "children"),
+        "preview": Output("preview", "children"),
+        "no_files": [Output(name, "hidden") for name in ("files-card", "guesses-card")],
+        "no_example": Output("example-field", "hidden"),
+        "example": Output("example", "value"),
+        "choices": [Output(name, "options") for name in receipt_panel.WITH_CHOICES],
+        "reading": [Output(name, "value") for name in receipt_panel.CONTROLS],
+    }
+    given = {
+        **inputs(["uploaded", "opened-at", "saved-settings"], "data"),
+        **inputs(["example", *receipt_panel.CONTROLS]),
+        # Dash drops a callback's pending answer when it is called again, which cancels it.
+        **inputs(["delete", "cancel-reading"], "n_clicks"),
+        "buttons": Input({"action": ALL, "value": ALL}, "n_clicks"),
+        **states(["dataset", "pending"], "data"),
+    }
+
+    @callback(app, changes, given, running=[(Output("reading", "hidden"), False, True)])
+    def change_data(given: Given) -> Changes:
         trigger = None if ctx.triggered_id == "opened-at" else ctx.triggered_id
         if isinstance(trigger, dict) and not ctx.triggered[0]["value"]:
             raise PreventUpdate  # A button that has just appeared has not been pressed.
@@ -83,7 +77,7 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
 class _Change:
     """One attempt to change the data. If it fails, what was loaded stays."""
 
-    def __init__(self, datasets: Datasets, given: dict[str, Any]) -> None:
+    def __init__(self, datasets: Datasets, given: Given) -> None:
         self.datasets, self.given = datasets, given
         self.complaints: list[str] = []
         self.question: Question | None = None
@@ -122,7 +116,7 @@ class _Change:
             return self._linked(search)
         if trigger is None and preload and not given["dataset"]:
             return self.datasets.from_files(preload.files, preload.reading)
-        if trigger == "uploaded":
+        if trigger == "uploaded" and given["uploaded"]:
             self.complaints += map(str, given["uploaded"]["errors"])
             if not given["uploaded"]["tables"]:
                 return current
@@ -131,10 +125,12 @@ class _Change:
             wanted, complaints = self.datasets.with_uploads(current, owner, tables)
             self.complaints += complaints
             return wanted
-        if trigger == "saved-settings" and given["saved"] and current.tables:
-            return replace(current, reading=ReviewSettings.from_text(given["saved"]).reading)
+        if trigger == "saved-settings" and given["saved-settings"] and current.tables:
+            return replace(
+                current, reading=ReviewSettings.from_text(given["saved-settings"]).reading
+            )
         if trigger == "example":
-            return Dataset(current.owner, example=given["example"])
+            return Dataset(current.owner, example=str(given["example"]))
         if trigger == "delete":
             self.datasets.delete_all(current.owner)
             return Dataset(example=current.example)

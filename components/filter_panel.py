@@ -1,9 +1,10 @@
 """Filters: hours, weekdays, dates, holidays, single days, and the values of any category column."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from dash import Dash, Input, State, ctx, dcc, html, no_update
+from dash import Dash, Input, dcc, html
 
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import ReviewSettings
@@ -12,8 +13,10 @@ from rootunroot.arrivals.calendar import holiday_countries
 from rootunroot.arrivals.options import WEEKDAYS, Filters, clock_text, date_of
 from rootunroot.core.errors import InputError
 
+from .callbacks import Changes, callback, inputs, moved, outputs, states
 from .config import Preload
-from .controls import dropdown, field, fold, options, outputs, segments
+from .controls import dropdown, field, fold, options, segments
+from .inputs import Given
 
 INPUTS = ("axis", "hours-from", "hours-to", "weekdays", "since", "until", "holidays", "without")
 
@@ -94,7 +97,7 @@ def layout() -> html.Details:
     )
 
 
-def selected(datasets: Datasets, given: dict[str, Any]) -> Arrivals:
+def selected(datasets: Datasets, given: Given) -> Arrivals:
     hours, weekdays = (given["hours-from"], given["hours-to"]), given["weekdays"] or []
     filters = Filters.parse(
         None if None in hours else hours,
@@ -132,42 +135,43 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
         ),
     )
 
-    @app.callback(
-        output=outputs(changes),
-        inputs={
-            "given": {
-                "dataset": Input("dataset", "data"),
-                "saved": Input("saved-settings", "data"),
-                "click": Input("calendar", "clickData"),
-                **{name: Input(name, "value") for name in ("group", "group-values")},
-                "where": State("where", "data"),
-                "without": State("without", "value"),
-            }
-        },
-    )
-    def offer_filters(given: dict[str, Any]) -> dict[str, Any]:
+    given = {
+        **inputs(["dataset", "saved-settings"], "data"),
+        **inputs(["group", "group-values"]),
+        "click": Input("calendar", "clickData"),
+        **states(["where"], "data"),
+        **states(["without"]),
+    }
+
+    @callback(app, outputs(changes), given)
+    def offer_filters(given: Given) -> Changes:
         try:
             arrivals = datasets.open(Dataset.from_json(given["dataset"]))
         except InputError:
-            parts = {}
-        else:
-            parts = _respond(arrivals, given, set(ctx.triggered_prop_ids.values()), preload)
-        return {name: parts.get(name, no_update) for name in changes}
+            return {}  # The page shows this error.
+        return _respond(arrivals, given, moved(), preload)
+
+    @callback(app, {}, inputs(["group"]) | states(["dataset"], "data"), prevent_initial_call=True)
+    def count_ahead(given: Given) -> Changes:
+        """While the user looks for the values to keep, so that picking one needs no recount."""
+        with suppress(InputError):
+            datasets.open(Dataset.from_json(given["dataset"])).rows.count_ahead(given["group"])
+        return {}
 
 
 def _respond(
-    arrivals: Arrivals, given: dict[str, Any], moved: set[str], preload: Preload | None
+    arrivals: Arrivals, given: Given, changed: set[str], preload: Preload | None
 ) -> dict[str, Any]:
-    linked = (given["dataset"] or {}).get("start") if "dataset" in moved else None
-    if text := given["saved"] if "saved-settings" in moved else linked:
+    linked = (given["dataset"] or {}).get("start") if "dataset" in changed else None
+    if text := given["saved-settings"] if "saved-settings" in changed else linked:
         saved = ReviewSettings.from_text(text)
         return _afresh(
             arrivals, Preload((), saved.reading, saved.filters, None, saved.axis or arrivals.axis)
         )
-    if "dataset" in moved or not moved:
+    if "dataset" in changed or not changed:
         is_preloaded = preload and arrivals.layout.files == [file.name for file in preload.files]
         return _afresh(arrivals, preload if is_preloaded else None)
-    if "calendar" in moved:
+    if "calendar" in changed:
         day = given["click"]["points"][0].get("customdata") if given["click"] else None
         # Forgetting the click lets a second one on the same day count.
         toggled = (
@@ -177,14 +181,14 @@ def _respond(
         )
         return {**toggled, "calendar.clickData": None}
     where, group = dict(given["where"] or {}), given["group"]
-    if "group-values" in moved and "group" not in moved:
+    if "group-values" in changed and "group" not in changed:
         where[group] = given["group-values"]
     # Clearing the column clears every group filter; choosing another adds to them.
     where = {name: values for name, values in where.items() if values and group}
     parts = _groups(arrivals, group, where)
     if where == (given["where"] or {}):
         del parts["where.data"]
-    if "group" not in moved:
+    if "group" not in changed:
         del parts["group-values.value"], parts["group-values.options"]
     return parts
 

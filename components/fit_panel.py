@@ -7,12 +7,14 @@ from typing import Any
 from dash import html
 
 from rootunroot.analysis.dials import amount_stops, bin_stops, nearest_stop
-from rootunroot.analysis.explore import SMOOTHER_LABELS, Exploration, number_text
+from rootunroot.analysis.explore import Exploration, number_text
 from rootunroot.analysis.settings import OPTIONS, FitSettings
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.kernels import KERNELS
+from rootunroot.core.smoothers import SMOOTHERS
 
 from .controls import dial, dropdown, field, fold, number, options, segments
+from .inputs import Given
 
 INPUTS = (
     *("bins", "bins-slider", "smoother", "amount", "amount-slider", "weights", "exponent"),
@@ -21,7 +23,7 @@ INPUTS = (
 )
 BUTTONS = ("bins-auto", "amount-auto")
 
-_SMOOTHERS = {name: label.capitalize() for name, label in SMOOTHER_LABELS.items()}
+SMOOTHER_LABELS = {name: kind.label.capitalize() for name, kind in SMOOTHERS.items()}
 _WAVELETS = {
     "sym8": "Symlet 8",
     "sym10": "Symlet 10",
@@ -30,16 +32,8 @@ _WAVELETS = {
     "coif3": "Coiflet 3",
     "haar": "Haar",
 }
-_MEASURES = {
-    "": "Setting it switches to the smoothing spline.",
-    "df": "Degrees of freedom: fewer is smoother.",
-    "bandwidth": "Bandwidth{}: wider is smoother.",
-    "span": "Share of the bins in each window.",
-    "threshold": "Threshold: higher keeps less detail.",
-    "knots": "Number of knots: fewer is smoother.",
-}
 _WEIGHTS_HELP = "Robust trusts busy times more; inverse, quiet ones. In doubt, use none."
-_WEIGHTS = {"none": "None", "robust": "Robust", "inverse": "Inverse", "other": "Other"}
+WEIGHTS = {"none": "None", "robust": "Robust", "inverse": "Inverse", "other": "Other"}
 
 
 def main_controls(first: html.Div) -> html.Section:
@@ -51,7 +45,7 @@ def main_controls(first: html.Div) -> html.Section:
                 "smoother",
                 "Smoother",
                 "How the curve is drawn through the roots.",
-                dropdown("smoother", _SMOOTHERS, "auto"),
+                dropdown("smoother", SMOOTHER_LABELS, "auto"),
             ),
             dial("amount", "Smoothing", ""),
             field(
@@ -86,7 +80,7 @@ def main_controls(first: html.Div) -> html.Section:
                 "weights",
                 "Design weights",
                 _WEIGHTS_HELP,
-                segments("weights", _WEIGHTS, "none"),
+                segments("weights", WEIGHTS, "none"),
             ),
             field(
                 "exponent",
@@ -126,7 +120,7 @@ def further_controls() -> html.Details:
     )
 
 
-def settings_of(given: dict[str, Any]) -> FitSettings:
+def settings_of(given: Given) -> FitSettings:
     names = ("bins", "smoother", "amount", *OPTIONS, "unroot", "band", "level")
     settings = FitSettings(
         **{name: given[name] for name in names}, minutes=given["minutes"] or None
@@ -146,7 +140,7 @@ def values(settings: FitSettings) -> dict[str, Any]:
     return {**vars(settings), **weights, "minutes": settings.minutes or 0}
 
 
-def turned(given: dict[str, Any], moved: Collection[str], arrivals: Arrivals) -> FitSettings:
+def turned(given: Given, moved: Collection[str], arrivals: Arrivals) -> FitSettings:
     """The settings once the controls that just `moved` have had their effect on the others."""
     is_linked = "dataset" in moved and (given["dataset"] or {}).get("start")
     given, moved = dict(given), () if is_linked or "saved-settings" in moved else moved
@@ -179,7 +173,8 @@ def positions(result: Exploration) -> dict[str, Any]:
     """What each control should show, by "id.property"."""
     settings, arrivals = result.settings, result.arrivals
     bins, amounts = bin_stops(arrivals), amount_stops(arrivals, settings)
-    measure = _MEASURES[settings.smoother_class.amount].format(" in minutes" * result.is_clock)
+    measure = settings.smoother_class.amount_help or "Setting it switches to the smoothing spline."
+    measure += " In minutes." * (settings.amount_scale(arrivals) != 1)
     refusal = f"{result.smoother_name.capitalize()} cannot take weights: it treats all bins alike."
     disabled = {} if settings.takes_weights else {"weights.value": "none"}
     return {
@@ -195,7 +190,7 @@ def positions(result: Exploration) -> dict[str, Any]:
         "amount-slider.max": max(len(amounts) - 1, 1),
         "amount-auto.disabled": settings.amount is None,
         "amount-help.children": measure,
-        "weights.options": [{**o, "disabled": bool(disabled)} for o in options(_WEIGHTS)],
+        "weights.options": [{**o, "disabled": bool(disabled)} for o in options(WEIGHTS)],
         "weights-help.children": refusal if disabled else _WEIGHTS_HELP,
         "exponent-field.hidden": isinstance(settings.weights, str),
         **{f"{name}-field.hidden": not settings.takes(name) for name in OPTIONS},

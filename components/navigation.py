@@ -7,15 +7,14 @@ from typing import Any
 from dash import (
     Dash,
     Input,
-    Output,
     State,
     dcc,
     get_relative_path,
     html,
-    no_update,
-    strip_relative_path,
 )
 
+from .callbacks import Changes, callback, outputs, own_path
+from .inputs import Given
 from .pages import explore, learn, review, smooth
 
 
@@ -61,26 +60,23 @@ def layout() -> list[Any]:
 
 
 def register(app: Dash) -> None:
-    @app.callback(
-        output={
-            "built": Output("built", "data"),
-            "contents": [Output(f"page-{page.name}", "children") for page in PAGES[1:]],
-            "hidden": [Output(f"page-{page.name}", "hidden") for page in PAGES],
-            "links": [Output(f"link-{page.name}", "className") for page in PAGES],
-        },
-        inputs={"path": Input("address", "pathname"), "built": State("built", "data")},
-    )
-    def turn_to(path: str | None, built: list[int]) -> dict[str, Any]:
-        paths = [page.path for page in PAGES]
-        first_part = "/" + (strip_relative_path(path) or "").split("/")[0]
-        current = paths.index(first_part) if first_part in paths else 0
-        needed = (PAGES[current].name, PAGES[current].built_with)
-        new = [i for i, page in enumerate(PAGES) if page.name in needed and i not in built]
-        return {
-            "built": built + new if new else no_update,
-            "contents": [page.build() if i in new else no_update for i, page in enumerate(PAGES)][
-                1:
-            ],
-            "hidden": [page is not PAGES[current] for page in PAGES],
-            "links": ["current" * (page is PAGES[current]) for page in PAGES],
-        }
+    changes = [
+        "built.data",
+        *(f"page-{page.name}.children" for page in PAGES[1:]),
+        *(f"page-{page.name}.hidden" for page in PAGES),
+        *(f"link-{page.name}.className" for page in PAGES),
+    ]
+    given = {"path": Input("address", "pathname"), "built": State("built", "data")}
+
+    @callback(app, outputs(changes), given)
+    def turn_to(given: Given) -> Changes:
+        path, built = "/" + own_path(given["path"]).split("/")[0], given["built"] or []
+        current = next((page for page in PAGES if page.path == path), PAGES[0])
+        made: Changes = {}
+        for index, page in enumerate(PAGES):
+            made[f"page-{page.name}.hidden"] = page is not current
+            made[f"link-{page.name}.className"] = "current" * (page is current)
+            if page.name in (current.name, current.built_with) and index not in built:
+                made[f"page-{page.name}.children"] = page.build()
+                made["built.data"] = built = [*built, index]
+        return made

@@ -6,11 +6,13 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from rootunroot.analysis.examples import Example
-from rootunroot.analysis.explore import SMOOTHER_LABELS, Exploration
+from rootunroot.analysis.explore import Exploration
 from rootunroot.analysis.overlays import Overlay, errors, overlays
 
 from .controls import dropdown, field, fold, options
 from .figures.theme import Theme
+from .fit_panel import SMOOTHER_LABELS
+from .inputs import Given
 
 INPUTS = ("second", "extras")
 
@@ -22,14 +24,13 @@ _EXTRAS = {
 
 
 def layout() -> html.Details:
-    labels = {name: label.capitalize() for name, label in SMOOTHER_LABELS.items()}
     return fold(
         "Overlays",
         field(
             "second",
             "Second smoother",
             "At its automatic amount, with no weights.",
-            dropdown("second", labels, clearable=True, placeholder="None"),
+            dropdown("second", SMOOTHER_LABELS, clearable=True, placeholder="None"),
         ),
         field(
             "extras",
@@ -49,7 +50,7 @@ def choices(result: Exploration, example: Example | None) -> list[Any]:
     return [{**option, "disabled": not possible[option["value"]]} for option in options(_EXTRAS)]
 
 
-def chosen(given: dict[str, Any], result: Exploration, example: Example | None) -> list[Overlay]:
+def chosen(given: Given, result: Exploration, example: Example | None) -> list[Overlay]:
     extras = given["extras"] or []
     return overlays(
         result, given["second"], "kernel" in extras, example if "truth" in extras else None

@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from .core.catalogue import SMOOTHER_CLASSES
+
 if TYPE_CHECKING:
     from .arrivals.arrivals import Arrivals as Arrivals
     from .arrivals.options import Question as Question
@@ -18,12 +20,12 @@ if TYPE_CHECKING:
     from .core.fit import Fit as Fit
     from .core.regression.curve import SmoothCurve as SmoothCurve
     from .core.regression.smooth import smooth as smooth
-    from .core.smoothers import FreeKnot as FreeKnot
-    from .core.smoothers import Kernel as Kernel
-    from .core.smoothers import LocalPolynomial as LocalPolynomial
-    from .core.smoothers import Lowess as Lowess
-    from .core.smoothers import Spline as Spline
-    from .core.smoothers import Wavelet as Wavelet
+    from .core.smoothers.free_knot import FreeKnot as FreeKnot
+    from .core.smoothers.local_polynomial import Kernel as Kernel
+    from .core.smoothers.local_polynomial import LocalPolynomial as LocalPolynomial
+    from .core.smoothers.lowess import Lowess as Lowess
+    from .core.smoothers.spline import Spline as Spline
+    from .core.smoothers.wavelet import Wavelet as Wavelet
     from .planning.backtest import backtest as backtest
     from .planning.model import DaysModel as DaysModel
     from .planning.model import fit_days as fit_days
@@ -46,10 +48,10 @@ _NAMES = {
     "planning.queues": ["Staffing", "staff"],
     "core.regression.curve": ["SmoothCurve"],
     "core.regression.smooth": ["smooth"],
-    "core.smoothers": ["FreeKnot", "Kernel", "LocalPolynomial", "Lowess", "Spline", "Wavelet"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
+_HOMES |= {kind: f"core.smoothers.{module}" for module, kind in SMOOTHER_CLASSES.values()}
 __all__ = sorted(_HOMES)
 
 

@@ -4,57 +4,52 @@ import numpy as np
 
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.analysis.overlays import kernel_density
+from rootunroot.core.arrays import Floats
 from rootunroot.core.estimate import estimate
+from rootunroot.core.fit import Fit
 from rootunroot.teaching.densities import TWO_HUMPS
 
-from ..figures.theme import Theme
+from ..figures.theme import Figure, Theme
 from .lesson import Choice, Lesson, Picture, Values, counts_choice, dots, line, panels
 
 _STEPS = {1: "Data", 2: "Bin", 3: "Root", 4: "Smooth", 5: "Unroot"}
 
 
-def _draw(v: Values, theme: Theme) -> Picture:
-    x = EXAMPLES["two-humps"].make(v["n"], v["seed"])["x"].to_numpy()
-    fit = estimate(x, (0, 1), v["bins"], "spline")
-    t, roots = fit.grid, dots("Roots", fit.centers, fit.roots, theme.data)
+def _step(step: int, x: Floats, fit: Fit, theme: Theme) -> tuple[list[Figure], str]:
+    if step == 1:
+        points = dots("Points", x, np.random.default_rng(0).random(len(x)), theme.data)
+        return [
+            points
+        ], f"{len(x):,} simulated points, spread upward only so that you can see them."
+    if step == 2:
+        bars = {"type": "bar", "name": "Counts", "marker": {"color": theme.data}}
+        bars |= {"x": fit.centers.tolist(), "y": fit.counts.tolist()}
+        each = f"{fit.bins} bins hold {len(x) / fit.bins:.1f} points each on average."
+        return [bars], f"{each} Taller bars are noisier."
+    roots = dots("Roots", fit.centers, fit.roots, theme.data)
+    if step == 3:
+        deviation = np.sqrt(fit.bins / 4 / len(x))
+        return [roots], f"Now every point has about the same deviation, {deviation:.2f}."
+    if step == 4:
+        spline = line("Spline", fit.centers, fit.fitted, theme.fit)
+        return [roots, spline], f"Knowing the noise, Cp picks {fit.df:.1f} degrees of freedom."
+    t = fit.grid
     truth, ours, kernel = TWO_HUMPS.pdf(t), fit.pdf(t), kernel_density(fit, fit.support)
-    ends = [
+    curves = [
         line("Truth", t, truth, theme.ink, 3),
         line("Kernel estimate", t, kernel, theme.contrast),
         line("Root-unroot", t, ours, theme.fit),
     ]
-    traces, says = {
-        1: (
-            [dots("Points", x, np.random.default_rng(0).random(len(x)), theme.data)],
-            f"{len(x):,} simulated points, spread upward only so that you can see them.",
-        ),
-        2: (
-            [
-                {
-                    "type": "bar",
-                    "name": "Counts",
-                    "x": fit.centers.tolist(),
-                    "y": fit.counts.tolist(),
-                    "marker": {"color": theme.data},
-                }
-            ],
-            f"{fit.bins} bins hold {len(x) / fit.bins:.1f} points each on average. Taller bars "
-            "are noisier.",
-        ),
-        3: (
-            [roots],
-            f"Now every point has about the same deviation, {np.sqrt(fit.bins / 4 / len(x)):.2f}.",
-        ),
-        4: (
-            [roots, line("Spline", fit.centers, fit.fitted, theme.fit)],
-            f"Knowing the noise, Cp picks {fit.df:.1f} degrees of freedom.",
-        ),
-        5: (
-            ends,
-            f"Squared error: {np.mean((ours - truth) ** 2):.3f} for root-unroot, "
-            f"{np.mean((kernel - truth) ** 2):.3f} for the kernel estimate.",
-        ),
-    }[v["step"]]
+    return curves, (
+        f"Squared error: {np.mean((ours - truth) ** 2):.3f} for root-unroot, "
+        f"{np.mean((kernel - truth) ** 2):.3f} for the kernel estimate."
+    )
+
+
+def _draw(v: Values, theme: Theme) -> Picture:
+    x = EXAMPLES["two-humps"].make(v["n"], v["seed"])["x"].to_numpy()
+    fit = estimate(x, (0, 1), v["bins"], "spline")
+    traces, says = _step(v["step"], x, fit, theme)
     figure = panels(
         theme,
         (f"{v['step']}. {_STEPS[v['step']]}", traces),

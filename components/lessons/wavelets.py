@@ -2,7 +2,7 @@
 
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.core.estimate import estimate
-from rootunroot.core.smoothers import Wavelet
+from rootunroot.core.smoothers.wavelet import Wavelet
 from rootunroot.teaching.densities import DONOHO_JOHNSTONE
 
 from ..figures.theme import Theme

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from dash import Dash, Input, Output, State, ctx, dcc, html, no_update
+from dash import Dash, Input, Output, dcc, html
 
 from rootunroot.analysis import findings
 from rootunroot.analysis.daily import daily_totals
 from rootunroot.analysis.datasets import Dataset, Datasets
-from rootunroot.analysis.explore import explore
+from rootunroot.analysis.explore import Exploration, explore
 from rootunroot.analysis.links import explore_link
 from rootunroot.analysis.review import ReviewSettings
 from rootunroot.analysis.settings import INTERVALS
@@ -16,15 +16,19 @@ from rootunroot.core.errors import InputError
 from rootunroot.export.csv import curve_csv
 from rootunroot.export.script import explore_script
 
-from .. import data_panel, filter_panel, fit_panel, overlay_panel, receipt_panel, script_dialog
+from .. import data_panel, downloads, filter_panel, fit_panel, overlay_panel, receipt_panel
+from ..callbacks import Changes, callback, inputs, moved, outputs, states
 from ..config import Preload
-from ..controls import download_menu, field, options, outputs, segments, show_link, summary
+from ..controls import field, options, segments, show_link, summary
 from ..diagnostics_panel import diagnostics_panel
+from ..downloads import SCRIPT, File
 from ..figures.calendar import calendar_figure
 from ..figures.explore import PANELS, explore_figure
 from ..figures.theme import graph, theme_for
+from ..inputs import Given
 
 _CONTROLS = (*fit_panel.INPUTS, *filter_panel.INPUTS, *overlay_panel.INPUTS, "view")
+_CURVE = "Curve and band (CSV)"
 _UNITS = {**{minutes: f"{minutes} min" for minutes in INTERVALS}, 0: "Density"}
 _VIEWS = {"curve": "Curve", "diagnostics": "Diagnostics", "days": "Days", "data": "Data"}
 _SHOWN = (
@@ -38,7 +42,7 @@ _SHOWN = (
         "minutes.options",
         "key.children",
     ),
-    "other-view.children",
+    *("plots.figure", "other-view.children"),
     *("calendar.figure", "days-note.children", "receipt.children"),
 )
 
@@ -98,17 +102,17 @@ def layout() -> html.Div:
 
 
 def _downloads() -> html.Details:
-    buttons = [html.Button("Curve and band (CSV)", id="download-csv")]
+    images = []
     for panel in PANELS:
         target: dict[str, Any] = {"data-panel": panel}
-        buttons.append(html.Button(f"{panel.capitalize()} plot (PNG)", **target))
-    return download_menu("csv", [*buttons, html.Button(script_dialog.LABEL, id="copy-script")])
+        images.append(html.Button(f"{panel.capitalize()} plot (PNG)", **target))
+    return downloads.menu("explore", [_CURVE, SCRIPT], *images)
 
 
-def _view(given: dict[str, Any], arrivals: Arrivals, moved: set[str]) -> tuple[Any, dict[str, Any]]:
-    """The figure, and every other part of the page by "id.property". Only one view is computed."""
+def _view(given: Given, arrivals: Arrivals, changed: set[str]) -> Changes:
+    """Only the view that is shown is computed."""
     example, theme = Dataset.from_json(given["dataset"]).shown_example, theme_for(given["display"])
-    result = explore(arrivals, fit_panel.turned(given, moved, arrivals))
+    result = explore(arrivals, fit_panel.turned(given, changed, arrivals))
     is_daily = result.is_clock and arrivals.binning.is_daily
     parts = {
         **fit_panel.positions(result),
@@ -139,12 +143,13 @@ def _view(given: dict[str, Any], arrivals: Arrivals, moved: set[str]) -> tuple[A
             f"{daily.sentence()} Click a day to leave it out, or to bring it back."
         )
     if given["view"] != "curve":
-        return no_update, parts
+        return parts
     drawn = overlay_panel.chosen(given, result, example)
     parts["key.children"] = overlay_panel.key(result, drawn, example, theme)
     parts["remarks.children"] = " ".join(findings.remarks(result))
     one_day = "day" in (given["extras"] or [])
-    return explore_figure(result, drawn, theme, str(given["dataset"]), one_day), parts
+    parts["plots.figure"] = explore_figure(result, drawn, theme, str(given["dataset"]), one_day)
+    return parts
 
 
 def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
@@ -156,67 +161,42 @@ def register(app: Dash, datasets: Datasets, preload: Preload | None) -> None:
         Input("view", "value"),
     )
 
-    @app.callback(
-        output={
-            "figure": Output("plots", "figure"),
-            "parts": outputs(_SHOWN),
-        },
-        inputs={
-            "given": {
-                **{name: Input(name, "value") for name in _CONTROLS},
-                **{name: Input(name, "n_clicks") for name in fit_panel.BUTTONS},
-                **{
-                    name: Input(name, "data")
-                    for name in ("dataset", "display", "where", "saved-settings")
-                },
-            }
-        },
-    )
-    def show(given: dict[str, Any]) -> dict[str, Any]:
-        moved = set(ctx.triggered_prop_ids.values())
-        figure: Any = no_update
-        parts: dict[str, Any] = {"problem.children": None, "other-view.children": None}
+    given = {
+        **inputs(_CONTROLS),
+        **inputs(fit_panel.BUTTONS, "n_clicks"),
+        **inputs(["dataset", "display", "where", "saved-settings"], "data"),
+    }
+
+    @callback(app, outputs(_SHOWN), given)
+    def show(given: Given) -> Changes:
+        parts: Changes = {"problem.children": None, "other-view.children": None}
+        changed = moved()
         try:
             arrivals = filter_panel.selected(datasets, given)
             if given["view"] == "data":  # Even where no curve can be fitted.
                 parts["receipt.children"] = receipt_panel.receipt(arrivals)
-            figure, shown = _view(given, arrivals, moved)
-            parts |= shown
+            parts |= _view(given, arrivals, changed)
         except InputError as error:
-            parts |= {
-                "problem.children": str(error),
-                "bins-auto.disabled": False,
-                "amount-auto.disabled": False,
-            }
+            parts |= {f"{name}.disabled": False for name in fit_panel.BUTTONS}
+            parts["problem.children"] = str(error)
         for name in _CONTROLS:
             # Writing to a control would fight the hand that is still moving it.
-            is_dragged = name in moved and name.endswith("-slider")
+            is_dragged = name in changed and name.endswith("-slider")
             if is_dragged or parts.get(f"{name}.value") == given[name]:
                 parts.pop(f"{name}.value", None)
-        return {"figure": figure, "parts": {name: parts.get(name, no_update) for name in _SHOWN}}
+        return parts
 
-    @app.callback(
-        output=Output("csv", "data"),
-        inputs={
-            "given": {
-                **{name: Input(name, "n_clicks") for name in ("download-csv", "copy-script")},
-                **{name: State(name, "value") for name in _CONTROLS},
-                **{name: State(name, "data") for name in ("dataset", "where")},
-            }
-        },
-        prevent_initial_call=True,
-    )
-    def download(given: dict[str, Any]) -> Any:
-        try:
-            arrivals = filter_panel.selected(datasets, given)
-            result = explore(arrivals, fit_panel.turned(given, (), arrivals))
-            if ctx.triggered_id == "copy-script":
-                dataset = Dataset.from_json(given["dataset"])
-                script_dialog.show_script(
-                    explore_script(dataset, datasets.file_names(dataset), result)
-                )
-                return no_update
-            text = curve_csv(result)
-        except InputError:
-            return no_update  # The page already shows this error.
-        return {"content": text, "filename": "rootunroot-curve.csv", "type": "text/csv"}
+    def result(given: Given) -> Exploration:
+        arrivals = filter_panel.selected(datasets, given)
+        return explore(arrivals, fit_panel.turned(given, (), arrivals))
+
+    def script(given: Given) -> str:
+        dataset = Dataset.from_json(given["dataset"])
+        return explore_script(dataset, datasets.file_names(dataset), result(given))
+
+    makers: downloads.Makers = {
+        _CURVE: lambda given: File("curve.csv", curve_csv(result(given))),
+        SCRIPT: script,
+    }
+    needs = states(_CONTROLS) | states(["dataset", "where"], "data")
+    downloads.register_menu(app, "explore", makers, needs)

@@ -9,20 +9,20 @@ from dash import (
     Input,
     Output,
     State,
-    ctx,
     dcc,
     get_relative_path,
     html,
     no_update,
-    strip_relative_path,
 )
 from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.links import MANGLED, decode, encode
-from rootunroot.core.errors import InputError
+from rootunroot.core.errors import InputError, is_number
 
+from ..callbacks import Changes, callback, inputs, moved, own_path
 from ..controls import segments
 from ..figures.theme import graph, theme_for
+from ..inputs import Given
 from ..lessons import LESSONS, TALKS
 from ..lessons.lesson import Choice, Lesson, Slide
 
@@ -93,8 +93,11 @@ def _control(name: str, control: Choice | Slide, value: Any) -> html.Div:
 
 
 def _lesson(lesson: Lesson, values: dict[str, Any], is_sound: bool) -> list[Any]:
-    names = list(LESSONS)
-    before, after = (names[(names.index(lesson.name) + step) % len(names)] for step in (-1, 1))
+    def turn(arrow: str, side: str, step: int, title: str) -> dcc.Link:
+        names = list(LESSONS)
+        href = get_relative_path(f"/learn/{names[(names.index(lesson.name) + step) % len(names)]}")
+        return dcc.Link(arrow, href=href, id=f"lesson-{side}", className="button", title=title)
+
     tools = [
         html.Button("New sample", id="lesson-again", hidden=not lesson.is_random),
         html.A(
@@ -110,20 +113,8 @@ def _lesson(lesson: Lesson, values: dict[str, Any], is_sound: bool) -> list[Any]
             id="present",
             title="Large type. Arrow keys turn the page, and Escape leaves.",
         ),
-        dcc.Link(
-            "←",
-            href=get_relative_path(f"/learn/{before}"),
-            id="lesson-before",
-            className="button",
-            title="Previous lesson",
-        ),
-        dcc.Link(
-            "→",
-            href=get_relative_path(f"/learn/{after}"),
-            id="lesson-after",
-            className="button",
-            title="Next lesson",
-        ),
+        turn("←", "before", -1, "Previous lesson"),
+        turn("→", "after", 1, "Next lesson"),
     ]
     words = [
         # Formulas are typeset once, so each lesson needs a component of its own.
@@ -157,59 +148,57 @@ def _lesson(lesson: Lesson, values: dict[str, Any], is_sound: bool) -> list[Any]
 
 
 def register(app: Dash) -> None:
-    @app.callback(
-        Output("lesson", "children"),
-        Output({"lesson": ALL}, "className"),
-        Input("address", "pathname"),
-        Input("address", "search"),
-    )
-    def open_lesson(path: str | None, search: str | None) -> tuple[list[Any], list[str]]:
-        if not (path := strip_relative_path(path) or "").startswith("learn"):
-            raise PreventUpdate
-        lesson, values, is_sound = _opened(path, search or "")
-        return _lesson(lesson, values, is_sound), [
-            "current" * (name == lesson.name) for name in LESSONS
-        ]
+    page = {"body": Output("lesson", "children"), "marks": Output({"lesson": ALL}, "className")}
+    address = {"path": Input("address", "pathname"), "search": Input("address", "search")}
 
-    @app.callback(
-        output={
-            "figure": Output("lesson-plot", "figure"),
-            "says": Output("lesson-says", "children"),
-            "state": Output("lesson-state", "data"),
-            "controls": Output({"control": ALL}, "value"),
-            "explore": [Output("lesson-explore", part) for part in ("href", "hidden")],
-            "progress": [Output("lesson-progress", part) for part in ("value", "hidden")],
-        },
-        inputs={
-            "given": {
-                "controls": Input({"control": ALL}, "value"),
-                "again": Input("lesson-again", "n_clicks"),
-                "tick": Input("lesson-tick", "data"),
-                "drag": Input("lesson-plot", "relayoutData"),
-                "display": Input("display", "data"),
-                "opened": Input("lesson-opened", "data"),
-                "state": State("lesson-state", "data"),
-            }
-        },
-    )
-    def draw(given: dict[str, Any]) -> dict[str, Any]:
-        state, moved = given["state"], set(map(str, ctx.triggered_prop_ids.values()))
+    @callback(app, page, address)
+    def open_lesson(given: Given) -> Changes:
+        if not (path := own_path(given["path"])).startswith("learn"):
+            raise PreventUpdate
+        lesson, values, is_sound = _opened(path, given["search"] or "")
+        marks = ["current" * (name == lesson.name) for name in LESSONS]
+        return {"body": _lesson(lesson, values, is_sound), "marks": marks}
+
+    changes = {
+        "figure": Output("lesson-plot", "figure"),
+        "says": Output("lesson-says", "children"),
+        "state": Output("lesson-state", "data"),
+        "controls": Output({"control": ALL}, "value"),
+        "explore": [Output("lesson-explore", part) for part in ("href", "hidden")],
+        "progress": [Output("lesson-progress", part) for part in ("value", "hidden")],
+    }
+    given = {
+        "controls": Input({"control": ALL}, "value"),
+        "again": Input("lesson-again", "n_clicks"),
+        "drag": Input("lesson-plot", "relayoutData"),
+        "display": Input("display", "data"),
+        **inputs(["tick", "opened"], "data", "lesson-"),
+        "state": State("lesson-state", "data"),
+    }
+
+    @callback(app, changes, given)
+    def draw(given: Given) -> Changes:
+        if not given["opened"]:
+            raise PreventUpdate
+        state, changed = given["state"], moved()
         # The last lesson's answer may arrive after the page has turned.
         if not state or state["name"] != given["opened"]["name"]:
             state = given["opened"]
         lesson = LESSONS.get(state["name"], _FIRST)
         before = dict(zip(lesson.controls, given["controls"], strict=False))
         values = {**_defaults(lesson), **before, "seed": state["seed"]}
-        if "lesson-plot" in moved:
+        if "lesson-plot" in changed:
             values |= _dragged_to(lesson, given["drag"] or {})
         if not _are_allowed(lesson, values):
             raise PreventUpdate
-        if "lesson-again" in moved and given["again"]:
+        if "lesson-again" in changed and given["again"]:
             values["seed"] = (values["seed"] + 1) % len(_SEEDS)
         link = f"/learn/{lesson.name}{encode(values, _defaults(lesson))}"
         # Batches pile up for as long as nothing that they depend on changes.
         done = (
-            min(max(int(state["done"]), 0) + 1, lesson.batches) if state.get("link") == link else 1
+            min(max(state.get("done", 0), 0) + 1, lesson.batches)
+            if state.get("link") == link
+            else 1
         )
         picture = lesson.draw({**values, "done": done}, theme_for(given["display"]))
         explore = {**picture.explore, "seed": values["seed"]}
@@ -242,11 +231,12 @@ def register(app: Dash) -> None:
 
 
 def _dragged_to(lesson: Lesson, relayout: dict[str, Any]) -> dict[str, float]:
-    moved = {}
+    placed = {}
     for name, axis in zip(lesson.dragged or (), "xy", strict=False):
-        control, place = lesson.controls[name], relayout.get(f"shapes[0].{axis}anchor")
-        if isinstance(control, Slide) and isinstance(place, int | float):
-            moved[name] = round(
-                min(max(round(place / control.step) * control.step, control.low), control.high), 6
+        control, place = lesson.controls[name], relayout.get(f"shapes[0].{axis}anchor", "")
+        if isinstance(control, Slide) and is_number(place):
+            placed[name] = round(
+                min(max(round(place / control.step, 0) * control.step, control.low), control.high),
+                6,
             )
-    return moved
+    return placed

@@ -5,14 +5,22 @@ from typing import Any
 from dash import dcc, get_relative_path, html
 
 from rootunroot.analysis.comparing import CompareSettings
+from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.plan import PlanSettings
+from rootunroot.analysis.review import Review, ReviewSettings
 from rootunroot.core.errors import InputError, is_number
 
+from .. import filter_panel, fit_panel
+from ..callbacks import states
 from ..controls import dropdown, field, fold, number, segments
+from ..inputs import Given
 
 COMPARE = tuple(vars(CompareSettings()))
 PLAN = tuple(vars(PlanSettings()))
 
+NAMES = tuple(f"review-{name}" for name in (*COMPARE, *PLAN))
+EXPLORED = states([*fit_panel.INPUTS, *filter_panel.INPUTS]) | states(["dataset", "where"], "data")
+"""What these pages take over from Explore."""
 _PERCENTAGES = ("target", "shrinkage", "max_occupancy")
 _NUMBERS = {
     "days": ("Days ahead", "From the first day on."),
@@ -117,7 +125,19 @@ def plan_rail() -> list[Any]:
     ]
 
 
-def settings_of(given: dict[str, Any]) -> tuple[CompareSettings, PlanSettings]:
+def review_of(datasets: Datasets, given: Given) -> Review:
+    dataset, arrivals = Dataset.from_json(given["dataset"]), filter_panel.selected(datasets, given)
+    settings = ReviewSettings(
+        dataset.reading,
+        filter_panel.chosen(arrivals),
+        given["axis"],
+        fit_panel.turned(given, (), arrivals),
+        *_settings_of(given),
+    )
+    return datasets.review(dataset, settings)
+
+
+def _settings_of(given: Given) -> tuple[CompareSettings, PlanSettings]:
     plan = {
         name: given[f"review-{name}"] for name in PLAN if given[f"review-{name}"] not in (None, "")
     }

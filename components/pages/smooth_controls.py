@@ -11,6 +11,8 @@ from rootunroot.analysis.smoothing import Smoothing, SmoothSettings
 from rootunroot.core.kernels import KERNELS
 
 from ..controls import dial, drop_zone, dropdown, field, fold, number, options, segments
+from ..fit_panel import WEIGHTS
+from ..inputs import Given
 
 NAMES = (
     "x",
@@ -27,8 +29,11 @@ NAMES = (
 )
 STOPS = 40
 
-_WEIGHTS = {"none": "None", "robust": "Robust", "inverse": "Inverse", "other": "Other"}
-_TICKS = {"derivative": "Show the derivative", "zeros": "Leave out rows with y = 0"}
+_TICKS = {
+    "derivative": "Show the derivative",
+    "far": "Leave out the far-out points",
+    "zeros": "Leave out rows with y = 0",
+}
 
 
 def rail() -> list[Any]:
@@ -61,7 +66,7 @@ def rail() -> list[Any]:
             "smooth-weights",
             "Design weights",
             "All three are drawn. This one gets the band and the download.",
-            segments("smooth-weights", _WEIGHTS, "none"),
+            segments("smooth-weights", WEIGHTS, "none"),
         ),
         field(
             "smooth-exponent",
@@ -104,15 +109,18 @@ def rail() -> list[Any]:
     return [html.Section([*data, delete]), html.Section(fit), method]
 
 
-def settings_of(given: dict[str, Any]) -> SmoothSettings:
+def settings_of(given: Given) -> SmoothSettings:
     gone = given["gone"] or {}
     return SmoothSettings(
+        str(given["x"]),
+        str(given["y"]),
         **{
             name: given[name]
-            for name in ("x", "y", "degree", "bandwidth", "kernel", "design", "design_bandwidth")
+            for name in ("degree", "bandwidth", "kernel", "design", "design_bandwidth")
         },
         weights=(given["exponent"] or 0) if given["weights"] == "other" else given["weights"],
         without_zeros="zeros" in (given["ticks"] or []),
+        without_far_out="far" in (given["ticks"] or []),
         without_rows=tuple(map(int, gone.get("rows", ()))),
         without_regions=tuple(tuple(map(tuple, polygon)) for polygon in gone.get("regions", ())),
     )

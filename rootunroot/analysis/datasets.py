@@ -48,7 +48,7 @@ class Dataset:
         if not stored:
             return cls()
         try:
-            tables, reading = tuple(map(str, stored["tables"])), Reading(**stored["reading"])
+            tables, reading = tuple(dict.fromkeys(stored["tables"])), Reading(**stored["reading"])
             return cls(
                 str(stored["owner"]),
                 tables,
@@ -92,6 +92,7 @@ class Datasets:
             rows = parse([store.tables(owner, table) for table in dataset.tables], dataset.reading)
             with store.writing(owner, key, "rows") as path:
                 rows.save(path)
+            store.drop_old_rows(owner)
         return self._load(store.path(owner, key, "rows"))
 
     def file_names(self, dataset: Dataset) -> list[str]:
@@ -149,7 +150,7 @@ class Datasets:
                 f"{tables[key].name} has other columns than {model.name}, so it was left out. "
                 "Drop it alone to look at it."
             )
-        return replace(base, tables=base.tables + accepted), complaints
+        return replace(base, tables=tuple(dict.fromkeys(base.tables + accepted))), complaints
 
     def _main_table(self, owner: str, key: str, reading: Reading) -> Table:
         """The table that reading would start from or, where that takes a choice, the first."""
@@ -180,7 +181,8 @@ class Datasets:
         self._forget()
 
     def _forget(self) -> None:
-        for cache in (self._load, self._select, self._measures, self._smoothing, self._review):
+        caches = self._load, self._select, self._measures, self._smoothing, self._review
+        for cache in (*caches, self._handling):
             cache.cache_clear()
 
 

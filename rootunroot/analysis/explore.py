@@ -17,16 +17,6 @@ from .settings import FitSettings
 
 _ANY_MONDAY = date(2000, 1, 3)
 
-SMOOTHER_LABELS = {
-    "auto": "automatic mixture",
-    "spline": "smoothing spline",
-    "local-polynomial": "local polynomial",
-    "kernel": "kernel average",
-    "lowess": "lowess",
-    "wavelet": "wavelet shrinkage",
-    "free-knot": "free-knot spline",
-}
-
 
 @dataclass(frozen=True)
 class Exploration:
@@ -64,13 +54,9 @@ class Exploration:
     def time_format(self) -> str:
         if self.arrivals.axis == "timeline":
             return "%d %b %Y" if self.arrivals.binning.is_daily else "%a %d %b %H:%M"
-        return (
-            "%H:%M"
-            if self.arrivals.axis == "day"
-            else "%a"
-            if self.arrivals.binning.is_daily
-            else "%a %H:%M"
-        )
+        if self.arrivals.axis == "day":
+            return "%H:%M"
+        return "%a" if self.arrivals.binning.is_daily else "%a %H:%M"
 
     @property
     def noun(self) -> str:
@@ -110,7 +96,7 @@ class Exploration:
 
     @property
     def smoother_name(self) -> str:
-        return SMOOTHER_LABELS[self.fit.smoother.name]
+        return self.fit.smoother.label
 
     @property
     def bin_width(self) -> str | None:
@@ -139,9 +125,9 @@ class Exploration:
         if not self.is_clock:
             return float(x)
         moment = self.moment(round(3600 * x) / 3600)
-        return {"day": moment.time(), "timeline": moment}.get(
-            self.arrivals.axis, f"{moment:%a %H:%M:%S}"
-        )  # type: ignore[return-value]
+        if self.arrivals.axis == "week":
+            return f"{moment:%a %H:%M:%S}"
+        return moment.time() if self.arrivals.axis == "day" else moment
 
     def place(self, x: float) -> str:
         if self.is_clock and self.arrivals.axis == "day":

@@ -204,8 +204,8 @@ class Plan:
         )
         return (
             f"The busiest {self.minutes} minutes start {top['date']:%A} at {top['time']:%H:%M}, "
-            "with "
-            f"{top['mean']:,.0f} (95% range: {top['lower']:,.0f} to {top['upper']:,.0f}).{updated}"
+            f"with {top['mean']:,.0f} (95% range: {top['lower']:,.0f} to {top['upper']:,.0f})."
+            f"{updated}"
         )
 
     def headline(self) -> str:
@@ -219,16 +219,13 @@ class Plan:
             for name in ("scheduled", "busy_day_scheduled")
         )
         queue = "Erlang A" if s.patience_seconds else "Erlang C"
+        more, peak = busy / max(usual, 1) - bool(usual), table["scheduled"].max()
         return (
             f"Answering {s.target:.0%} within {s.within_seconds:g} s takes {usual:,.0f} scheduled "
-            "hours, "
-            "and "
-            f"{table['scheduled'].max():,} people at the peak. Planning for a busy day, one in "
-            "ten, takes "
-            f"{busy:,.0f} hours: {busy / max(usual, 1) - bool(usual):.0%} more. {queue}, with a "
-            "handle time of "
-            f"{self.handling.seconds:,.0f} s ({self.handling.source}) plus {s.wrap_seconds:g} s "
-            "of wrap-up."
+            f"hours, and {peak:,} people at the peak. Planning for a busy day, one in ten, takes "
+            f"{busy:,.0f} hours: {more:.0%} more. {queue}, with a handle time of "
+            f"{self.handling.seconds:,.0f} s ({self.handling.source}) plus "
+            f"{s.wrap_seconds:g} s of wrap-up."
         )
 
     def model_sentence(self) -> str:
@@ -236,13 +233,12 @@ class Plan:
             self.model.variance / self.model.variance.sum(),
             (self.model.unusual["interval"] == "all day").sum(),
         )
+        intervals = len(self.model.unusual) - whole_days
         return (
             f"Of the variation round each weekday's usual shape, {shares['day']:.0%} is the day's "
-            "volume, "
-            f"{shares['shape']:.0%} its shape and {shares['poisson']:.0%} Poisson noise. "
-            f"{whole_days:,} unusual "
-            f"days and {len(self.model.unusual) - whole_days:,} other intervals were left out of "
-            "the fit."
+            f"volume, {shares['shape']:.0%} its shape and {shares['poisson']:.0%} Poisson noise. "
+            f"{whole_days:,} unusual days and {intervals:,} other intervals were left out of the "
+            "fit."
         )
 
     def backtest_sentence(self) -> str:
@@ -250,10 +246,8 @@ class Plan:
         gain = 1 - ours["rmse"] / max(plain["rmse"], 1e-9)
         return (
             f"On the last {ours['days']:.0f} days, each forecast from the days before it, the "
-            "error was "
-            f"{abs(gain):.0%} {'below' if gain >= 0 else 'above'} the weekday mean's, and the 95% "
-            "ranges held "
-            f"{ours['coverage']:.0%} of the counts."
+            f"error was {abs(gain):.0%} {'below' if gain >= 0 else 'above'} the weekday mean's, "
+            f"and the 95% ranges held {ours['coverage']:.0%} of the counts."
         )
 
     def model_tables(self) -> dict[str, pd.DataFrame]:

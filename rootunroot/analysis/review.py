@@ -17,7 +17,7 @@ from . import findings
 from .comparing import CompareSettings, Comparing
 from .explore import Exploration, curve_table, explore
 from .plan import Plan, PlanSettings
-from .settings import FitSettings
+from .settings import OPTIONS, FitSettings
 
 FORMAT = 1
 TOPICS = ("arrivals", "compare", "model", "forecast", "staffing", "backtest")
@@ -179,16 +179,21 @@ class Review:
         return [("Files", ", ".join(receipt.files)), *receipt.lines()]
 
     def settings_lines(self) -> list[tuple[str, str]]:
-        parts = {
-            name: part if isinstance(part, dict) else {"": part}
-            for name, part in self.settings.to_dict().items()
-        }
-        return [
-            (
-                f"{name} {key}".strip(),
-                value if isinstance(value, str) else json.dumps(value, ensure_ascii=False),
-            )
-            for name, part in parts.items()
-            for key, value in part.items()
-            if value not in (None, (), [], {}, "")
-        ]
+        """Those that are set, such as ("Plan: wrap seconds", "30")."""
+        stored = self.settings.to_dict()
+        lines = {"Axis": stored["axis"]}
+        for part, own in stored.items():
+            for name, value in own.items() if isinstance(own, dict) else ():
+                if part != "fit" or name not in OPTIONS or self.settings.fit.takes(name):
+                    lines[f"{part.capitalize()}: {name.replace('_', ' ')}"] = value
+        return [(label, text) for label, value in lines.items() if (text := _in_words(value))]
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{name} is {_in_words(values)}" for name, values in value.items())
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)

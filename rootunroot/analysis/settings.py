@@ -6,7 +6,8 @@ from ..arrivals.arrivals import Arrivals
 from ..core.errors import InputError, is_number
 from ..core.fit import Fit
 from ..core.scatter import Scatter
-from ..core.smoothers import Smoother, smoother_class
+from ..core.smoothers import smoother_class
+from ..core.smoothers.base import Smoother
 from ..core.weights import weight_exponent
 
 INTERVALS = (15, 30, 60)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..arrivals.measures import TIME_OF_DAY, Measures, is_handling_time
 from ..arrivals.options import clock_text
 from ..core.arrays import Floats, Ints, Mask
 from ..core.bands import Band
+from ..core.errors import InputError
 from ..core.regression.curve import SmoothCurve
 from ..core.regression.smooth import smooth
 from ..core.weights import NAMED_EXPONENTS
@@ -17,6 +19,7 @@ from .explore import number_text
 _MOST_POINTS_DRAWN = 3000
 _MOST_FAR_OUT_DRAWN = 500
 _STRETCHES = 600
+_MOST_CORNERS = 3000
 
 Polygon = tuple[tuple[float, float], ...]
 
@@ -33,8 +36,13 @@ class SmoothSettings:
     design: str = "kernel"
     design_bandwidth: float | None = None
     without_zeros: bool = False
+    without_far_out: bool = False
     without_rows: tuple[int, ...] = ()
     without_regions: tuple[Polygon, ...] = ()
+
+    def __post_init__(self) -> None:
+        if sum(map(len, self.without_regions)) > _MOST_CORNERS:
+            raise InputError("That is too many lassos. Bring the points back, and draw fewer.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +64,8 @@ class Smoothing:
     @cached_property
     def left_out(self) -> Mask:
         mask = np.zeros(len(self.x), dtype=bool)
+        if self.settings.without_far_out:
+            mask |= self.far_out
         mask[[row for row in self.settings.without_rows if 0 <= row < len(mask)]] = True
         for polygon in self.settings.without_regions:
             mask |= inside(polygon, self.x, self.y)
@@ -64,22 +74,14 @@ class Smoothing:
     @cached_property
     def _plain(self) -> SmoothCurve:
         settings, whole = self.settings, self.before and self.before.curve
+        widths: dict[str, Any] = {
+            name: width
+            for name in ("bandwidth", "design_bandwidth")
+            if (width := getattr(whole or settings, name)) is not None
+        }
+        y = np.where(self.left_out, np.nan, self.y) if whole else self.y
         return smooth(
-            self.x,
-            np.where(self.left_out, np.nan, self.y) if whole else self.y,
-            settings.degree,
-            whole.bandwidth
-            if whole
-            else "auto"
-            if settings.bandwidth is None
-            else settings.bandwidth,
-            settings.kernel,
-            design=settings.design,
-            design_bandwidth=whole.design_bandwidth
-            if whole
-            else "auto"
-            if settings.design_bandwidth is None
-            else settings.design_bandwidth,
+            self.x, y, settings.degree, kernel=settings.kernel, design=settings.design, **widths
         )
 
     @cached_property
@@ -187,7 +189,7 @@ def zeros_are_unanswered(x: str, y: str) -> bool:
 
 
 def with_all_points(settings: SmoothSettings) -> SmoothSettings:
-    return replace(settings, without_rows=(), without_regions=())
+    return replace(settings, without_far_out=False, without_rows=(), without_regions=())
 
 
 def inside(polygon: Polygon, x: Floats, y: Floats) -> Mask:

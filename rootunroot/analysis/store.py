@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
@@ -23,6 +23,8 @@ KEEP_SECONDS = 24 * 3600
 _KEY = re.compile(r"[0-9a-f]{32}")
 _OWN_FILE = re.compile(r"(tmp_)?[0-9a-f]{32}\.(table|rows|part)")
 _COPY_BYTES = 1 << 20
+_BLOCKS_BETWEEN_CHECKS = 32
+_READINGS_KEPT = 4
 
 
 class Gone(InputError):
@@ -67,22 +69,20 @@ class Store:
     def writing(self, owner: str, key: str, kind: str) -> Iterator[Path]:
         with self.scratch(owner) as path:
             yield path
+            self._require_room()
             path.chmod(0o600)
             path.replace(self.path(owner, key, kind))
 
     def add(self, owner: str, name: str, stream: IO[bytes], size: int | None = None) -> str:
         """Stream a file to disk and keep each of its tables as Parquet. Returns the first's key."""
         with self.scratch(owner) as received, self.scratch(owner) as folder:
-            room = limit("stored_bytes") - self.stored_bytes()
+            self._require_room(size or 0)
             with received.open("wb") as out:
-                while block := stream.read(_COPY_BYTES):
+                for number, block in enumerate(iter(partial(stream.read, _COPY_BYTES), b""), 1):
                     enforce_limit("upload_bytes", out.tell() + len(block), name)
-                    if out.tell() + len(block) > room:
-                        raise InputError(
-                            f"The server has no room for {name}. Delete uploads that you no longer "
-                            "need, or ask its operator to raise ROOTUNROOT_MAX_STORED_BYTES."
-                        )
                     out.write(block)
+                    if number % _BLOCKS_BETWEEN_CHECKS == 0:  # Others may be uploading too.
+                        self._require_room()
                 if size and out.tell() < size:  # gunicorn ends a broken stream as if it were whole.
                     raise InputError(f"The upload of {name} was interrupted. Drop the file again.")
             tables = open_tables(received, folder, name)
@@ -119,12 +119,21 @@ class Store:
         self.keep(owner, key)
         return str(sql.parquet_note(self.path(owner, key, "table"))["file"])
 
-    def stored_bytes(self) -> int:
-        total = 0
-        for file in self._root.glob("*/*"):
-            with suppress(FileNotFoundError):  # Another worker may have just deleted it.
-                total += file.stat().st_size
-        return total
+    def _require_room(self, more: int = 0) -> None:
+        # Unlike glob, walk passes over a folder that another worker has just removed.
+        files = (Path(folder, name) for folder, _, names in os.walk(self._root) for name in names)
+        sizes = (stat.st_size for _, stat in _stats(files))
+        if more + sum(sizes) > limit("stored_bytes"):
+            raise InputError(
+                "The server has no room for more data. Delete uploads that you no longer need, "
+                "or ask its operator to raise ROOTUNROOT_MAX_STORED_BYTES."
+            )
+
+    def drop_old_rows(self, owner: str) -> None:
+        """Each way of reading the files has its own parsed rows, and only the last few stay."""
+        parsed = _stats(self.path(owner, owner, "rows").parent.glob("*.rows"))
+        for file, _ in sorted(parsed, key=lambda pair: -pair[1].st_mtime)[_READINGS_KEPT:]:
+            file.unlink(missing_ok=True)
 
     def keep(self, owner: str, key: str) -> None:
         """Start an upload's 24 hours again."""
@@ -169,6 +178,12 @@ class Store:
                     _delete(file)
             if is_idle:
                 folder.rmdir()
+
+
+def _stats(files: Iterator[Path]) -> Iterator[tuple[Path, os.stat_result]]:
+    for file in files:
+        with suppress(FileNotFoundError):  # Another worker may have just deleted it.
+            yield file, file.stat()
 
 
 def _delete(path: Path) -> None:

@@ -84,7 +84,7 @@ class Binning:
 
     def _automatic_bins(self) -> int:
         wanted = min(
-            automatic_bins(self.selection.tally.arrivals.sum()),
+            automatic_bins(self.selection.by_minute.total()),
             _MOST_AUTOMATIC_BINS[self.axis],
             self.units,
         )
@@ -94,12 +94,12 @@ class Binning:
     def between(self, offsets: Floats) -> tuple[Floats, Floats]:
         """Arrivals and watched seconds between `offsets`, a row an origin."""
         selection = self.selection
-        tally = selection.tally_by_second if np.any(offsets % 60) else selection.tally
+        kept = selection.by_second if np.any(offsets % 60) else selection.by_minute
         if selection.rows.layout.kind == "clocks":  # All are on day 0, which hours may wrap into.
-            counts = tally.between(np.array([offsets, offsets - SECONDS_A_DAY]))
+            counts = kept.between(np.array([offsets, offsets - SECONDS_A_DAY]))
             return counts.sum(axis=0, keepdims=True), np.diff(offsets)[None]
         edges = self.origins[:, None] * SECONDS_A_DAY + offsets
-        counts, watched = tally.between(edges), selection.watch.between(edges)
+        counts, watched = kept.between(edges), selection.watch.between(edges)
         # A stamp in a stretch that is otherwise unwatched, such as a skipped hour, still counts.
         return counts, np.where((counts > 0) & (watched == 0), np.diff(offsets), watched)
 

@@ -97,18 +97,17 @@ def _of_numbers(selection: Selection) -> dict[str, Any]:
 
 
 def _of_times(selection: Selection) -> dict[str, Any]:
-    tally, is_dated = selection.tally, selection.rows.layout.kind == "stamps"
-    ends = np.concatenate([tally.first[:1], tally.last[-1:]]).astype("datetime64[us]").tolist()
+    kept, is_dated = selection.by_minute, selection.rows.layout.kind == "stamps"
+    ends = np.array(kept.extremes(), dtype=np.int64).astype("datetime64[us]").tolist()
     first, last = [(end if is_dated else end.time()).isoformat() for end in ends] or (None, None)
-    per_hour = tally.by_minute_of_day().reshape(24, 60).sum(axis=1)
     return {
-        "used": int(tally.rows.sum() - tally.merged.sum()),
-        "merged": int(tally.merged.sum()),
-        "arrivals": _whole_if_so(per_hour.sum()),
+        "used": int(kept.total("rows") - kept.total("merged")),
+        "merged": int(kept.total("merged")),
+        "arrivals": _whole_if_so(kept.total()),
         "first": first,
         "last": last,
         "days": len(selection.days) if is_dated else None,
-        "per_hour": list(map(_whole_if_so, per_hour)),
+        "per_hour": list(map(_whole_if_so, kept.by_hour())),
     }
 
 

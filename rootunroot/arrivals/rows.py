@@ -23,6 +23,7 @@ from .zones import clock_changes
 Where = tuple[tuple[str, tuple[str, ...]], ...]
 
 BLANK_LABEL = "(blank)"
+_MOST_COUNTED_AHEAD = 8
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Rows:
     def __init__(self, source: str, layout: Layout, tally: Tally | None = None) -> None:
         self.source, self.layout = source, layout
         self._unfiltered = tally
+        self._ahead: dict[tuple[str, str], Tally] = {}
         self.tally = lru_cache(maxsize=8)(self._tally)
         self.values = lru_cache(maxsize=2)(self._values)
         self._spellings = lru_cache(maxsize=16)(self._cell_counts)
@@ -107,6 +109,26 @@ class Rows:
         return Tally.of(
             self._arrivals(where), cell_seconds, bool(self.layout.count), bool(self.layout.id)
         )
+
+    def count_ahead(self, name: str | None) -> None:
+        """Count each of a column's commonest values now, since counts add up to any choice."""
+        if name in self.layout.categories and self.layout.kind != "numbers":
+            keys = [(name, label) for label, _ in self.groups(name)[:_MOST_COUNTED_AHEAD]]
+            self._ahead = {
+                (name, label): self._ahead.get((name, label))
+                or self._tally(((name, (label,)),), 60)
+                for name, label in keys
+            }
+
+    def tallies(self, where: Where, cell_seconds: int) -> list[Tally]:
+        """Tallies that add up to the rows that pass."""
+        if len(where) == 1 and cell_seconds == 60:
+            (name, labels), ahead = where[0], self._ahead
+            keys = {(name, label) for label in labels}
+            # A call that passed through two of the queues must count once.
+            if keys and keys <= set(ahead) and (len(keys) == 1 or not self.layout.id):
+                return [ahead[key] for key in keys]
+        return [self.tally(where, cell_seconds)]
 
     def _values(self, where: Where) -> Floats:
         return sql.fetch_arrays(f"SELECT moment FROM {self._arrivals(where)}")["moment"]

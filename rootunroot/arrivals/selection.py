@@ -1,6 +1,6 @@
 """Filters applied: the arrivals that pass them, and the time in which they could have."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -8,9 +8,10 @@ import numpy as np
 from ..core.arrays import Ints, Mask
 from ..core.errors import InputError
 from .calendar import holiday_names, weekday_of
+from .kept import Kept
 from .options import Filters
 from .rows import Rows
-from .tally import SECONDS_A_DAY, Tally
+from .tally import SECONDS_A_DAY
 from .watch import Watch
 
 
@@ -57,20 +58,22 @@ class Selection:
         return allowed & (second < end - start) if self.filters.hours else allowed
 
     @cached_property
-    def tally(self) -> Tally:
-        return self._tally(60)
+    def by_minute(self) -> Kept:
+        return self._kept(60)
 
     @cached_property
-    def tally_by_second(self) -> Tally:
-        return self._tally(1)
+    def by_second(self) -> Kept:
+        return self._kept(1)
 
-    def _tally(self, cell_seconds: int) -> Tally:
-        whole = self.rows.tally(self.filters.where, cell_seconds)
-        return (
-            whole
-            if replace(self.filters, where=()) == Filters()
-            else whole.only(self.passes(whole.seconds))
-        )
+    def _kept(self, cell_seconds: int) -> Kept:
+        start, end = self.seconds
+        first, last = (self.rows.tally((), 60).seconds[[0, -1]] - start) // SECONDS_A_DAY
+        days = np.arange(first, last + 1)
+        starts = days * float(SECONDS_A_DAY) + start
+        # Opening hours that were only found never discard an arrival.
+        length = end - start if self.filters.hours else SECONDS_A_DAY
+        tallies = self.rows.tallies(self.filters.where, cell_seconds)
+        return Kept(tallies, starts, starts + length * self.allows(days))
 
     @cached_property
     def watch(self) -> Watch:
@@ -85,5 +88,5 @@ class Selection:
         return self.watch.days(self.seconds[0])
 
     def require_arrivals(self) -> None:
-        if not self.tally.arrivals.any():
+        if not self.by_minute.total():
             raise InputError("No arrivals are left after the filters. Widen them.")

@@ -1,11 +1,11 @@
 """Arrivals counted by minute, or by second: the only summary of the rows that later steps need."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from ..core.arrays import Floats, Ints, Mask
+from ..core.arrays import Floats, Ints
 from . import sql
 from .spellings import MINUTE
 
@@ -59,17 +59,13 @@ class Tally:
         return cls(seconds, merged=read["rows"] - read.pop("kept"), unread=unread, **read)
 
     @cached_property
-    def _running(self) -> Floats:
-        return np.concatenate([[0], np.cumsum(self.arrivals)])
+    def running(self) -> dict[str, Floats]:
+        """Of the arrivals, the rows and the merged rows: the total before each cell, and in all."""
+        names = ("arrivals", "rows", "merged")
+        return {name: np.concatenate([[0], np.cumsum(getattr(self, name))]) for name in names}
 
-    def between(self, edges: Floats) -> Floats:
-        """The arrivals in the cells that start between neighbouring `edges`, in seconds."""
-        return np.diff(
-            self._running[np.searchsorted(self.seconds, np.ceil(edges).astype(np.int64))]
-        )
-
-    def only(self, kept: Mask) -> "Tally":
-        return Tally(*(getattr(self, f.name)[kept] for f in fields(self)[:-1]), unread=0)  # type: ignore[misc]
+    def cells_before(self, seconds: Floats) -> Ints:
+        return np.searchsorted(self.seconds, np.ceil(seconds).astype(np.int64))
 
     @cached_property
     def minute_of_day(self) -> Ints:

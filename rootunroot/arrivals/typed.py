@@ -46,13 +46,8 @@ def json_table(name: str, blocks: Iterator[str], clean: Path) -> Table:
         out.writelines(blocks)
     is_list = first.lstrip().startswith("[")
     is_lines = not is_list and bool(re.search(r"(?m)^\{.*\},? *$", first))
-    form = (
-        "'newline_delimited', ignore_errors = true"
-        if is_lines
-        else "'array'"
-        if is_list
-        else "'unstructured'"
-    )
+    form = "'array'" if is_list else "'unstructured'"
+    form = "'newline_delimited', ignore_errors = true" if is_lines else form
     source = (
         f"read_json_objects({sql.path_literal(clean)}, format = {form}, "
         "compression = 'none', hive_partitioning = false)"

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from ..core.catalogue import SMOOTHER_CLASSES
 from .common import check_output, kernel_option, number_or_word, weights_option, write_output
 from .reading import open_review, reading_options
 from .review import exported
@@ -20,7 +21,7 @@ from .terminal import say
     "--smoother",
     default="auto",
     metavar="NAME",
-    help="auto, spline, local-polynomial, kernel, lowess, wavelet or free-knot.",
+    help=f"One of {', '.join(SMOOTHER_CLASSES)}.",
 )
 @click.option(
     "--amount",

@@ -12,7 +12,8 @@ from .errors import check_choice
 from .fit import Fit
 from .roots import UNROOTS, unroot_exact
 from .scatter import Scatter
-from .smoothers import SmootherLike, Spline, resolve_smoother
+from .smoothers import SmootherLike, resolve_smoother
+from .smoothers.spline import Spline
 from .weights import design_weights, weight_exponent
 
 _FEWEST_ARRIVALS_FOR_A_SHAPE = 20

@@ -16,7 +16,7 @@ from .errors import InputError, check_choice, check_level, is_number
 from .peaks import Peak, supported_peaks
 from .roots import UNROOTS, root, unroot_exact
 from .scatter import Scatter
-from .smoothers import Smoothed, Smoother
+from .smoothers.base import Smoothed, Smoother
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -37,9 +37,6 @@ def as_text(label: str) -> str:
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    table = (
-        table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
-        if "group" in table
-        else table
-    )
+    if "group" in table:
+        table = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
     return table.to_csv(index=False, lineterminator="\n", float_format="%.14g")

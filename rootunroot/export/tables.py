@@ -8,7 +8,7 @@ SHOWN = ("Groups", "Daily totals", "Backtest", "Unusual")
 """The tables that are short enough to read. The others are for download."""
 
 _MOST_ROWS = 40
-_SHARES = ("wape", "bias", "coverage")
+_FORMATS = {"wape": ".1%", "bias": ".1%", "coverage": ".1%", "p_value": ".2g", "rmse": ",.1f"}
 _HEADINGS = {"rmse": "RMSE", "wape": "WAPE", "p_value": "p"}
 
 
@@ -32,12 +32,4 @@ def _text(column: str, value: object) -> str:
         return ""
     if not isinstance(value, float | int):
         return str(value)
-    if column in _SHARES:
-        return f"{value:.1%}"
-    return (
-        f"{value:.2g}"
-        if column == "p_value"
-        else f"{value:,.1f}"
-        if column == "rmse"
-        else f"{value:,.0f}"
-    )
+    return format(value, _FORMATS.get(column, ",.0f"))

@@ -1,14 +1,17 @@
 import errno
+import gzip
 import io
 import os
 import stat
 import time
+from dataclasses import replace
 
 import pytest
 
 from components import Config, create_app
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.store import KEEP_SECONDS, Gone, Store, new_key
+from rootunroot.arrivals.options import Reading
 from tests.samples import stamps
 
 LOG = "\n".join(["time", *map(str, stamps())]).encode()
@@ -125,3 +128,25 @@ def test_an_interrupted_upload_is_not_taken_for_a_shorter_file(client, tmp_path)
         reply = client.put("/upload", data=LOG, environ_overrides=promised | server)
         assert reply.status_code in (400, 422)
         assert stored(tmp_path) == []
+
+
+def test_the_cap_counts_what_an_upload_becomes(client, tmp_path, monkeypatch):
+    packed = gzip.compress(LOG)
+    monkeypatch.setenv("ROOTUNROOT_MAX_STORED_BYTES", str(2 * len(packed)))
+    assert "no room" in client.put("/upload", data=packed).json["error"]
+    assert stored(tmp_path) == []
+
+
+def test_reading_a_file_in_many_ways_does_not_fill_the_disk(tmp_path, uploaded):
+    datasets = Datasets(Store(tmp_path))
+    for hours in range(1, 9):
+        reading = Reading(timezone=f"Etc/GMT+{hours}")
+        assert datasets.open(replace(uploaded, reading=reading)).receipt.arrivals
+    assert len(list(tmp_path.rglob("*.rows"))) == 4
+
+
+def test_a_callback_is_held_to_a_far_smaller_size_than_an_upload(client):
+    large = LOG + b"\n" * 5_000_000
+    reply = client.post("/_dash-update-component", data=large, content_type="application/json")
+    assert (reply.status_code, "more than the server takes" in reply.json["error"]) == (413, True)
+    assert client.put("/upload", data=large).status_code == 200

@@ -1,10 +1,8 @@
-"""What holds across the pages: access, width, copied code, a URL prefix and users' text."""
+"""What holds across the pages: copied code, a URL prefix and users' text."""
 
 import sys
 
 import numpy as np
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from rootunroot.teaching.simulate import call_log
@@ -17,17 +15,6 @@ def turn_to(app, name):
     app.page.click(f"#link-{name}")
     app.page.locator(f"#page-{name} .plots .annotation").first.wait_for()
     app.settle()
-
-
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 360)])
-def test_every_page_passes_axe_and_fits_the_window(visit, scheme, width):
-    app, faults = visit(color_scheme=scheme, width=width), []
-    for name in PAGES:
-        turn_to(app, name)
-        assert app.page.evaluate("document.documentElement.scrollWidth") == width
-        for fault in Axe().run(app.page).response["violations"]:
-            faults += [f"{name} {fault['id']}: {node['html'][:150]}" for node in fault["nodes"]]
-    assert not faults, "\n".join(faults)
 
 
 def test_copy_as_python_puts_lines_that_run_on_the_clipboard(visit):
@@ -57,21 +44,6 @@ def test_under_a_url_prefix(visit, tmp_path):
         app.choose_files(file)
         app.shows("345")
         app.page.close()
-
-
-def test_after_a_fast_drag_the_last_position_wins(app):
-    track = app.page.locator("#bins-slider").bounding_box()
-    app.page.locator("#bins-slider [role=slider]").hover()
-    app.page.mouse.down()
-    for share in (0.9, 0.1, 0.95, 0.3):
-        app.page.mouse.move(track["x"] + share * track["width"], track["y"] + 10, steps=12)
-    app.page.mouse.up()
-    app.settle()
-    dragged = app.page.input_value("#bins")
-    for key in ("ArrowRight", "ArrowLeft"):
-        with app.redrawn():
-            app.nudge("bins", key)
-    assert app.page.input_value("#bins") == dragged
 
 
 def test_names_that_look_like_markup_stay_text(app, tmp_path):

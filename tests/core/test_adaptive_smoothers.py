@@ -152,3 +152,21 @@ def test_a_long_empty_stretch_stays_empty(rng, far):
     fit = ru.estimate(np.append(rng.normal(size=1500), rng.normal(far, size=1500)))
     assert fit.cdf(far - 6) - fit.cdf(6) < 0.005
     assert fit.pdf([0, far]) == pytest.approx([0.2, 0.2], rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("law", "support", "member"),
+    [
+        (stats.laplace(), (-7, 7), "pointed or flat peak"),
+        (stats.t(2), (-12, 12), "heavy-tailed peak"),
+        (stats.lomax(2), (0, 9), "decaying formulas"),
+    ],
+    ids=["Laplace", "t", "Lomax"],
+)
+def test_the_mixture_recognises_textbook_tails(rng, law, support, member):
+    ends, t = law.cdf(support), np.linspace(*support, 4001)[1:]
+    x = law.ppf(rng.uniform(*ends, 50_000))
+    fits = [ru.estimate(x, support, smoother=smoother) for smoother in ("auto", "spline")]
+    ours, spline = (np.sum((fit.pdf(t) - law.pdf(t) / np.ptp(ends)) ** 2) for fit in fits)
+    assert next(iter(fits[0].mixture)) == member
+    assert ours < 0.8 * spline

@@ -4,6 +4,7 @@ from scipy import stats
 
 import rootunroot as ru
 from rootunroot.core.bands import tube_multiplier
+from rootunroot.teaching.densities import Density
 from tests import dense
 
 HOURS = np.arange(97) / 4
@@ -85,3 +86,11 @@ def test_an_empty_stretch_keeps_the_rule_of_three(rng, kind):
 def test_bad_band_arguments(rng, arguments):
     with pytest.raises(ValueError, match=next(iter(arguments))):
         ru.estimate(rng.random(100)).band(**arguments)
+
+
+def test_the_band_mostly_holds_wiggles_that_grow_too_fine_to_see(rng):
+    chirp = Density(lambda t: 1.3 + np.sqrt(4 * t * (1 - t)) * np.sin(5 / (1.06 - t)))
+    bands = (
+        ru.estimate(chirp.sample(50_000, rng), (0, 1), 1024, "spline").band() for _ in range(60)
+    )
+    assert np.mean([holds(band, chirp.pdf(band.x)) for band in bands]) >= 0.8

@@ -29,7 +29,7 @@ def direct_weights(x, t, bandwidth, degree, kernel, weights=1.0, derivative=0):
 @pytest.mark.parametrize(("degree", "kind"), [(0, "lc"), (1, "ll")])
 def test_without_weights_it_is_kernelreg(rng, degree, kind):
     x, y = wavy(rng, 300)
-    t, peer = np.linspace(0.05, 0.85, 40), KernelReg(y, x, "c", kind, bw="cv_ls")
+    t, peer = np.linspace(0.05, 0.85, 40), KernelReg(y, x, "c", kind, bw="cv_ls", rng=0)
     np.testing.assert_allclose(
         ru.smooth(x, y, degree, abs(peer.bw[0])).predict(t), peer.fit(t)[0], atol=1e-8
     )

@@ -93,7 +93,7 @@ def test_path_length_matches_dense(rng, bandwidth, periodic):
 )
 def test_local_smoothers_match_statsmodels(rng, smoother, kind):
     fit = ru.estimate_counts(bumpy_counts(rng, 50), np.linspace(0, 10, 51), smoother=smoother)
-    expected, _ = KernelReg(fit.roots, fit.centers, "c", kind, bw=[0.7]).fit()
+    expected, _ = KernelReg(fit.roots, fit.centers, "c", kind, bw=[0.7], rng=0).fit()
     np.testing.assert_allclose(fit.fitted, expected, atol=1e-9)
 
 

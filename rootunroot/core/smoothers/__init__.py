@@ -1,30 +1,15 @@
-"""The smoothers by name. A new one is a file here and an entry in SMOOTHERS."""
+"""The smoothers by name. A new one is a file here and a line in core/catalogue.py."""
 
+from importlib import import_module
+
+from ..catalogue import SMOOTHER_CLASSES
 from ..errors import InputError, check_choice
-from .base import Smoothed, Smoother
+from .base import Smoother
 from .custom import Custom, SmootherFunction
-from .free_knot import FreeKnot
-from .local_polynomial import Kernel, LocalPolynomial
-from .lowess import Lowess
-from .mixture import Mixture
-from .spline import Spline
-from .wavelet import Wavelet
-
-__all__ = [
-    "SMOOTHERS",
-    "FreeKnot",
-    "Kernel",
-    "LocalPolynomial",
-    "Lowess",
-    "Smoothed",
-    "Smoother",
-    "Spline",
-    "Wavelet",
-]
 
 SMOOTHERS: dict[str, type[Smoother]] = {
-    smoother.name: smoother
-    for smoother in (Mixture, Spline, LocalPolynomial, Kernel, Lowess, Wavelet, FreeKnot)
+    name: getattr(import_module(f".{module}", __name__), kind)
+    for name, (module, kind) in SMOOTHER_CLASSES.items()
 }
 
 SmootherLike = str | Smoother | SmootherFunction
@@ -32,7 +17,7 @@ SmootherLike = str | Smoother | SmootherFunction
 
 def smoother_class(name: str, weighted: bool) -> type[Smoother]:
     check_choice("smoother", name, SMOOTHERS)
-    return LocalPolynomial if name == "auto" and weighted else SMOOTHERS[name]
+    return SMOOTHERS["local-polynomial" if name == "auto" and weighted else name]
 
 
 def resolve_smoother(choice: SmootherLike, weighted: bool) -> Smoother:

@@ -34,8 +34,11 @@ class Smoothed:
 
 class Smoother(ABC):
     name: ClassVar[str]
+    label: ClassVar[str]
+    """As it reads in a sentence."""
     amount: ClassVar[str] = ""
     """The parameter that sets how much is smoothed, if there is one."""
+    amount_help: ClassVar[str] = ""
     takes_design_weights: ClassVar[bool] = True
     wants_finer_bins: ClassVar[bool] = False
 

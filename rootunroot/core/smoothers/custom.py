@@ -23,6 +23,7 @@ _MOST_PROBES = 1024
 class Custom(Smoother):
     function: SmootherFunction
     name: ClassVar[str] = "custom"
+    label: ClassVar[str] = "custom smoother"
     takes_design_weights: ClassVar[bool] = False
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:

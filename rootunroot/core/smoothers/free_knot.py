@@ -33,7 +33,9 @@ class FreeKnot(Smoother):
 
     knots: int | Literal["auto"] = "auto"
     name: ClassVar[str] = "free-knot"
+    label: ClassVar[str] = "free-knot spline"
     amount: ClassVar[str] = "knots"
+    amount_help: ClassVar[str] = "Number of knots: fewer is smoother."
 
     def __post_init__(self) -> None:
         if self.knots != "auto" and not (

@@ -28,7 +28,9 @@ class LocalPolynomial(Smoother):
     degree: int = 1
     kernel: str = "gaussian"
     name: ClassVar[str] = "local-polynomial"
+    label: ClassVar[str] = "local polynomial"
     amount: ClassVar[str] = "bandwidth"
+    amount_help: ClassVar[str] = "Bandwidth: wider is smoother."
 
     @classmethod
     def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
@@ -70,3 +72,4 @@ class Kernel(LocalPolynomial):
 
     degree: int = field(default=0, init=False, repr=False)
     name: ClassVar[str] = "kernel"
+    label: ClassVar[str] = "kernel average"

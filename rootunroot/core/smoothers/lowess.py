@@ -34,7 +34,9 @@ class Lowess(Smoother):
 
     span: float | Literal["auto"] = "auto"
     name: ClassVar[str] = "lowess"
+    label: ClassVar[str] = "lowess"
     amount: ClassVar[str] = "span"
+    amount_help: ClassVar[str] = "Share of the bins in each window."
     takes_design_weights: ClassVar[bool] = False
 
     def __post_init__(self) -> None:

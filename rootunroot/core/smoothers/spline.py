@@ -31,7 +31,9 @@ class Spline(Smoother):
 
     df: float | Literal["auto"] = "auto"
     name: ClassVar[str] = "spline"
+    label: ClassVar[str] = "smoothing spline"
     amount: ClassVar[str] = "df"
+    amount_help: ClassVar[str] = "Degrees of freedom: fewer is smoother."
 
     @classmethod
     def amount_range(cls, scatter: Scatter) -> tuple[float, float]:

@@ -37,7 +37,9 @@ class Wavelet(Smoother):
     rule: str = "neighblock"
     threshold: float | Literal["auto"] = "auto"
     name: ClassVar[str] = "wavelet"
+    label: ClassVar[str] = "wavelet shrinkage"
     amount: ClassVar[str] = "threshold"
+    amount_help: ClassVar[str] = "Threshold: higher keeps less detail."
     takes_design_weights: ClassVar[bool] = False
 
     def __post_init__(self) -> None:

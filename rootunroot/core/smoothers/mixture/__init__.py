@@ -29,6 +29,7 @@ class Mixture(Smoother):
     """
 
     name: ClassVar[str] = "auto"
+    label: ClassVar[str] = "automatic mixture"
     takes_design_weights: ClassVar[bool] = False
     wants_finer_bins: ClassVar[bool] = True
 
