@@ -3,3 +3,6 @@
 # With threads, a long upload neither blocks other users nor trips the worker's timeout.
 worker_class = "gthread"
 threads = 8
+
+# It would be made in the home folder, where two servers of one account would share it.
+control_socket_disable = True

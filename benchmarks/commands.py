@@ -16,15 +16,17 @@ print(times.dt.hour.value_counts())"""
 
 # A small parent, because a child's peak memory starts from that of the process it was forked from.
 _PEAK = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+done = subprocess.run(sys.argv[1:], capture_output=True)
+print(done.returncode, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
 
 
-def run(*arguments: object) -> tuple[float, float]:
+def run(*arguments: object, must_succeed: bool = True) -> tuple[float, float]:
     """Seconds, and peak gigabytes."""
     start = time.perf_counter()
     command = [sys.executable, "-S", "-c", _PEAK, sys.executable, *map(str, arguments)]
-    kilobytes = int(subprocess.check_output(command))
+    status, kilobytes = map(int, subprocess.check_output(command).split())
+    if status and must_succeed:
+        raise RuntimeError(f"{arguments} stopped with status {status}.")
     return time.perf_counter() - start, kilobytes / 1e6
 
 

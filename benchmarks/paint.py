@@ -31,6 +31,11 @@ _ARM = """() => {
     });
 }"""
 
+_WATCH_DRAG = """() => {
+    addEventListener("pointerup", () => (window.releasedAt = performance.now()), true);
+    document.querySelector("#plots .js-plotly-plot")
+        .on("plotly_afterplot", () => (window.drawnAt = performance.now()));
+}"""
 _KEYS = (["ArrowLeft"] * 5 + ["ArrowRight"] * 5) * 3
 
 
@@ -45,6 +50,25 @@ def time_to_paint(page: Page, act: Callable[[], object]) -> float:
 def paint_ms(page: Page, slider: str) -> float:
     thumb = page.locator(f"#{slider}-slider [role=slider]")
     return statistics.median(time_to_paint(page, partial(thumb.press, key)) for key in _KEYS)
+
+
+def drag_ms(app: Explorer, share: float) -> float:
+    """K is dragged to and fro: from letting go until the last picture, which must be its own."""
+    page, track = app.page, app.page.locator("#bins-slider").bounding_box()
+    page.evaluate(_WATCH_DRAG)
+    page.locator("#bins-slider [role=slider]").hover()
+    page.mouse.down()
+    for place in (0.9, 0.1, 0.9, share):
+        page.mouse.move(track["x"] + place * track["width"], track["y"] + 10, steps=10)
+    page.mouse.up()
+    app.settle()
+    milliseconds, shown = page.evaluate("drawnAt - releasedAt"), page.input_value("#bins")
+    for key in ("ArrowRight", "ArrowLeft"):
+        with app.redrawn():
+            app.nudge("bins", key)
+    if page.input_value("#bins") != shown:
+        raise RuntimeError("The last position of the slider did not win.")
+    return max(milliseconds, 0.0)
 
 
 def main() -> None:
@@ -72,6 +96,9 @@ def main() -> None:
             app.choose_files(path)
             app.shows(f"{len(log):,} calls")
             loading = time.perf_counter() - start
+            dragging = statistics.median(
+                drag_ms(app, share) for share in (0.3, 0.5, 0.6, 0.4, 0.75)
+            )
             for smoother, slider in CASES:
                 app.pick("smoother", smoother)
                 app.settle()
@@ -79,6 +106,7 @@ def main() -> None:
                 rows.append([smoother, "K" if slider == "bins" else slider, ours, peer / ours])
     print_table([f"{len(log):,} rows", "control", "ms", "times faster"], rows)
     print(f"\nFrom choosing that file to its first plots: {loading:.1f} s")
+    print(f"From letting go of a fast drag to the last picture: {dragging:.0f} ms")
 
 
 CASES = (

@@ -1,8 +1,10 @@
 """The page on ten million rows, against the same page on a thousand"""
 
+import statistics
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
@@ -26,13 +28,21 @@ def row(app: Explorer, path: Path, rows: int) -> list[object]:
     app.settle()
     dials = [paint_ms(app.page, name) for name in ("bins", "amount")]
     app.unfold("Filters")
-    weekday = time_to_paint(app.page, lambda: app.press("weekdays", "Su"))
+    weekday = statistics.median(
+        time_to_paint(app.page, partial(app.press, "weekdays", day))
+        for day in ("Su", "Sa", "Fr", "Th", "We")
+    )
+    start = time.perf_counter()
     app.pick("group", "queue")
     app.settle()
+    column = time.perf_counter() - start
     app.page.click("#group-values")
     option = app.page.locator(".dash-dropdown-content").get_by_text
-    queue = max(time_to_paint(app.page, option(name).click) for name in ("Sales", "Other"))
-    return [rows, loading, mixture, *dials, weekday, queue]
+    queue = statistics.median(
+        time_to_paint(app.page, option(name).click)
+        for name in ("Sales", "Other", "Claims", "Billing", "Support")
+    )
+    return [rows, loading, mixture, *dials, weekday, column, queue]
 
 
 def main() -> None:
@@ -51,6 +61,7 @@ def main() -> None:
                 "K with spline, ms",
                 "amount, ms",
                 "weekday, ms",
+                "choose the column, s",
                 "queue, ms",
             ]
             print_table(

@@ -43,15 +43,20 @@ def locpoly_ms(x: np.ndarray, y: np.ndarray) -> float:
 def main() -> None:
     warnings.simplefilter("ignore")
     x, y = sample(100_000)
-    kernel, local, ours = median_ms(
+    contenders = (
         lambda: KernelReg(y, x, "c", "ll", bw=[BANDWIDTH]).fit(POINTS),
         lambda: lowess(y, x, frac=0.1, it=0, delta=0.01),
         lambda: ru.smooth(x, y, bandwidth=BANDWIDTH).predict(POINTS),
-        rounds=9,
     )
-    rows = [
-        ["set, n = 100,000", "KernelReg", kernel, ours],
-        ["set, n = 100,000", "lowess", local, ours],
+    # Taking turns empties the processor's caches, which costs a call of a millisecond the most.
+    timings = {
+        "taking turns": median_ms(*contenders, rounds=9),
+        "each repeated": [median_ms(one, rounds=15)[0] for one in contenders],
+    }
+    rows: list[list[object]] = [
+        [f"set, n = 100,000, {how}", peer, own, ours]
+        for how, (*peers, ours) in timings.items()
+        for peer, own in zip(("KernelReg", "lowess"), peers, strict=True)
     ]
     x, y = sample(500)
     times = median_ms(

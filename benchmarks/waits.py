@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
 from rootunroot.teaching.simulate import call_log
@@ -21,10 +22,17 @@ _VOLUMES = (1, 10)
 def _commands(files: list[Path]) -> Iterator[list[object]]:
     first_fit = "import rootunroot as ru; ru.estimate(range(1000))"
     yield ["import and a first estimate", *run("-c", first_fit) * len(files)]
-    outputs = {"estimate": "csv", "compare": "csv", "forecast": "csv", "review": "xlsx"}
-    for name, kind in outputs.items():
+    commands = {
+        "estimate": ["csv"],
+        "smooth": ["csv", "--x", "time of day", "--y", "talk seconds"],
+        "compare": ["csv"],
+        "forecast": ["csv"],
+        "staff": ["csv"],
+        "review": ["xlsx"],
+    }
+    for name, (kind, *options) in commands.items():
         out = files[0].with_name(f"result.{kind}")
-        runs = (run("-m", "rootunroot", name, file, "--out", out) for file in files)
+        runs = (run("-m", "rootunroot", name, file, "--out", out, *options) for file in files)
         yield [name, *(figure for own in runs for figure in own)]
 
 
@@ -67,6 +75,7 @@ def main() -> None:
         files, sizes = [Path(folder, f"{volume}.csv") for volume in _VOLUMES], []
         for file, volume in zip(files, _VOLUMES, strict=True):
             log = call_log(days=270, volume=volume)
+            log["talk seconds"] = np.random.default_rng(0).geometric(1 / 200, len(log))
             log.to_csv(file, index=False)
             sizes.append(f"{len(log):,} rows, s")
         print_table(["command", *(c for size in sizes for c in (size, "GB"))], _commands(files))

@@ -8,6 +8,7 @@ import re
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 from unicodedata import normalize
@@ -57,6 +58,8 @@ def text_blocks(path: Path) -> Iterator[str]:
                 done = file.tell() / size
                 _enforce_early("unpacked_bytes", stream.tell(), done)
                 _enforce_early("rows", lines - 1, done)
+                if wanted == HEAD_BYTES and not unpack and 2 * lines / done > limit("rows"):
+                    enforce_limit("rows", _count_lines(path) - 1, "The file")
                 report("Reading", done)
                 yield _plain(block)
                 wanted = BLOCK_BYTES
@@ -68,6 +71,13 @@ def _enforce_early(name: str, so_far: int, done: float) -> None:
     """Refuse at once what is heading for well over the limit, rather than on reaching it."""
     heading_for = so_far / done
     enforce_limit(name, int(heading_for) if heading_for > 1.2 * limit(name) else so_far, "The file")
+
+
+def _count_lines(path: Path) -> int:
+    """For a file that is near the limit. Parsing it to find out would take twenty times as long."""
+    with path.open("rb") as file:
+        blocks = iter(partial(file.read, HEAD_BYTES), b"")
+        return sum(int(np.count_nonzero(np.frombuffer(b, np.uint8) == ord("\n"))) for b in blocks)
 
 
 def _whole_rows(text: IO[str], size: int) -> str:

@@ -13,7 +13,7 @@ from ..kernels import KERNELS
 from ..local import solve_moments
 from .groups import MOST_EXACT_POINTS, Points
 
-_BLOCK_CELLS = 12_000  # Arrays this small stay in the cache, and need no fresh memory.
+_BLOCK_CELLS = 26_000  # Arrays this small stay in the cache, and need no fresh memory.
 _MOST_EXACT_CELLS = 1 << 22
 _PAIRS_PER_BANDWIDTH = (3, 3, 5, 6, 6, 6)  # by degree
 

@@ -41,7 +41,7 @@ class KnotProblem:
 
     def _pieces(self, knots: Floats) -> tuple[Floats, Floats]:
         """For each knot, a piece whose third derivative jumps there, and its slope in the knot."""
-        u = self.t[:, None] - knots
+        u = (self.t - knots[:, None]).T  # Whole columns lie together, as LAPACK wants them.
         if self.periodic:
             u -= np.floor(u)
             product = u * (1 - u)
@@ -49,7 +49,8 @@ class KnotProblem:
         # Facing the nearer end keeps the columns far from one another and from the cubic.
         side = np.where(knots < 0.5, -1.0, 1.0)
         u = np.maximum(u * side, 0)
-        return u * u * u, -3 * side * u * u
+        square = u * u
+        return square * u, square * (-3 * side)
 
     def columns(self, knots: Floats) -> tuple[Floats, Floats]:
         """The spline's basis, and the columns that moving each knot adds to its Jacobian."""
@@ -61,14 +62,15 @@ class KnotProblem:
 
     @cached_property
     def _cubic(self) -> Floats:
-        return np.vander(self.t - 0.5, 4)
+        return np.asfortranarray(np.vander(self.t - 0.5, 4))
 
     def _triangle(self, *blocks: Floats) -> Floats:
         """R of the weighted [blocks, y], padded to a square."""
-        matrix = np.column_stack([*blocks, self.y]) * np.sqrt(self.weights)[:, None]
+        matrix = np.vstack([*(block.T for block in blocks), self.y]).T
+        matrix *= np.sqrt(self.weights)[:, None]
         width = matrix.shape[1]
         triangle = np.zeros((width, width))
-        triangle[: len(matrix)] = np.triu(dgeqrf(matrix)[0][:width])
+        triangle[: len(matrix)] = np.triu(dgeqrf(matrix, overwrite_a=True)[0][:width])
         return triangle
 
     def _linearised(self, knots: Floats) -> tuple[float, Floats, Floats]:
@@ -116,7 +118,8 @@ class KnotProblem:
                 continue
             gain, knots, damping = squares - trial[0], moved, damping / 5
             squares, jacobian, residual = trial
-            if gain < _GAIN_WORTH_A_STEP / steps:
+            # With many knots a step costs far more, and a small gain shows less.
+            if gain < _GAIN_WORTH_A_STEP * max(1 / steps, len(knots) / 10 - 1):
                 break
         return KnotFit(knots, squares)
 
