@@ -62,7 +62,7 @@ def fold(title: str, *children: Component, **props: Any) -> html.Details:
     return html.Details([html.Summary(title), *children], className="fold", **props)
 
 
-def drop_zone(page: str = "") -> list[Component]:
+def drop_zone(page: str = "") -> html.Div:
     """Where files go in, and their progress. assets/upload.js finds the rest by `data-prefix`."""
     prefix = f"{page}-" * bool(page)
     data: dict[str, Any] = {"data-limit": limit("upload_bytes"), "data-prefix": prefix}
@@ -79,12 +79,13 @@ def drop_zone(page: str = "") -> list[Component]:
         ]
         return html.Div(parts, id=prefix + name, className="progress", hidden=True, role="status")
 
-    return [
+    parts = [
         html.Button(label, id=f"{prefix}choose-files", className="dropzone", **data),
         progress("uploading", "", "cancel-upload"),
         progress("reading", "Reading", "cancel-reading"),
         dcc.Store(id=f"{prefix}uploaded"),
     ]
+    return html.Div(parts, className="loader")
 
 
 def summary(prefix: str = "") -> html.Div:

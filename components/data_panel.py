@@ -24,7 +24,7 @@ from .inputs import Given
 def loader() -> html.Section:
     return html.Section(
         [
-            *drop_zone(),
+            drop_zone(),
             field(
                 "example",
                 "Example",

@@ -136,6 +136,8 @@ def theme_for(display: dict[str, Any] | None) -> Theme:
 def panel_title(panel: str, name: str, detail: str, top: float, theme: Theme) -> Figure:
     """Above one of several stacked plots. `name` and `detail` must already be escaped."""
     text = f'<b><span style="color:{theme.ink}">{name}</span></b>   {detail}'
+    # On a phone it starts over the ticks, so it must clear the top one.
+    shift = {"xshift": -36, "yshift": 4} if theme.narrow else {}
     place = {
         "xref": "paper",
         "x": 0,
@@ -144,7 +146,7 @@ def panel_title(panel: str, name: str, detail: str, top: float, theme: Theme) ->
         "y": top,
         "yanchor": "bottom",
     }
-    return {"name": panel, "text": text, **place, "showarrow": False, "xshift": -36 * theme.narrow}
+    return {"name": panel, "text": text, **place, "showarrow": False, **shift}
 
 
 def ribbon(

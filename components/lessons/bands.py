@@ -34,7 +34,7 @@ def _draw(v: Values, theme: Theme) -> Picture:
         line(kind.capitalize(), count, np.cumsum(held[kind].all(axis=1)) / count, colour)
         for kind, colour in zip(kinds, (theme.contrast, theme.fit), strict=True)
     ]
-    plots = (f"The latest {v['kind']} band", samples), ("Share that hold the whole curve", running)
+    plots = ("The latest band", samples), ("Whole curve held", running)
     says = (
         f"Of {len(trials)} samples, the whole curve lay in "
         f"{held['simultaneous'].all(axis=1).sum()} simultaneous bands and "

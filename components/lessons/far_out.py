@@ -58,10 +58,10 @@ LESSON = Lesson(
     "Can one far-out point decide the curve?",
     r"""
 A point that is far out in $x$ has no neighbours to contradict it. Design weights $\alpha$
-enter the local fit beside the kernel:
+enter the fit of a local polynomial $p$ beside the kernel:
 
 $$
-\sum_i K\Big(\frac{x_i - x}{h}\Big)\,\alpha(x_i)\,\big(y_i - \beta_0 - \beta_1(x_i - x)\big)^2
+\sum_i K\Big(\frac{x_i - x}{h}\Big)\,\alpha(x_i)\,\big(y_i - p(x_i)\big)^2
 $$
 
 With $\alpha = \hat f$, the density of the $x_i$, lonely points count for less. With

@@ -96,11 +96,13 @@ def panels(
 ) -> Figure:
     """Titled plots in a grid. `layout` may add to any axis, as in yaxis2={...}."""
     columns = 1 if theme.narrow else columns
+    gap = 0.15 if theme.large else 0.09
     rows, traces, annotations = -(-len(plots) // columns), [], []
     for index, (title, own) in enumerate(plots):
         (row, column), number = divmod(index, columns), str(index + 1) if index else ""
-        left, top = column * 1.07 / columns, 1 - row * 1.13 / rows
-        x: Figure = {"domain": [left, min(left + 1.07 / columns - 0.07, 1)], "anchor": f"y{number}"}
+        left, top = column * (1 + gap) / columns, 1 - row * 1.13 / rows
+        right = min(left + (1 + gap) / columns - gap, 1)
+        x: Figure = {"domain": [left, right], "anchor": f"y{number}"}
         y = {"domain": [max(top - 1.13 / rows + 0.13, 0), top], "anchor": f"x{number}"}
         x |= {"title": {"text": x_title, "standoff": 4}} if row == rows - 1 else {}
         for name, axis in ((f"xaxis{number}", x), (f"yaxis{number}", y)):

@@ -11,19 +11,19 @@ from .lesson import Choice, Lesson, Picture, Slide, Values, counts_choice, dots,
 
 def _draw(v: Values, theme: Theme) -> Picture:
     density, n = DONOHO_JOHNSTONE[v["signal"]], v["n"]
-    t, y = regression_sample(density, n, v["snr"], v["seed"])
+    _, y = regression_sample(density, n, v["snr"], v["seed"])
     fit = estimate(EXAMPLES[v["signal"]].make(n, v["seed"])["x"], (0, 1), 256, "spline")
     centers, truth = fit.centers, line("", fit.grid, density.pdf(fit.grid), theme.ink, 1.5)
     regression = [dots("", centers, y.reshape(256, -1).mean(axis=1), theme.fit, 4), truth]
     histogram = [dots("", centers, fit.counts * 256 / n, theme.fit, 4), truth]
     plots = (
-        (f"Regression: {len(t):,} points, in 256 means", regression),
-        (f"Density: {n:,} points, in 256 bins", histogram),
+        ("Regression means", regression),
+        ("Histogram", histogram),
     )
     hard, easy = difficulty(density, n, v["snr"])
     says = (
-        f"100 times the index is {100 * hard:.2f} for the density and {100 * easy:.3f} for the "
-        f"regression. By that measure, the density is {hard / easy:.0f} times harder."
+        f"Both show {n:,} points in 256 bins. 100 times the index is {100 * hard:.2f} for the "
+        f"density and {100 * easy:.3f} for the regression: {hard / easy:.0f} times harder."
     )
     return Picture(
         panels(theme, *plots, columns=2, yaxis2={"matches": "y"}),

@@ -9,7 +9,7 @@ from .lesson import Choice, Lesson, Picture, Slide, Values, line, panels
 
 _NAMED = {0: "0, Bartlett", 0.25: "1/4", 0.375: "3/8, Anscombe"}
 _TITLES = {
-    "bias": "Squared mean less the rate",
+    "bias": "Bias once squared",
     "variance": "Variance",
     "skewness": "Skewness",
     "kurtosis": "Kurtosis",

@@ -26,6 +26,7 @@ from . import review_controls as controls
 from . import review_files
 
 _VIEWS = {"forecast": "Forecast", "staffing": "Staffing", "model": "Days", "backtest": "Backtest"}
+_ON_THE_PAGE = " (--handle-seconds)", ', under "Handle time"'
 _PAGES = ("compare", "plan")
 _PARTS = (
     "headline.children",
@@ -34,6 +35,7 @@ _PARTS = (
     "body.children",
     "problem.children",
     "source.children",
+    "filters.children",
 )
 _SHOWN = (
     *(f"{page}-{part}" for page in _PAGES for part in _PARTS),
@@ -98,11 +100,12 @@ def register(app: Dash, datasets: Datasets) -> None:
             receipt = review.arrivals.receipt
             days = f" over {receipt.days:,} days" if receipt.days else ""
             parts[f"{page}-source.children"] = f"{receipt.arrivals:,.0f} arrivals{days}"
+            parts[f"{page}-filters.children"] = review.settings.filters.in_words()
             parts[f"{page}-badge.hidden"] = bool(Dataset.from_json(given["dataset"]).tables)
             parts |= _view(review, page, given)
         except InputError as error:
             parts |= {
-                f"{page}-problem.children": str(error).replace(" (--handle-seconds)", ""),
+                f"{page}-problem.children": str(error).replace(*_ON_THE_PAGE),
                 f"{page}-headline.children": page.capitalize(),
                 f"{page}-finding.children": None,
                 f"{page}-body.children": None,
@@ -140,7 +143,7 @@ def _view(review: Review, page: str, given: Given) -> dict[str, Any]:
         if page == "compare"
         else topic_figures(topic.name, review.plan, theme)
     )
-    lead = 1 if len(topic.sentences) > 3 else 2
+    lead = 2 if page == "compare" and len(topic.sentences) <= 3 else 1
     body = [
         *_plots(topic, figures),
         *(html.P(text) for text in topic.sentences[lead:]),
@@ -154,7 +157,7 @@ def _view(review: Review, page: str, given: Given) -> dict[str, Any]:
 
 
 def _plots(topic: Topic, figures: list[Figure]) -> list[html.Div]:
-    height = "tall" if topic.name in ("compare", "staffing") else "short"
+    height = "tall" if topic.name == "compare" else "short"
     return [
         html.Div(
             graph(f"{topic.name}-plot-{i}", figure, has_tools=True),

@@ -40,7 +40,8 @@ def _source(page: str) -> html.Section:
         href=get_relative_path("/"),
         className="help",
     )
-    return html.Section([html.Div([html.P(id=f"{page}-source", className="source"), link])])
+    source = html.P(id=f"{page}-source", className="source")
+    return html.Section(html.Div([source, html.P(id=f"{page}-filters", className="help"), link]))
 
 
 def compare_rail() -> list[Any]:

@@ -38,7 +38,7 @@ _TICKS = {
 
 def rail() -> list[Any]:
     data = [
-        *drop_zone("smooth"),
+        drop_zone("smooth"),
         field("smooth-source", "Data", "", dropdown("smooth-source", {})),
         field(
             "smooth-x",

@@ -157,7 +157,9 @@ class Comparing:
         return f"{subject} from {self.reference} in {self.settings.on}"
 
     def sentences(self) -> list[str]:
-        return [self._sentence(name, found) for name, found in self.comparisons.items()]
+        """Groups that differ come first."""
+        ordered = sorted(self.comparisons.items(), key=lambda pair: not pair[1].stretches)
+        return [self._sentence(name, found) for name, found in ordered]
 
     def _sentence(self, name: str, found: Comparison) -> str:
         chance = "p < 0.01" if found.pvalue < 0.01 else f"p = {found.pvalue:.2g}"
@@ -169,7 +171,8 @@ class Comparing:
             f"{_ratio_text(s.ratio)} from {place(s.start)} to {place(s.end)}"
             for s in sorted(main, key=lambda s: s.start)
         ]
-        what = "has a density that is" if self.settings.on == "shape" else "is"
+        share = f"has a share of its {self.groups[name].noun} that is"
+        what = share if self.settings.on == "shape" else "is"
         more = f", and differs in {len(found.stretches) - 3} smaller stretches" * (
             len(found.stretches) > 3
         )

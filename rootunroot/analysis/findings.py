@@ -20,7 +20,8 @@ def finding(result: Exploration) -> str:
     curve, band = result.curve(result.fit), result.band
     # Only a bin's middle has data on both sides, so the ends of a stretch are not candidates.
     middles = np.searchsorted(band.x, result.fit.centers)
-    peak = int(middles[np.nanargmax(curve[middles])])
+    candidates = np.append(middles, band.x.searchsorted([peak.x for peak in result.peaks]))
+    peak = int(candidates[np.nanargmax(curve[candidates])])
     place = result.place(band.x[peak])
     if np.nanmax(band.lower) <= np.nanmin(band.upper[np.isfinite(band.upper)]) and _is_clear(
         result

@@ -19,6 +19,11 @@ from ..planning.backtest import backtest
 from ..planning.model import DaysModel, fit_days
 from ..planning.queues import staff
 
+SCORES_EXPLAINED = (
+    "RMSE is the typical error in one interval's count. WAPE is all errors together as a share of "
+    "the arrivals, and bias is how far the forecasts ran high. No forecast can beat the Poisson "
+    "floor, which is chance alone."
+)
 _MOST_DAYS_AHEAD = 92
 _HISTORY_DAYS = 400
 LEAST_STAFFED_CALLS = 0.5  # Less is the night's trickle, which no one is rostered for.
@@ -183,6 +188,19 @@ class Plan:
         )
 
     @cached_property
+    def staffing_by_day(self) -> pd.DataFrame:
+        table, hours = self.staffing, self.lengths / 60
+        days = table.assign(
+            usual=table["scheduled"] * hours, busy=table["busy_day_scheduled"] * hours
+        ).groupby("date", as_index=False)
+        return days.agg(
+            calls=("calls", "sum"),
+            scheduled_hours=("usual", "sum"),
+            people_at_the_peak=("scheduled", "max"),
+            hours_for_a_busy_day=("busy", "sum"),
+        )
+
+    @cached_property
     def lengths(self) -> np.ndarray:
         """Minutes open in each interval: the first and last may be cut short by the hours."""
         start, end = (second // 60 for second in self.arrivals.selection.seconds)
@@ -210,14 +228,11 @@ class Plan:
 
     def headline(self) -> str:
         span = f"{self.dates[0]:%d %b} to " * (len(self.dates) > 1) + f"{self.dates[-1]:%d %b %Y}"
-        return f"About {self.totals['mean'].sum():,.0f} to come, {span}"
+        return f"About {self.totals['mean'].sum():,.0f} arrivals to come, {span}"
 
     def staffing_sentence(self) -> str:
         s, table = self.settings, self.staffing
-        usual, busy = (
-            table[name].to_numpy() @ self.lengths / 60
-            for name in ("scheduled", "busy_day_scheduled")
-        )
+        usual, busy = self.staffing_by_day[["scheduled_hours", "hours_for_a_busy_day"]].sum()
         queue = "Erlang A" if s.patience_seconds else "Erlang C"
         more, peak = busy / max(usual, 1) - bool(usual), table["scheduled"].max()
         return (

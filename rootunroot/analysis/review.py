@@ -16,7 +16,7 @@ from ..core.errors import InputError
 from . import findings
 from .comparing import CompareSettings, Comparing
 from .explore import Exploration, curve_table, explore
-from .plan import Plan, PlanSettings
+from .plan import SCORES_EXPLAINED, Plan, PlanSettings
 from .settings import OPTIONS, FitSettings
 
 FORMAT = 1
@@ -147,14 +147,13 @@ class Review:
                     {"Forecast": plan.forecast, "Daily totals": plan.totals},
                 )
             case "staffing":
-                return Topic(
-                    name, "Staffing", [plan.staffing_sentence()], {"Staffing": plan.staffing}
-                )
+                tables = {"Staffing": plan.staffing, "Staffing by day": plan.staffing_by_day}
+                return Topic(name, "Staffing", [plan.staffing_sentence()], tables)
             case "backtest":
                 return Topic(
                     name,
                     "How good the forecasts are",
-                    [plan.backtest_sentence()],
+                    [plan.backtest_sentence(), SCORES_EXPLAINED],
                     {"Backtest": plan.scores.reset_index()},
                 )
         raise InputError(f"There is no topic {name!r}.")

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrivals.measures import TIME_OF_DAY, Measures, is_handling_time
 from ..arrivals.options import clock_text
-from ..core.arrays import Floats, Ints, Mask
+from ..core.arrays import Floats, Ints, Mask, runs
 from ..core.bands import Band
 from ..core.errors import InputError
 from ..core.regression.curve import SmoothCurve
@@ -20,6 +20,7 @@ _MOST_POINTS_DRAWN = 3000
 _MOST_FAR_OUT_DRAWN = 500
 _STRETCHES = 600
 _MOST_CORNERS = 3000
+_MOST_SOUND_LEVERAGE = 0.1
 
 Polygon = tuple[tuple[float, float], ...]
 
@@ -149,6 +150,7 @@ class Smoothing:
         at = int(moves[which].argmax())
         far = int(np.count_nonzero(self.far_out & ~self.left_out))
         count = f"{far:,} point{'s lie' if far > 1 else ' lies'} far out in x. " * bool(far)
+        count = count or self._thin_stretch()
         if not moves.any():
             return (
                 f"{count}The weights hardly matter here: all three curves agree "
@@ -161,6 +163,19 @@ class Smoothing:
             "If you distrust sparse stretches of x, use robust "
             "weights; inverse ones are hazardous there. In doubt, use none."
         )
+
+    def _thin_stretch(self) -> str:
+        """One bandwidth serves all of x, so where x is sparse the curve follows single points."""
+        curve = self.curves["none"]
+        is_thin = ~(curve.leverage_at(self.grid) < _MOST_SOUND_LEVERAGE)
+        stretches = self.grid[runs(is_thin) - np.arange(2)]
+        if not len(stretches) or is_thin.mean() > 0.5:
+            return ""
+        start, end = stretches[np.diff(stretches).argmax()]
+        return (
+            f"From {self.place(start)} to {self.place(end)} the curve rests on a few points, "
+            "so read the band there. "
+        ) * bool(end - start > np.ptp(self.grid) / 20)
 
     def movement(self) -> str:
         if self.before is None:

@@ -111,6 +111,9 @@ class Measures:
     def file_names(self) -> list[str]:
         return [file[0].name for file in self._files]
 
+    def __repr__(self) -> str:
+        return f"Columns for smoothing: {listed(self.names)}"
+
     def own_name(self, name: str) -> str:
         """`name` as the table spells it."""
         is_time = name.casefold().replace("-", " ") == TIME_OF_DAY

@@ -114,6 +114,18 @@ class Filters:
             **{"since": since, "until": until, "without": without, "holidays": self.holidays},
         }
 
+    def in_words(self) -> str:
+        given = self.as_options()
+        parts = [
+            given["hours"],
+            ", ".join(WEEKDAYS[day][:3] for day in self.weekdays or ()),
+            *(f"{column} is {' or '.join(values)}" for column, values in self.where),
+            *(f"{end} {given[end]}" for end in ("since", "until") if given[end]),
+            f"{len(self.without):,} of the dates left out" * bool(self.without),
+            self.holidays and f"no {self.holidays} holidays",
+        ]
+        return f"Filters: {'; '.join(filter(None, parts)) or 'none'}."
+
     def updated(self, new: "Filters") -> "Filters":
         given = {name: value for name, value in vars(new).items() if value not in (None, ())}
         return replace(self, **{**given, "where": self.where + new.where})

@@ -82,7 +82,7 @@ def run(
     topics = review.topics(names, required=names[:1])
     for topic in topics:
         say("\n".join([topic.title, *(f"  {sentence}" for sentence in topic.sentences)]))
-        for name in {"Daily totals", "Backtest"} & set(topic.tables):
+        for name in {"Daily totals", "Staffing by day", "Backtest"} & set(topic.tables):
             headings, rows = table_text(topic.tables[name])
             say_table([["", *row] for row in (headings, *rows)])
     for path in out:

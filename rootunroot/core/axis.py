@@ -22,6 +22,8 @@ class Axis:
     squeeze: tuple[Floats, Floats] | None = None
     middle: float = 0.0
     spread: float | None = None
+    is_inferred: bool = False
+    """Beyond an inferred support nothing arrived. Beyond a given one nothing was looked for."""
 
     @property
     def is_warped(self) -> bool:

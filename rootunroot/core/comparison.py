@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtr, stdtr, stdtrit
 
 from .arrays import Floats, Ints, runs
+from .axis import Axis
 from .bands import (
     FEWEST_DAYS_FOR_SANDWICH,
     largest_flipped_statistics,
@@ -71,7 +72,7 @@ def compare(
     comparisons: int = 1,
     paired: bool | None = None,
 ) -> Comparison:
-    """Compare two fits on the same support, with a simultaneous band for their difference.
+    """Compare two fits on the coarser one's bins, with a simultaneous band for their difference.
 
     Both groups' counts get one linear smoother, so equal groups have no bias between them. Days
     that the groups share are paired, and two separate periods are compared in whole weeks. For
@@ -159,25 +160,36 @@ def compare(
 
 
 def _on_common_bins(*scatters: Scatter) -> list[Scatter]:
-    size = min(map(len, scatters))
-    edges = [scatter.data.axis.edges(size) for scatter in scatters]
-    is_alike = np.abs(edges[0] - edges[1]).max() <= 1e-9 * np.ptp(edges[0])
-    if not is_alike or any(len(scatter) % size for scatter in scatters):
-        raise InputError("To be compared, two fits need the same support and the same bins.")
+    size, axes = min(map(len, scatters)), [scatter.data.axis for scatter in scatters]
+    axis = axes[0]
+    if all(own.is_inferred and not own.is_warped for own in axes):
+        axis = Axis(min(own.low for own in axes), max(own.high for own in axes))
+    elif np.abs(axis.edges(size) - axes[1].edges(size)).max() > 1e-9 * (axis.high - axis.low):
+        raise InputError(
+            "To be compared, two fits need the same support. Give both the same support or hours."
+        )
+    return [_rebinned(scatter, axis, size) for scatter in scatters]
 
-    def merged(scatter: Scatter) -> Scatter:
-        data, parts = scatter.data, len(scatter) // size
 
-        def pair(source: Counts | Days) -> tuple[Floats, Floats]:
-            counts, exposure = (
-                v.reshape(*v.shape[:-1], size, parts) for v in (source.counts, source.exposure)
-            )
-            return counts.sum(axis=-1), exposure.mean(axis=-1)
+def _rebinned(scatter: Scatter, axis: Axis, size: int) -> Scatter:
+    """A bin that straddles a new edge is shared between its two sides."""
+    data, bins = scatter.data, len(scatter)
+    places = np.interp(axis.edges(size), data.axis.edges(bins), np.arange(bins + 1.0)).round(6)
+    if np.array_equal(places, np.arange(bins + 1)):
+        return scatter
+    index = np.minimum(places.astype(int), bins - 1)
 
-        days = data.days and Days(*pair(data.days), data.days.dates)
-        return Scatter(Counts(data.axis, *pair(data), days))
+    def sums(values: Floats) -> Floats:
+        before = (np.cumsum(values, axis=-1) - values)[..., index]
+        return np.abs(np.diff(before + values[..., index] * (places - index)).round(6))
 
-    return [scatter if len(scatter) == size else merged(scatter) for scatter in scatters]
+    def pair(source: Counts | Days) -> tuple[Floats, Floats]:
+        if data.axis.is_inferred:
+            return sums(source.counts), np.ones(size)
+        return sums(source.counts), sums(source.exposure) * size / bins
+
+    days = data.days and Days(*pair(data.days), data.days.dates)
+    return Scatter(Counts(axis, *pair(data), days))
 
 
 def _clustered_errors(

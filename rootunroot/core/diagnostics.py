@@ -13,7 +13,7 @@ from .scatter import Scatter
 _LEAST_EXPECTED = 1.0  # Sparser bins are too far from normal to judge.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Diagnostics:
     residuals: Floats
     """Each root less its fit, over its Poisson standard deviation; NaN in absent or sparse bins."""
@@ -23,6 +23,10 @@ class Diagnostics:
     """The chance of a dispersion this high from Poisson counts."""
     day_dispersion: float | None
     """The variance of whole days' totals over Poisson's, within weekdays where they are known."""
+
+    def __repr__(self) -> str:
+        days = "" if self.day_dispersion is None else f"; of daily totals {self.day_dispersion:.1f}"
+        return f"Dispersion {self.dispersion:.2f} (p = {self.pvalue:.2g}){days}. Poisson's is 1."
 
     def quantiles(self) -> tuple[Floats, Floats]:
         """Normal quantiles, and the ordered residuals to plot against them."""

@@ -36,7 +36,7 @@ def inferred_axis(
     else:
         below = above = 0.0
     low, high = float(least - below), float(greatest + above)
-    axis = Axis(low, high, squeeze=_squeeze(x, sample, low, high))
+    axis = Axis(low, high, squeeze=_squeeze(x, sample, low, high), is_inferred=True)
 
     # The sample settles the clear cases, and exact quartiles the rest.
     rough = [least, sample[len(sample) // 4], sample[len(sample) * 3 // 4], greatest]

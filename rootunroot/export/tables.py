@@ -4,7 +4,7 @@ import datetime as dt
 
 import pandas as pd
 
-SHOWN = ("Groups", "Daily totals", "Backtest", "Unusual")
+SHOWN = ("Groups", "Daily totals", "Staffing by day", "Backtest", "Unusual")
 """The tables that are short enough to read. The others are for download."""
 
 _MOST_ROWS = 40
@@ -14,7 +14,7 @@ _HEADINGS = {"rmse": "RMSE", "wape": "WAPE", "p_value": "p"}
 
 def table_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
     """Headings and cells. Of a long table, only the last rows."""
-    headings = [_HEADINGS.get(name, name.capitalize()) for name in table.columns]
+    headings = [_HEADINGS.get(name, name.replace("_", " ").capitalize()) for name in table.columns]
     rows = table[-_MOST_ROWS:].itertuples(index=False)
     return headings, [
         [_text(name, value) for name, value in zip(table.columns, row, strict=True)] for row in rows

@@ -14,7 +14,7 @@ _NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(96)
 _MOST_LOAD = 1e8
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Staffing:
     """Numbers for one interval, or arrays with one value for each."""
 
@@ -25,6 +25,18 @@ class Staffing:
     """The share of all calls that are answered within the time."""
     occupancy: Floats | float
     abandoned: Floats | float
+
+    def __repr__(self) -> str:
+        size = np.size(self.agents)
+        if not size:
+            return "Staffing for no intervals"
+        most, least = ("up to ", "at least ") if size > 1 else ("", "")
+        return (
+            f"Staffing for {size:,} interval{'s' * (size > 1)}: {most}{np.max(self.agents):,} "
+            "agents, "
+            f"{np.max(self.scheduled):,} scheduled; service level "
+            f"{least}{np.min(self.service_level):.1%}"
+        )
 
 
 def staff(

@@ -8,7 +8,9 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import rootunroot as ru
+from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import ReviewSettings
+from rootunroot.analysis.store import Store
 from rootunroot.teaching.simulate import call_log
 from tests.app.test_commands import run
 
@@ -140,6 +142,7 @@ def test_the_workbook_has_real_cells_and_no_formulas(log, tmp_path):
         "Groups",
         "Forecast",
         "Staffing",
+        "Staffing by day",
         "Backtest",
         "Receipt",
         "Settings",
@@ -160,3 +163,10 @@ def test_the_csv_and_the_report_keep_labels_as_text_and_hold_no_rows(log, tmp_pa
     assert "=1+&lt;/script&gt;" in page
     assert "=1+</script>" not in page
     assert "secret1" not in page
+
+
+def test_staffing_by_day_adds_up_its_intervals(tmp_path):
+    plan = Datasets(Store(tmp_path)).review(Dataset(), ReviewSettings()).plan
+    people = plan.staffing["scheduled"].to_numpy().reshape(7, 48)
+    assert plan.staffing_by_day["scheduled_hours"].tolist() == (people.sum(axis=1) / 2).tolist()
+    assert plan.staffing_by_day["people_at_the_peak"].tolist() == people.max(axis=1).tolist()

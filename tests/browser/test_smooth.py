@@ -72,6 +72,17 @@ def test_a_click_on_the_curve_shows_its_equivalent_kernel(app):
     assert curve(app, "Derivative, robust weights")[50] == pytest.approx(0.11, abs=0.03)
 
 
+def test_data_in_explore_that_has_nothing_to_smooth_is_no_error_until_it_is_chosen(visit, write):
+    app = visit()
+    app.choose_files(write(["x", *map(str, range(345))]))
+    app.shows("345")
+    app.page.click("#link-Smooth")
+    app.shows("302 points", "#smooth-headline")
+    expect(app.page.locator("#smooth-message")).to_be_hidden()
+    app.pick("smooth-source", "The data in Explore")
+    app.shows("needs two columns of numbers", "#smooth-message")
+
+
 def test_a_real_table_and_then_the_log_from_explore(app, real_data, bank_months):
     app.choose_files(real_data / "vitoria_children_so2/Pollutant_data.csv")
     app.shows("2,191 points", "#smooth-headline")
@@ -84,5 +95,6 @@ def test_a_real_table_and_then_the_log_from_explore(app, real_data, bank_months)
     app.page.click("#link-Smooth")
     app.pick("smooth-source", "The data in Explore")
     app.shows("ser_time against time of day", "#smooth-headline")
+    app.shows("the curve rests on a few points", "#smooth-finding")
     assert np.nanmedian(curve(app, "no weights")) == pytest.approx(183, rel=0.1)
     assert len(curve(app, "Points")) < 4000

@@ -85,7 +85,7 @@ def test_each_split_takes_its_variance_from_the_right_unit(by, basis, groups):
 
 def test_fits_on_other_supports_are_refused(rng):
     with pytest.raises(ValueError, match="same support"):
-        ru.compare(ru.estimate(rng.random(99)), ru.estimate(rng.random(99)))
+        ru.compare(ru.estimate(rng.random(99), (0, 1)), ru.estimate(rng.random(99), (0, 2)))
 
 
 def test_the_talks_regular_and_internet_calls(bank_months):
@@ -96,3 +96,22 @@ def test_the_talks_regular_and_internet_calls(bank_months):
     assert [group.fit.n for group in result.groups.values()] == [196_185, 8759]
     assert result.comparisons["IN"].pvalue < 0.01
     assert not [peak for peak in result.groups["IN"].peaks if peak.x > 21]
+
+
+def test_default_fits_of_two_samples_can_be_compared(rng):
+    """Their inferred supports and automatic bins differ."""
+
+    def pvalue(shift):
+        samples = rng.normal(size=700), rng.normal(shift, size=3000)
+        return ru.compare(*(ru.estimate(x, smoother="spline") for x in samples)).pvalue
+
+    assert np.mean([pvalue(0) < 0.05 for _ in range(200)]) <= 0.08
+    assert pvalue(0.4) < 0.001
+
+
+def test_bins_that_do_not_divide_each_other_give_nearly_the_same_comparison():
+    queues = ru.read_arrivals(call_log()).split("queue")
+    billing, sales = queues["Billing"], queues["Sales"].estimate(80, "spline")
+    direct, shared = (ru.compare(billing.estimate(bins, "spline"), sales) for bins in (80, 288))
+    np.testing.assert_allclose(shared.difference, direct.difference, atol=0.01)
+    np.testing.assert_allclose(shared.upper, direct.upper, atol=0.01)
