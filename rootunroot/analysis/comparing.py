@@ -9,6 +9,7 @@ import pandas as pd
 from ..arrivals.arrivals import Arrivals
 from ..arrivals.calendar import weekday_of
 from ..arrivals.options import WEEKDAYS, date_of
+from ..core.bins import check_bins
 from ..core.comparison import ON, Comparison, compare
 from ..core.errors import InputError, check_choice
 from .explore import Exploration, explore
@@ -24,6 +25,7 @@ CALENDAR_SPLITS = {
 _MOST_GROUPS = 12
 _GROUPS_BY_DEFAULT = 4  # of a column, whose smaller values are often strays
 _MOST_BINS = 96
+_MOST_SET_BINS = 1440  # The difference is smoothed over far wider stretches anyway.
 
 
 @dataclass(frozen=True)
@@ -123,7 +125,7 @@ class Comparing:
         minutes = (self.fit_settings.minutes or 30) if self.settings.on == "volume" else None
         settings = replace(
             self.fit_settings,
-            bins=self.fit_settings.bins or _common_bins(smallest),
+            bins=min(check_bins(self.fit_settings.bins or _common_bins(smallest)), _MOST_SET_BINS),
             minutes=minutes,
         )
         return {name: explore(part, settings) for name, part in parts.items()}

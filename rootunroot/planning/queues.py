@@ -12,6 +12,7 @@ from ..core.errors import InputError, is_number
 
 _NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(96)
 _MOST_LOAD = 1e8
+_INTERVALS_A_BLOCK = 1000  # Each needs a row of nodes.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,11 +89,12 @@ def staff(
     busy = np.maximum(load, 1e-12)
 
     def serve(agents: Floats) -> tuple[Floats, Floats, Floats]:
-        level, lost = (
-            _erlang_c(agents, busy, wait)
-            if patience is None
-            else _erlang_a(agents, busy, wait, patience)
-        )
+        if patience is None:
+            level, lost = _erlang_c(agents, busy, wait)
+        else:
+            pairs = np.array([agents, busy])
+            blocks = np.array_split(pairs, 1 + len(busy) // _INTERVALS_A_BLOCK, axis=1)
+            level, lost = np.hstack([_erlang_a(a, b, wait, patience) for a, b in blocks])
         return level, lost, busy * (1 - lost) / agents
 
     too_few, enough = np.zeros_like(load), np.ceil(load / max_occupancy + 10 * np.sqrt(load) + 30)

@@ -170,3 +170,11 @@ def test_the_mixture_recognises_textbook_tails(rng, law, support, member):
     ours, spline = (np.sum((fit.pdf(t) - law.pdf(t) / np.ptp(ends)) ** 2) for fit in fits)
     assert next(iter(fits[0].mixture)) == member
     assert ours < 0.8 * spline
+
+
+@pytest.mark.parametrize("gap", [0, 12])
+def test_joining_a_circle_leaves_a_plain_jump_alone(gap):
+    counts = np.append(np.full(24, 100.0), np.full(24, 10_000.0))
+    counts[:gap] = np.nan
+    fit = ru.estimate_counts(counts, range(49), periodic=True)
+    np.testing.assert_allclose(fit.rate(fit.centers), counts, rtol=0.05)

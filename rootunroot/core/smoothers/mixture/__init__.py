@@ -16,6 +16,7 @@ from .problem import Guess, Problem, shares
 
 _FEWEST_BINS = 16
 _MOST_BINS = 2048
+_MOST_JOINING_SQUARES = 5.0
 
 
 @dataclass(frozen=True)
@@ -101,10 +102,14 @@ def _quietest(rate: Floats, exposure: Floats) -> int:
 
 
 def _joined(rate: Floats) -> Floats:
-    """Bend both ends to meet halfway, which closes the circle again."""
+    """Bend both ends to meet halfway, over no more bins than the noise would hide."""
     roots = np.sqrt(rate)
-    fade = np.maximum(1 - np.arange(len(rate)) / (len(rate) / 12), 0) ** 2
-    return np.maximum(roots + (roots[-1] - roots[0]) / 2 * (fade - fade[::-1]), 0) ** 2
+    shift = (roots[-1] - roots[0]) / 2
+    length = min(len(rate) / 12, _MOST_JOINING_SQUARES / max(shift**2, 1e-12))
+    if length < 1:  # The ends plainly differ: the cut lies at a jump, or in a gap.
+        return rate
+    fade = np.maximum(1 - np.arange(len(rate)) / length, 0) ** 2
+    return np.maximum(roots + shift * (fade - fade[::-1]), 0) ** 2
 
 
 class _EquivalentWindows:
