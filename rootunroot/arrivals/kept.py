@@ -11,6 +11,8 @@ import numpy as np
 from ..core.arrays import Floats
 from .tally import Tally
 
+_EDGES_A_BLOCK = 1 << 17
+
 
 @dataclass(frozen=True, eq=False)
 class Kept:
@@ -30,9 +32,11 @@ class Kept:
         return earlier[stretch] + (at_seconds - at_starts[stretch])
 
     def between(self, edges: Floats) -> Floats:
-        """The arrivals in the cells that start between neighbouring `edges`, in seconds."""
+        """The arrivals in the cells that start between neighbours in each row of `edges`."""
+        blocks = np.array_split(edges, 1 + edges.size // _EDGES_A_BLOCK)
+        counts = np.vstack([np.diff(self._before(block, "arrivals")) for block in blocks])
         # Rounding clears what running totals of fractional counts leave behind.
-        return np.abs(np.diff(self._before(edges, "arrivals")).round(6))
+        return np.abs(counts.round(6, out=counts), out=counts)
 
     def total(self, measure: str = "arrivals") -> float:
         return round(float(self._before(self.ends[-1:], measure)[0]), 6)
