@@ -22,6 +22,8 @@ def check_choice(name: str, value: object, choices: Collection[str]) -> None:
 def check_amount(name: str, value: float | str) -> None:
     if value != "auto" and not (is_number(value) and float(value) > 0):
         raise InputError(f'{name} must be a positive number or "auto"; got {value!r}.')
+    if value != "auto" and not 1e-100 < float(value) < 1e100:  # Its square must fit in a float.
+        raise InputError(f"{name} must lie between 1e-100 and 1e100; got {value!r}.")
 
 
 def check_level(level: float) -> None:

@@ -7,16 +7,23 @@ from urllib.parse import urlencode
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
 import rootunroot as ru
+from components.figures.theme import theme_for
+from components.lessons import LESSONS
+from components.pages import learn, smooth, smooth_controls
 from rootunroot.analysis.datasets import Dataset, Datasets
-from rootunroot.analysis.links import from_explore_link
+from rootunroot.analysis.links import MANGLED, from_explore_link
 from rootunroot.analysis.review import ReviewSettings
 from rootunroot.analysis.settings import FitSettings
 from rootunroot.analysis.store import Store
 from rootunroot.arrivals.options import Filters
+from rootunroot.cli import main
+from rootunroot.teaching.simulate import call_log
 
 ODD = [None, True, -1, 0, 2.5, 1e300, 10**30, float("nan"), "", "x", "7-", "²", [], [[1]], {"a": 1}]
+TRIES = 5  # texts for each option
 PARTS = {name: part for name, part in vars(ReviewSettings()).items() if name != "axis"}
 TOPICS = {"compare": ["compare"], "plan": ["staffing"]}
 
@@ -67,6 +74,60 @@ def test_each_entry_of_a_link(datasets, name):
     links = [urlencode({name: json.dumps(value)}) for value in ODD]
     refused = [is_refused(from_explore_link, link, datasets) for link in links]
     assert any(refused) or name in ("degree", "kernel", "wavelet", "rule")
+
+
+@pytest.mark.parametrize("name", smooth_controls.LINKED)
+def test_each_entry_of_a_link_to_smooth(datasets, name, monkeypatch):
+    told = []
+    monkeypatch.setattr(smooth, "set_props", lambda _, props: told.extend(props.values()))
+    given = {**smooth_controls.LINKED, "x": "dose", "y": "response", "link": None, "display": None}
+    given["table"] = Dataset().to_json()
+    for value in [*ODD, {"rows": [10**9], "regions": [[[1, 2]]]}, {"regions": [[]]}]:
+        opened = ["/smooth", "?" + urlencode({name: json.dumps(value)})]
+        assert smooth._linked(datasets, {**given, "opened-at": opened})["plots.figure"]
+    assert MANGLED in told
+
+
+@pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
+def test_each_entry_of_a_link_to_a_lesson(lesson):
+    for name in (*lesson.controls, "seed"):
+        links = (urlencode({name: json.dumps(value)}) for value in ODD)
+        opened = [learn._opened(f"learn/{lesson.name}", link) for link in links]
+        assert sum(not is_sound for _, _, is_sound in opened) >= len(ODD) - 3
+        for values in (values for _, values, is_sound in opened if is_sound):
+            assert lesson.draw({**values, "done": 1}, theme_for(None)).says
+
+
+@pytest.mark.parametrize("command", ["estimate", "smooth", "review"])
+def test_each_option_of_a_command(command, tmp_path, rng):
+    log = call_log(days=21, volume=0.05)
+    log["talk"] = rng.poisson(200, len(log))
+    log.to_csv(file := tmp_path / "log.csv", index=False)
+    start = [command, str(file), *["--x", "time of day", "--y", "talk"] * (command == "smooth")]
+    texts = [
+        "-1",
+        "0",
+        "2.5",
+        "1e300",
+        "1e-30",
+        "9" * 30,
+        "nan",
+        "inf",
+        "",
+        "x",
+        "7-",
+        "²",
+        "a=b",
+        "0001-01-01",
+    ]
+    statuses = set()
+    for option in main.commands[command].params[1:]:
+        if not option.is_flag and option.type.name != "file":
+            for text in rng.choice(texts, TRIES, replace=False):
+                result = CliRunner().invoke(main, [*start, f"{option.opts[0]}={text}"])
+                assert not isinstance(result.exception, Exception), (option.name, text)
+                statuses.add(result.exit_code)
+    assert {0, 1} <= statuses
 
 
 def test_damaged_stamps_are_read_rightly_or_counted_as_skipped(rng):

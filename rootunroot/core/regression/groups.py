@@ -33,7 +33,7 @@ class Points:
         return Points(self.x, self.y, self.weight * factors, self.square * factors**2)
 
     def cell_starts(self, width: float) -> Ints:
-        cells = np.floor((self.x - self.x[len(self) // 2]) / width)
+        cells = np.floor((self.x - self.x[len(self) // 2]) * (1 / width))
         return np.flatnonzero(np.concatenate([[True], cells[1:] != cells[:-1]]))
 
     def paired(self, width: float) -> "Points":
@@ -42,7 +42,7 @@ class Points:
         For a smooth kernel the error is of third order in the width, and none for a lone point.
         """
         starts = self.cell_starts(width)
-        sizes = np.diff(starts, append=len(self))
+        sizes = np.concatenate([starts[1:], [len(self)]]) - starts
         offset = self.x - np.repeat(self.x[starts], sizes)
         moment = self.weight * offset
         terms = (
@@ -119,8 +119,9 @@ class Sample:
                 np.arange(0, len(x), _CELLS_PER_WIDTH // 4),
             )
             is_exact |= np.repeat(4 * counts < _THIN_PER_WIDTH, _CELLS_PER_WIDTH // 4)[: len(x)]
-        kept = (weight > 0) & ~is_exact
-        points = Points(x[kept], total[kept] / weight[kept], weight[kept], square[kept])
+        kept = np.flatnonzero((weight > 0) & ~is_exact)
+        own = weight[kept]
+        points = Points(x[kept], total[kept] / own, own, own if square is weight else square[kept])
         if not weight[is_exact].any():
             return points
         rest = self.subset(np.flatnonzero(is_exact[cells.index]))
@@ -158,7 +159,7 @@ class Cells:
 
         def of_part(part: slice) -> np.ndarray:
             # As real and imaginary parts, both sums take one scattered addition.
-            size = _CHUNK if len(x) > 1_000_000 else _CHUNK // 4
+            size = _CHUNK if len(x) > 1_000_000 else _CHUNK // 2
             totals, pairs = np.zeros(self._count, dtype=complex), np.ones(size, dtype=complex)
             for start in range(part.start, part.stop, size):
                 chunk = slice(start, min(start + size, part.stop))
