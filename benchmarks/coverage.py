@@ -14,10 +14,11 @@ from rootunroot.core.smoothers import SMOOTHERS
 from tests import dense
 
 from .measure import print_table
-from .shapes import HELD_OUT
+from .shapes import HELD_OUT, TUNING
 
 SHAPES = [name for name in HELD_OUT if name not in ("blocks", "sawtooth", "day: opening rush")]
 DAY_SHAPES = ("day: three peaks", "day: evening")
+SPIKY_TUNING_SHAPES = ("double claw", "asymmetric double claw", "bumps")
 REPEATS = 100
 
 
@@ -41,7 +42,7 @@ def reference_width(x: np.ndarray) -> float:
 
 def poisson_case(case: tuple[str, int]) -> tuple[np.ndarray, np.ndarray]:
     name, n = case
-    density, rng = HELD_OUT[name], np.random.default_rng([n, *name.encode()])
+    density, rng = (HELD_OUT | TUNING)[name], np.random.default_rng([n, *name.encode()])
     held, widths = np.zeros(len(SMOOTHERS)), []
     for repeat in range(REPEATS):
         x = density.sample(n, rng)
@@ -76,6 +77,15 @@ def days_case(case: tuple[str, int]) -> np.ndarray:
     return held / REPEATS
 
 
+def print_spiky_shapes() -> None:
+    cases = list(product(SPIKY_TUNING_SHAPES, (5000, 50_000)))
+    with ProcessPoolExecutor() as pool:
+        rows = [
+            [*c, held[0]] for c, (held, _) in zip(cases, pool.map(poisson_case, cases), strict=True)
+        ]
+    print_table(["tuning shape", "n", "auto"], rows)
+
+
 def main() -> None:
     cases, day_counts = list(product(SHAPES, (5000, 50_000))), (5, 14, 28, 91)
     with ProcessPoolExecutor() as pool:
@@ -102,3 +112,5 @@ def main() -> None:
     print_table(
         ["days that differ: density / rate", *(f"{days} days" for days in day_counts)], rows
     )
+    print()
+    print_spiky_shapes()

@@ -44,7 +44,8 @@ def menu(page: str) -> html.Details:
 
 def settings_loader(page: str) -> html.Section:
     button = html.Button("Load saved settings")
-    load = dcc.Upload(button, id={"settings": page}, accept=".json,application/json")
+    # With `accept`, a file of another kind would be dropped without a word.
+    load = dcc.Upload(button, id={"settings": page})
     hint = html.P("Save them under Download, for next week's review.", className="help")
     return html.Section(html.Div([load, hint], className="field"))
 

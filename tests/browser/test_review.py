@@ -57,3 +57,15 @@ def test_too_little_history_is_explained(app, tmp_path):
     app.shows("over 6 days")
     app.page.click("#link-Plan")
     app.shows("at least two weeks", "#plan-problem")
+
+
+def test_a_file_that_is_not_settings_is_refused_with_the_reason(app, write):
+    app.page.click("#link-Plan")
+    app.shows("to come", "#plan-headline")
+    with app.page.expect_file_chooser() as chooser:
+        app.page.get_by_role("button", name="Load saved settings").click()
+    chooser.value.set_files(write(["time", "09:00"]))
+    app.shows("not a settings file", "#trouble")
+    app.page.click("#trouble button")
+    expect(app.page.locator("#trouble")).to_be_hidden()
+    app.problems[:] = [problem for problem in app.problems if "not a settings" not in problem]
