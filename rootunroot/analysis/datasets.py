@@ -90,7 +90,7 @@ class Datasets:
         key = hashlib.blake2b(recipe.encode(), digest_size=16).hexdigest()
         if not store.use(store.path(owner, key, "rows")):
             rows = parse([store.tables(owner, table) for table in dataset.tables], dataset.reading)
-            with store.writing(owner, key, "rows") as path:
+            with store.writing(owner, [key], "rows") as [path]:
                 rows.save(path)
             store.drop_old_rows(owner)
         return self._load(store.path(owner, key, "rows"))

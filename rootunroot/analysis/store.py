@@ -5,8 +5,8 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from functools import lru_cache, partial
 from pathlib import Path
@@ -66,12 +66,15 @@ class Store:
             _delete(path)
 
     @contextmanager
-    def writing(self, owner: str, key: str, kind: str) -> Iterator[Path]:
-        with self.scratch(owner) as path:
-            yield path
+    def writing(self, owner: str, keys: Sequence[str], kind: str) -> Iterator[list[Path]]:
+        """Paths to write to. The files appear together, the first one last, or not at all."""
+        with ExitStack() as stack:
+            paths = [stack.enter_context(self.scratch(owner)) for _ in keys]
+            yield paths
             self._require_room()
-            path.chmod(0o600)
-            path.replace(self.path(owner, key, kind))
+            for key, path in reversed(list(zip(keys, paths, strict=True))):
+                path.chmod(0o600)
+                path.replace(self.path(owner, key, kind))
 
     def add(self, owner: str, name: str, stream: IO[bytes], size: int | None = None) -> str:
         """Stream a file to disk and keep each of its tables as Parquet. Returns the first's key."""
@@ -87,8 +90,8 @@ class Store:
                     raise InputError(f"The upload of {name} was interrupted. Drop the file again.")
             tables = open_tables(received, folder, name)
             keys = [new_key() for _ in tables]
-            for key, table in reversed(list(zip(keys, tables, strict=True))):
-                with self.writing(owner, key, "table") as path:
+            with self.writing(owner, keys, "table") as paths:
+                for table, path in zip(tables, paths, strict=True):
                     note = {**asdict(table), "source": "", "parts": keys, "file": name}
                     sql.write_parquet(f"FROM {table.source}", path, note)
         return keys[0]

@@ -4,6 +4,7 @@ import io
 import os
 import stat
 import time
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from components import Config, create_app
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.store import KEEP_SECONDS, Gone, Store, new_key
+from rootunroot.arrivals import sql
 from rootunroot.arrivals.options import Reading
 from tests.samples import stamps
 
@@ -150,3 +152,19 @@ def test_a_callback_is_held_to_a_far_smaller_size_than_an_upload(client):
     reply = client.post("/_dash-update-component", data=large, content_type="application/json")
     assert (reply.status_code, "more than the server takes" in reply.json["error"]) == (413, True)
     assert client.put("/upload", data=large).status_code == 200
+
+
+def test_an_archive_that_fails_partway_leaves_none_of_its_tables(client, tmp_path, monkeypatch):
+    written, write = [], sql.write_parquet
+
+    def write_one_only(query, path, note):
+        if written:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        written.append(write(query, path, note))
+
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as out:
+        for name in ("a.csv", "b.csv"):
+            out.writestr(name, LOG)
+    monkeypatch.setattr(sql, "write_parquet", write_one_only)
+    assert "disk may be full" in client.put("/upload", data=archive.getvalue()).json["error"]
+    assert stored(tmp_path) == []
