@@ -180,8 +180,8 @@ def _rebinned(scatter: Scatter, axis: Axis, size: int) -> Scatter:
     index = np.minimum(places.astype(int), bins - 1)
 
     def sums(values: Floats) -> Floats:
-        before = (np.cumsum(values, axis=-1) - values)[..., index]
-        return np.abs(np.diff(before + values[..., index] * (places - index)).round(6))
+        before = np.insert(np.cumsum(values, axis=-1), 0, 0, axis=-1)[..., index]
+        return np.diff(before + values[..., index] * (places - index))
 
     def pair(source: Counts | Days) -> tuple[Floats, Floats]:
         if data.axis.is_inferred:

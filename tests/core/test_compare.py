@@ -115,3 +115,18 @@ def test_bins_that_do_not_divide_each_other_give_nearly_the_same_comparison():
     direct, shared = (ru.compare(billing.estimate(bins, "spline"), sales) for bins in (80, 288))
     np.testing.assert_allclose(shared.difference, direct.difference, atol=0.01)
     np.testing.assert_allclose(shared.upper, direct.upper, atol=0.01)
+
+
+def test_the_unit_of_exposure_does_not_matter(rng):
+    tables = rng.poisson(50, 40).astype(float), rng.poisson(np.linspace(20, 30, 80)).astype(float)
+    tables[1][10:20] = np.nan
+
+    def compared(unit):
+        fits = (
+            ru.estimate_counts(t, np.linspace(0, 1, len(t) + 1), unit, "spline") for t in tables
+        )
+        return ru.compare(*fits)
+
+    usual, tiny = compared(1), compared(1e-8)
+    np.testing.assert_allclose(tiny.upper, usual.upper, rtol=1e-6)
+    assert np.flatnonzero(np.isnan(tiny.upper)).tolist() == [5, 6, 7, 8, 9]
