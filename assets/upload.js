@@ -48,7 +48,8 @@
       }
       sent += file.size;
       if (answer.error) {
-        batch.errors.push(answer.error);
+        const { error } = answer; // Of several files, the user must learn which one failed.
+        batch.errors.push(error.includes(file.name) ? error : `${file.name}: ${error}`);
       } else {
         batch.owner = sessionStorage.owner = answer.owner;
         batch.tables.push(answer.table);

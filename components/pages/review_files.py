@@ -24,6 +24,7 @@ _TOPICS_OF_TABLES = {
         "Forecast": "forecast",
         "Daily totals": "forecast",
         "Staffing": "staffing",
+        "Staffing by day": "staffing",
         "Unusual": "model",
         "Weekday shapes": "model",
         "Variance": "model",

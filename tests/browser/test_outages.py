@@ -87,6 +87,7 @@ def test_a_disk_that_takes_no_more_is_named_and_the_data_stays(visit, tmp_path, 
         resource.prlimit(worker, resource.RLIMIT_FSIZE, (100, 100))
         app.choose_files(write(["x", *map(str, range(500))]))
         app.shows("disk may be full", "#data-message")
+        app.shows("calls.csv: ", "#data-message")
         app.press("view", "Data")
         app.pick("read-decimal", "Point")
         app.shows("disk may be full", "#trouble")

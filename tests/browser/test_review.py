@@ -24,6 +24,8 @@ def test_from_an_export_to_a_report_that_opens_offline(app, bank_months, tmp_pat
         app.press("plan-view", view)
         app.shows(text, "#plan-finding")
     before = pd.read_csv(app.download("Staffing (CSV)"))["scheduled"].sum()
+    by_day = pd.read_csv(app.download("Staffing by day (CSV)"))
+    assert by_day["scheduled_hours"].sum() == before / 2
     app.type("review-shrinkage", 50)
     app.settle()
     assert pd.read_csv(app.download("Staffing (CSV)"))["scheduled"].sum() > 1.2 * before
