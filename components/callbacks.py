@@ -46,5 +46,5 @@ def moved() -> set[str]:
 
 
 def own_path(address: str | None) -> str:
-    """Without the URL prefix, or slashes at its ends."""
+    """Without the URL prefix or outer slashes. Dash's own function raises on foreign paths."""
     return f"{address or ''}/".removeprefix(get_relative_path("/")).strip("/")

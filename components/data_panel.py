@@ -117,7 +117,7 @@ class _Change:
         if trigger is None and preload and not given["dataset"]:
             return self.datasets.from_files(preload.files, preload.reading)
         if trigger == "uploaded" and given["uploaded"]:
-            self.complaints += map(str, given["uploaded"]["errors"])
+            self.complaints += given["uploaded"]["errors"]
             if not given["uploaded"]["tables"]:
                 return current
             owner, tables = given["uploaded"]["owner"], given["uploaded"]["tables"]

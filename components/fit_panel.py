@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import html
 
-from rootunroot.analysis.dials import amount_stops, bin_stops, nearest_stop
+from rootunroot.analysis.dials import amount_stops, bin_stops, nearest_stop, stop_at
 from rootunroot.analysis.explore import Exploration, number_text
 from rootunroot.analysis.settings import OPTIONS, FitSettings
 from rootunroot.arrivals.arrivals import Arrivals
@@ -24,6 +24,7 @@ INPUTS = (
 BUTTONS = ("bins-auto", "amount-auto")
 
 SMOOTHER_LABELS = {name: kind.label.capitalize() for name, kind in SMOOTHERS.items()}
+KERNEL_LABELS = {name: name.capitalize() for name in KERNELS}
 _WAVELETS = {
     "sym8": "Symlet 8",
     "sym10": "Symlet 10",
@@ -59,7 +60,7 @@ def main_controls(first: html.Div) -> html.Section:
                 "kernel",
                 "Kernel",
                 "The shape of the smoothing window.",
-                dropdown("kernel", {name: name.capitalize() for name in KERNELS}, "gaussian"),
+                dropdown("kernel", KERNEL_LABELS, "gaussian"),
                 hidden=True,
             ),
             field(
@@ -120,14 +121,17 @@ def further_controls() -> html.Details:
     )
 
 
+def weights_of(given: Given) -> str | float:
+    return (given["exponent"] or 0) if given["weights"] == "other" else given["weights"]
+
+
 def settings_of(given: Given) -> FitSettings:
     names = ("bins", "smoother", "amount", *OPTIONS, "unroot", "band", "level")
     settings = FitSettings(
         **{name: given[name] for name in names}, minutes=given["minutes"] or None
     )
-    weights = (given["exponent"] or 0) if given["weights"] == "other" else given["weights"]
     # For a smoother that cannot take weights, `positions` resets and disables their control.
-    return replace(settings, weights=weights) if settings.takes_weights else settings
+    return replace(settings, weights=weights_of(given)) if settings.takes_weights else settings
 
 
 def values(settings: FitSettings) -> dict[str, Any]:
@@ -147,13 +151,13 @@ def turned(given: Given, moved: Collection[str], arrivals: Arrivals) -> FitSetti
     if {"dataset", "axis", "bins-auto"} & set(moved):
         given["bins"] = None
     elif "bins-slider" in moved:
-        given["bins"] = _stop(bin_stops(arrivals), given["bins-slider"])
+        given["bins"] = stop_at(bin_stops(arrivals), given["bins-slider"])
     if {"dataset", "axis", "amount-auto", "smoother"} & set(moved):
         given["amount"] = None
     settings = settings_of(given)
     if "amount-slider" in moved and "dataset" not in moved:
         settings = replace(
-            settings, amount=_stop(amount_stops(arrivals, settings), given["amount-slider"])
+            settings, amount=stop_at(amount_stops(arrivals, settings), given["amount-slider"])
         )
     if settings.amount is None:
         return settings
@@ -163,10 +167,6 @@ def turned(given: Given, moved: Collection[str], arrivals: Arrivals) -> FitSetti
         most = amount_stops(arrivals, settings)[0]
         return replace(settings, amount=min(settings.amount or 0, most))
     return settings
-
-
-def _stop(stops: list[Any], position: Any) -> Any:
-    return stops[min(max(int(position or 0), 0), len(stops) - 1)]
 
 
 def positions(result: Exploration) -> dict[str, Any]:

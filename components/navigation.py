@@ -4,14 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from dash import (
-    Dash,
-    Input,
-    State,
-    dcc,
-    get_relative_path,
-    html,
-)
+from dash import Dash, Input, State, dcc, get_relative_path, html
 
 from .callbacks import Changes, callback, outputs, own_path
 from .inputs import Given

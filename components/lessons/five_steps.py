@@ -18,9 +18,8 @@ _STEPS = {1: "Data", 2: "Bin", 3: "Root", 4: "Smooth", 5: "Unroot"}
 def _step(step: int, x: Floats, fit: Fit, theme: Theme) -> tuple[list[Figure], str]:
     if step == 1:
         points = dots("Points", x, np.random.default_rng(0).random(len(x)), theme.data)
-        return [
-            points
-        ], f"{len(x):,} simulated points, spread upward only so that you can see them."
+        says = f"{len(x):,} simulated points, spread upward only so that you can see them."
+        return [points], says
     if step == 2:
         bars = {"type": "bar", "name": "Counts", "marker": {"color": theme.data}}
         bars |= {"x": fit.centers.tolist(), "y": fit.counts.tolist()}

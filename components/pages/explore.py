@@ -111,7 +111,8 @@ def _downloads() -> html.Details:
 
 def _view(given: Given, arrivals: Arrivals, changed: set[str]) -> Changes:
     """Only the view that is shown is computed."""
-    example, theme = Dataset.from_json(given["dataset"]).shown_example, theme_for(given["display"])
+    dataset, theme = Dataset.from_json(given["dataset"]), theme_for(given["display"])
+    example = dataset.shown_example
     result = explore(arrivals, fit_panel.turned(given, changed, arrivals))
     is_daily = result.is_clock and arrivals.binning.is_daily
     parts = {
@@ -121,7 +122,7 @@ def _view(given: Given, arrivals: Arrivals, changed: set[str]) -> Changes:
         "badge.hidden": example is None,
         "explore-link.data": "/"
         + explore_link(
-            Dataset.from_json(given["dataset"]),
+            dataset,
             ReviewSettings(
                 filters=filter_panel.chosen(arrivals), axis=given["axis"], fit=result.settings
             ),

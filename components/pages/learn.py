@@ -3,19 +3,10 @@
 from contextlib import suppress
 from typing import Any
 
-from dash import (
-    ALL,
-    Dash,
-    Input,
-    Output,
-    State,
-    dcc,
-    get_relative_path,
-    html,
-    no_update,
-)
+from dash import ALL, Dash, Input, Output, State, dcc, get_relative_path, html, no_update
 from dash.exceptions import PreventUpdate
 
+from rootunroot.analysis.examples import SEEDS
 from rootunroot.analysis.links import MANGLED, decode, encode
 from rootunroot.core.errors import InputError, is_number
 
@@ -26,7 +17,6 @@ from ..inputs import Given
 from ..lessons import LESSONS, TALKS
 from ..lessons.lesson import Choice, Lesson, Slide
 
-_SEEDS = range(1_000_000)
 _FIRST = next(iter(LESSONS.values()))
 
 
@@ -58,7 +48,7 @@ def _defaults(lesson: Lesson) -> dict[str, Any]:
 
 
 def _are_allowed(lesson: Lesson, values: dict[str, Any]) -> bool:
-    is_seed = type(values["seed"]) is int and values["seed"] in _SEEDS
+    is_seed = type(values["seed"]) is int and values["seed"] in SEEDS
     return is_seed and all(
         control.allows(values[name]) for name, control in lesson.controls.items()
     )
@@ -192,7 +182,7 @@ def register(app: Dash) -> None:
         if not _are_allowed(lesson, values):
             raise PreventUpdate
         if "lesson-again" in changed and given["again"]:
-            values["seed"] = (values["seed"] + 1) % len(_SEEDS)
+            values["seed"] = (values["seed"] + 1) % len(SEEDS)
         link = f"/learn/{lesson.name}{encode(values, _defaults(lesson))}"
         # Batches pile up for as long as nothing that they depend on changes.
         done = (

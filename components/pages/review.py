@@ -2,11 +2,7 @@
 
 from typing import Any
 
-from dash import (
-    Dash,
-    Input,
-    html,
-)
+from dash import Dash, Input, html
 from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.comparing import CALENDAR_SPLITS

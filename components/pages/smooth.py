@@ -6,6 +6,7 @@ from typing import Any
 from dash import Dash, Input, ctx, dcc, html, set_props
 
 from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.dials import stop_at
 from rootunroot.analysis.links import MANGLED, decode, encode
 from rootunroot.analysis.smoothing import Smoothing, weights_label, zeros_are_unanswered
 from rootunroot.core.errors import InputError, is_number
@@ -140,9 +141,7 @@ def _reacted(datasets: Datasets, given: Given, moved: set[str]) -> dict[str, Any
         given["bandwidth"] = None
     elif "bandwidth-slider.value" in moved:
         x = datasets.measures(Dataset.from_json(given["table"])).values(given["x"])
-        given["bandwidth"] = controls.bandwidth_stops(x)[
-            min(max(int(given["bandwidth-slider"] or 0), 0), controls.STOPS)
-        ]
+        given["bandwidth"] = stop_at(controls.bandwidth_stops(x), given["bandwidth-slider"])
     if "restore.n_clicks" in moved:
         given |= {"gone": None, "ticks": [tick for tick in given["ticks"] or [] if tick != "far"]}
     elif "plots.clickData" in moved and given["click"]:

@@ -8,10 +8,9 @@ from dash import dcc, html
 from rootunroot.analysis.dials import nearest_stop
 from rootunroot.analysis.explore import number_text
 from rootunroot.analysis.smoothing import Smoothing, SmoothSettings
-from rootunroot.core.kernels import KERNELS
 
 from ..controls import dial, drop_zone, dropdown, field, fold, number, options, segments
-from ..fit_panel import WEIGHTS
+from ..fit_panel import KERNEL_LABELS, WEIGHTS, weights_of
 from ..inputs import Given
 
 NAMES = (
@@ -27,7 +26,7 @@ NAMES = (
     "design_bandwidth",
     "ticks",
 )
-STOPS = 40
+_STOPS = 40
 
 _TICKS = {
     "derivative": "Show the derivative",
@@ -89,7 +88,7 @@ def rail() -> list[Any]:
             "smooth-kernel",
             "Kernel",
             "The shape of the smoothing window.",
-            dropdown("smooth-kernel", {name: name.capitalize() for name in KERNELS}, "gaussian"),
+            dropdown("smooth-kernel", KERNEL_LABELS, "gaussian"),
         ),
         field(
             "smooth-design",
@@ -118,7 +117,7 @@ def settings_of(given: Given) -> SmoothSettings:
             name: given[name]
             for name in ("degree", "bandwidth", "kernel", "design", "design_bandwidth")
         },
-        weights=(given["exponent"] or 0) if given["weights"] == "other" else given["weights"],
+        weights=weights_of(given),
         without_zeros="zeros" in (given["ticks"] or []),
         without_far_out="far" in (given["ticks"] or []),
         without_rows=tuple(map(int, gone.get("rows", ()))),
@@ -144,7 +143,7 @@ LINKED: dict[str, object] = {
 def bandwidth_stops(x: np.ndarray) -> list[float]:
     low, high = np.nanquantile(x[:: 1 + len(x) // 5000], [0.01, 0.99])
     return [
-        float(f"{stop:.3g}") for stop in (high - low or 1) * np.geomspace(1 / 300, 3, STOPS + 1)
+        float(f"{stop:.3g}") for stop in (high - low or 1) * np.geomspace(1 / 300, 3, _STOPS + 1)
     ]
 
 
@@ -154,7 +153,7 @@ def positions(result: Smoothing) -> dict[str, Any]:
         "bandwidth.value": settings.bandwidth,
         "bandwidth.placeholder": number_text(curve.bandwidth),
         "bandwidth-slider.value": nearest_stop(bandwidth_stops(result.x), curve.bandwidth),
-        "bandwidth-slider.max": STOPS,
+        "bandwidth-slider.max": _STOPS,
         "bandwidth-auto.disabled": settings.bandwidth is None,
         "design_bandwidth.placeholder": number_text(curve.design_bandwidth),
         "exponent-field.hidden": isinstance(settings.weights, str),

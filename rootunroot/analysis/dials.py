@@ -53,5 +53,9 @@ def amount_stops(arrivals: Arrivals, settings: FitSettings) -> list[float]:
     return list(dict.fromkeys(round(stop) if is_count else float(f"{stop:.3g}") for stop in stops))
 
 
+def stop_at(stops: Sequence[float], position: float | None) -> float:
+    return stops[min(max(int(position or 0), 0), len(stops) - 1)]
+
+
 def nearest_stop(stops: Sequence[float], value: float) -> int:
     return int(np.argmin(np.abs(np.log(np.divide(stops, max(value, 1e-300))))))

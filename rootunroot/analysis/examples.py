@@ -14,7 +14,7 @@ from ..core.errors import InputError, check_choice
 from ..teaching import simulate
 from ..teaching.densities import DONOHO_JOHNSTONE, MARRON_WAND, TWO_HUMPS, Density
 
-_SIZES, _SEEDS = range(10, 200_001), range(1_000_000)
+_SIZES, SEEDS = range(10, 200_001), range(1_000_000)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ EXAMPLES = {
 
 def example_rows(name: str, n: int | None, seed: int | None) -> Rows:
     check_choice("example", name, EXAMPLES)
-    for value, allowed in ((n, _SIZES), (seed, _SEEDS)):
+    for value, allowed in ((n, _SIZES), (seed, SEEDS)):
         if value is not None and not (type(value) is int and value in allowed):
             raise InputError(f"An example's size or seed cannot be {value!r}.")
     return read_arrivals(EXAMPLES[name].make(n, seed)).rows

@@ -52,10 +52,15 @@ class Selection:
     def passes(self, seconds: Ints) -> Mask:
         if not len(seconds):
             return np.zeros(0, dtype=bool)
-        start, end = self.seconds
-        day, second = np.divmod(seconds - start, SECONDS_A_DAY)
+        day, second = np.divmod(seconds - self.seconds[0], SECONDS_A_DAY)
         allowed = self.allows(np.arange(day.min(), day.max() + 1))[day - day.min()]
-        return allowed & (second < end - start) if self.filters.hours else allowed
+        return allowed & (second < self._kept_seconds)
+
+    @property
+    def _kept_seconds(self) -> int:
+        """Of each day. Opening hours that were only found never discard an arrival."""
+        start, end = self.seconds
+        return end - start if self.filters.hours else SECONDS_A_DAY
 
     @cached_property
     def by_minute(self) -> Kept:
@@ -66,14 +71,12 @@ class Selection:
         return self._kept(1)
 
     def _kept(self, cell_seconds: int) -> Kept:
-        start, end = self.seconds
+        start = self.seconds[0]
         first, last = (self.rows.tally((), 60).seconds[[0, -1]] - start) // SECONDS_A_DAY
         days = np.arange(first, last + 1)
         starts = days * float(SECONDS_A_DAY) + start
-        # Opening hours that were only found never discard an arrival.
-        length = end - start if self.filters.hours else SECONDS_A_DAY
         tallies = self.rows.tallies(self.filters.where, cell_seconds)
-        return Kept(tallies, starts, starts + length * self.allows(days))
+        return Kept(tallies, starts, starts + self._kept_seconds * self.allows(days))
 
     @cached_property
     def watch(self) -> Watch:

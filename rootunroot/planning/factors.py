@@ -31,10 +31,10 @@ class Factors:
     roots: Floats
 
     @property
-    def fitted(self) -> Floats:
-        return self.shapes[self.kinds] + np.einsum(
-            "jm,jmk->jk", self.scores, self.loadings[self.kinds]
-        )
+    def expected(self) -> Floats:
+        """Each day's fitted roots. An unusual day's scores do not count."""
+        bends = np.einsum("jm,jmk->jk", self.scores, self.loadings[self.kinds])
+        return self.shapes[self.kinds] + np.where(self.is_usual[:, None], bends, 0)
 
 
 def fit_factors(history: History) -> Factors:

@@ -144,21 +144,14 @@ class DaysModel:
     @cached_property
     def expected(self) -> pd.DataFrame:
         """Each past day's fitted counts. An unusual day gets its weekday's usual ones."""
-        factors = self._factors
-        return self._frame(
-            unroot_exact(
-                np.where(factors.is_usual[:, None], factors.fitted, factors.shapes[factors.kinds])
-            )
-        )
+        return self._frame(unroot_exact(self._factors.expected))
 
     @cached_property
     def residuals(self) -> pd.DataFrame:
         """Roots less those expected, in standard deviations of the noise."""
         factors = self._factors
-        fitted = np.where(factors.is_usual[:, None], factors.fitted, factors.shapes[factors.kinds])
-        return self._frame(
-            (factors.roots - fitted) / np.sqrt(np.maximum(factors.noise[factors.kinds], 0.25))
-        )
+        deviation = np.sqrt(np.maximum(factors.noise[factors.kinds], 0.25))
+        return self._frame((factors.roots - factors.expected) / deviation)
 
     @cached_property
     def variance(self) -> pd.Series:

@@ -33,10 +33,9 @@ class Staffing:
             return "Staffing for no intervals"
         most, least = ("up to ", "at least ") if size > 1 else ("", "")
         return (
-            f"Staffing for {size:,} interval{'s' * (size > 1)}: {most}{np.max(self.agents):,} "
-            "agents, "
-            f"{np.max(self.scheduled):,} scheduled; service level "
-            f"{least}{np.min(self.service_level):.1%}"
+            f"Staffing for {size:,} interval{'s' * (size > 1)}: "
+            f"{most}{np.max(self.agents):,} agents, {np.max(self.scheduled):,} scheduled; "
+            f"service level {least}{np.min(self.service_level):.1%}"
         )
 
 

@@ -120,8 +120,7 @@ class Sample:
             )
             is_exact |= np.repeat(4 * counts < _THIN_PER_WIDTH, _CELLS_PER_WIDTH // 4)[: len(x)]
         kept = np.flatnonzero((weight > 0) & ~is_exact)
-        own = weight[kept]
-        points = Points(x[kept], total[kept] / own, own, own if square is weight else square[kept])
+        points = Points(x[kept], total[kept] / weight[kept], weight[kept], square[kept])
         if not weight[is_exact].any():
             return points
         rest = self.subset(np.flatnonzero(is_exact[cells.index]))
