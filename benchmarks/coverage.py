@@ -9,7 +9,7 @@ from scipy.optimize import brentq
 from scipy.stats import norm
 
 import rootunroot as ru
-from rootunroot.core.roots import unroot_exact
+from rootunroot.core.density.roots import unroot_exact
 from rootunroot.core.smoothers import SMOOTHERS
 from tests import dense
 

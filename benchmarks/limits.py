@@ -11,7 +11,7 @@ from pathlib import Path
 
 import duckdb
 
-from rootunroot.core.limits import limit
+from rootunroot.limits import limit
 from tests.servers import free_port, serving
 
 from .commands import run

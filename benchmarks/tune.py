@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
-from rootunroot.core.estimate import scatter_points
+from rootunroot.core.density.estimate import scatter_points
 from rootunroot.core.smoothers.mixture import Simplified
 from rootunroot.core.smoothers.mixture.members import MEMBERS, fit_members, misfit_and_df
 from rootunroot.core.smoothers.spline import Spline

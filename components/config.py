@@ -8,9 +8,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.options import Filters, Reading
-from rootunroot.arrivals.table import column_index, listed
-from rootunroot.core.errors import InputError
+from rootunroot.arrivals.calls.options import Filters, Reading
+from rootunroot.arrivals.files.table import column_index, listed
+from rootunroot.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from dash import Dash, Input, dcc, html
 from dash.development.base_component import Component
 
-from rootunroot.core.limits import limit
+from rootunroot.limits import limit
 
 
 def options(labels: Mapping[Any, str]) -> list[Any]:

@@ -11,8 +11,8 @@ from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.analysis.links import from_explore_link
 from rootunroot.analysis.review import ReviewSettings
-from rootunroot.arrivals.options import Question
-from rootunroot.core.errors import InputError
+from rootunroot.arrivals.calls.options import Question
+from rootunroot.errors import InputError
 
 from . import fit_panel, receipt_panel
 from .callbacks import Changes, callback, inputs, states

@@ -4,7 +4,7 @@ import duckdb
 from flask import Flask, current_app
 from werkzeug.exceptions import InternalServerError, RequestEntityTooLarge
 
-from rootunroot.core.errors import InputError
+from rootunroot.errors import InputError
 
 Answer = tuple[dict[str, str], int]
 _LARGEST_CALLBACK = 4 << 20  # Rows never enter a callback. The upload route has its own limit.

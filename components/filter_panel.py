@@ -9,9 +9,10 @@ from dash import Dash, Input, dcc, html
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import ReviewSettings
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.calendar import holiday_countries
-from rootunroot.arrivals.options import WEEKDAYS, Filters, clock_text, date_of
-from rootunroot.core.errors import InputError
+from rootunroot.arrivals.calls.options import Filters
+from rootunroot.arrivals.counting.calendar import holiday_countries
+from rootunroot.dates import WEEKDAYS, clock_text, date_of
+from rootunroot.errors import InputError
 
 from .callbacks import Changes, callback, inputs, moved, outputs, states
 from .config import Preload

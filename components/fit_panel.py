@@ -10,7 +10,7 @@ from rootunroot.analysis.dials import amount_stops, bin_stops, nearest_stop, sto
 from rootunroot.analysis.explore import Exploration, number_text
 from rootunroot.analysis.settings import OPTIONS, FitSettings
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.core.kernels import KERNELS
+from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.smoothers import SMOOTHERS
 
 from .controls import dial, dropdown, field, fold, number, options, segments

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import AfterValidator, Field, InstanceOf, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
-from rootunroot.core.errors import InputError
+from rootunroot.errors import InputError
 
 Given = dict[str, Any]
 """A callback's inputs, by the names that it gave them."""

@@ -7,9 +7,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.options import NONE, Reading
-from rootunroot.arrivals.rows import Layout
-from rootunroot.arrivals.zones import zone_names
+from rootunroot.arrivals.calls.options import NONE, Reading
+from rootunroot.arrivals.calls.table import Layout
+from rootunroot.arrivals.columns.zones import zone_names
 
 from .controls import dropdown, field, options
 

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 from flask import Flask, request
 
 from rootunroot.analysis.store import Store, is_key, new_key
-from rootunroot.core.limits import enforce_limit, limit
+from rootunroot.limits import enforce_limit, limit
 
 _LONGEST_NAME = 120
 

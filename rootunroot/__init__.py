@@ -7,17 +7,16 @@ from .core.catalogue import SMOOTHER_CLASSES
 
 if TYPE_CHECKING:
     from .arrivals.arrivals import Arrivals as Arrivals
-    from .arrivals.options import Question as Question
+    from .arrivals.calls.options import Question as Question
+    from .arrivals.calls.receipt import Receipt as Receipt
     from .arrivals.read import read_arrivals as read_arrivals
     from .arrivals.read import read_columns as read_columns
-    from .arrivals.receipt import Receipt as Receipt
-    from .core.bands import Band as Band
-    from .core.comparison import Comparison as Comparison
-    from .core.comparison import compare as compare
-    from .core.errors import InputError as InputError
-    from .core.estimate import estimate as estimate
-    from .core.estimate import estimate_counts as estimate_counts
-    from .core.fit import Fit as Fit
+    from .core.density.estimate import estimate as estimate
+    from .core.density.estimate import estimate_counts as estimate_counts
+    from .core.density.fit import Fit as Fit
+    from .core.inference.bands import Band as Band
+    from .core.inference.comparison import Comparison as Comparison
+    from .core.inference.comparison import compare as compare
     from .core.regression.curve import SmoothCurve as SmoothCurve
     from .core.regression.smooth import smooth as smooth
     from .core.smoothers.free_knot import FreeKnot as FreeKnot
@@ -26,26 +25,27 @@ if TYPE_CHECKING:
     from .core.smoothers.lowess import Lowess as Lowess
     from .core.smoothers.spline import Spline as Spline
     from .core.smoothers.wavelet import Wavelet as Wavelet
-    from .planning.backtest import backtest as backtest
-    from .planning.model import DaysModel as DaysModel
-    from .planning.model import fit_days as fit_days
-    from .planning.queues import Staffing as Staffing
-    from .planning.queues import staff as staff
+    from .errors import InputError as InputError
+    from .planning.forecast.backtest import backtest as backtest
+    from .planning.forecast.model import DaysModel as DaysModel
+    from .planning.forecast.model import fit_days as fit_days
+    from .planning.queues.erlang import Staffing as Staffing
+    from .planning.queues.erlang import staff as staff
 
 # Names load on first use: estimating needs no DuckDB, and a command's help needs nothing at all.
 _NAMES = {
     "arrivals.arrivals": ["Arrivals"],
-    "arrivals.options": ["Question"],
+    "arrivals.calls.options": ["Question"],
     "arrivals.read": ["read_arrivals", "read_columns"],
-    "arrivals.receipt": ["Receipt"],
-    "core.bands": ["Band"],
-    "core.errors": ["InputError"],
-    "core.estimate": ["estimate", "estimate_counts"],
-    "core.fit": ["Fit"],
-    "core.comparison": ["Comparison", "compare"],
-    "planning.model": ["DaysModel", "fit_days"],
-    "planning.backtest": ["backtest"],
-    "planning.queues": ["Staffing", "staff"],
+    "arrivals.calls.receipt": ["Receipt"],
+    "core.inference.bands": ["Band"],
+    "errors": ["InputError"],
+    "core.density.estimate": ["estimate", "estimate_counts"],
+    "core.density.fit": ["Fit"],
+    "core.inference.comparison": ["Comparison", "compare"],
+    "planning.forecast.model": ["DaysModel", "fit_days"],
+    "planning.forecast.backtest": ["backtest"],
+    "planning.queues.erlang": ["Staffing", "staff"],
     "core.regression.curve": ["SmoothCurve"],
     "core.regression.smooth": ["smooth"],
 }

@@ -5,8 +5,8 @@ from html import escape
 import numpy as np
 
 from rootunroot.analysis.daily import DailyTotals
-from rootunroot.arrivals.calendar import weekday_of
-from rootunroot.arrivals.options import WEEKDAYS, date_of
+from rootunroot.arrivals.counting.calendar import weekday_of
+from rootunroot.dates import WEEKDAYS, date_of
 
 from .theme import Figure, Theme
 

@@ -8,7 +8,7 @@ import numpy as np
 from rootunroot.analysis.explore import Exploration
 from rootunroot.analysis.overlays import Overlay
 from rootunroot.core.arrays import Floats
-from rootunroot.core.bands import Band
+from rootunroot.core.inference.bands import Band
 
 from .theme import Figure, Theme, panel_title, ribbon
 

@@ -5,8 +5,8 @@ import numpy as np
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.analysis.overlays import kernel_density
 from rootunroot.core.arrays import Floats
-from rootunroot.core.estimate import estimate
-from rootunroot.core.fit import Fit
+from rootunroot.core.density.estimate import estimate
+from rootunroot.core.density.fit import Fit
 from rootunroot.teaching.densities import TWO_HUMPS
 
 from ..figures.theme import Figure, Theme

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rootunroot.core.arrays import Floats
-from rootunroot.core.errors import is_number
+from rootunroot.errors import is_number
 
 from ..figures.theme import Figure, Theme, panel_title
 

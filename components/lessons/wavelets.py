@@ -1,7 +1,7 @@
 """Can it find a jump?"""
 
 from rootunroot.analysis.examples import EXAMPLES
-from rootunroot.core.estimate import estimate
+from rootunroot.core.density.estimate import estimate
 from rootunroot.core.smoothers.wavelet import Wavelet
 from rootunroot.teaching.densities import DONOHO_JOHNSTONE
 

@@ -1,7 +1,7 @@
 """Why do densities need so much data?"""
 
 from rootunroot.analysis.examples import EXAMPLES
-from rootunroot.core.estimate import estimate
+from rootunroot.core.density.estimate import estimate
 from rootunroot.teaching.densities import DONOHO_JOHNSTONE
 from rootunroot.teaching.root_talk import difficulty, regression_sample
 

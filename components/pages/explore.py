@@ -12,7 +12,7 @@ from rootunroot.analysis.links import explore_link
 from rootunroot.analysis.review import ReviewSettings
 from rootunroot.analysis.settings import INTERVALS
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.core.errors import InputError
+from rootunroot.errors import InputError
 from rootunroot.export.csv import curve_csv
 from rootunroot.export.script import explore_script
 

@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.examples import SEEDS
 from rootunroot.analysis.links import MANGLED, decode, encode
-from rootunroot.core.errors import InputError, is_number
+from rootunroot.errors import InputError, is_number
 
 from ..callbacks import Changes, callback, inputs, moved, own_path
 from ..controls import segments

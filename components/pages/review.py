@@ -8,7 +8,7 @@ from dash.exceptions import PreventUpdate
 from rootunroot.analysis.comparing import CALENDAR_SPLITS
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import Review, Topic
-from rootunroot.core.errors import InputError
+from rootunroot.errors import InputError
 from rootunroot.export.tables import SHOWN, caption, table_text
 
 from .. import filter_panel

@@ -8,7 +8,7 @@ from rootunroot.analysis.comparing import CompareSettings
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.plan import PlanSettings
 from rootunroot.analysis.review import Review, ReviewSettings
-from rootunroot.core.errors import InputError, is_number
+from rootunroot.errors import InputError, is_number
 
 from .. import filter_panel, fit_panel
 from ..callbacks import states

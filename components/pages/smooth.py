@@ -9,7 +9,7 @@ from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.dials import stop_at
 from rootunroot.analysis.links import MANGLED, decode, encode
 from rootunroot.analysis.smoothing import Smoothing, weights_label, zeros_are_unanswered
-from rootunroot.core.errors import InputError, is_number
+from rootunroot.errors import InputError, is_number
 from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
 from rootunroot.export.script import smooth_script
 

@@ -3,9 +3,9 @@
 from dash import Dash, Input, Output, ctx
 
 from rootunroot.analysis.datasets import Dataset, Datasets
-from rootunroot.arrivals.measures import Measures
-from rootunroot.arrivals.table import listed
-from rootunroot.core.errors import InputError
+from rootunroot.arrivals.calls.measures import Measures
+from rootunroot.arrivals.files.table import listed
+from rootunroot.errors import InputError
 
 from ..callbacks import Changes, callback, inputs, outputs, states
 from ..controls import options

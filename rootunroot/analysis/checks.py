@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.diagnostics import Diagnostics
-from ..core.errors import InputError
+from rootunroot.core.inference.diagnostics import Diagnostics
+from rootunroot.errors import InputError
+
 from .explore import Exploration
 
 _SIGNIFICANT = 0.01

@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.calendar import weekday_of
-from ..arrivals.options import WEEKDAYS, date_of
-from ..core.bins import check_bins
-from ..core.comparison import ON, Comparison, compare
-from ..core.errors import InputError, check_choice
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.counting.calendar import weekday_of
+from rootunroot.core.binning.bins import check_bins
+from rootunroot.core.inference.comparison import ON, Comparison, compare
+from rootunroot.dates import WEEKDAYS, date_of
+from rootunroot.errors import InputError, check_choice
+
 from .explore import Exploration, explore
 from .findings import peaks
 from .settings import FitSettings

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.binning import Binning
-from ..arrivals.calendar import weekday_of
-from ..arrivals.selection import Selection
-from ..core.arrays import Floats, Ints
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.selection import Selection
+from rootunroot.arrivals.counting.binning import Binning
+from rootunroot.arrivals.counting.calendar import weekday_of
+from rootunroot.core.arrays import Floats, Ints
 
 STATES = ("usual", "unusual", "part", "missing", "left out")
 

@@ -8,15 +8,16 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.measures import Handling, Measures, handling_time
-from ..arrivals.options import Filters, Reading
-from ..arrivals.parse import parse, usable_tables
-from ..arrivals.read import read_columns
-from ..arrivals.rows import Rows
-from ..arrivals.table import Table
-from ..core.errors import InputError
-from ..teaching import simulate
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.measures import Handling, Measures, handling_time
+from rootunroot.arrivals.calls.options import Filters, Reading
+from rootunroot.arrivals.calls.parse import parse, usable_tables
+from rootunroot.arrivals.calls.table import CallTable
+from rootunroot.arrivals.files.table import Table
+from rootunroot.arrivals.read import read_columns
+from rootunroot.errors import InputError
+from rootunroot.teaching import simulate
+
 from .examples import EXAMPLES, Example, example_rows
 from .review import Review, ReviewSettings
 from .smoothing import Smoothing, SmoothSettings, with_all_points
@@ -67,7 +68,7 @@ class Datasets:
     def __init__(self, store: Store) -> None:
         self.store = store
         self._example = lru_cache(maxsize=16, typed=True)(example_rows)
-        self._load = lru_cache(maxsize=32)(Rows.load)
+        self._load = lru_cache(maxsize=32)(CallTable.load)
         self._select = lru_cache(maxsize=64)(Arrivals)
         self._measures = lru_cache(maxsize=4)(self._read_measures)
         self._review = lru_cache(maxsize=8)(self._new_review)
@@ -80,7 +81,7 @@ class Datasets:
         rows, example = self._rows(dataset), dataset.shown_example
         return self._select(rows, filters or Filters(), axis, example.support if example else None)
 
-    def _rows(self, dataset: Dataset) -> Rows:
+    def _rows(self, dataset: Dataset) -> CallTable:
         if not dataset.tables:
             return self._example(dataset.example, dataset.n, dataset.seed)
         store, owner = self.store, dataset.owner

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrivals.arrivals import Arrivals
+from rootunroot.arrivals.arrivals import Arrivals
+
 from .settings import FitSettings
 
 AMOUNT_STOPS = 41

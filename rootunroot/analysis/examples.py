@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.read import read_arrivals
-from ..arrivals.rows import Rows
-from ..core.arrays import Floats
-from ..core.errors import InputError, check_choice
-from ..teaching import simulate
-from ..teaching.densities import DONOHO_JOHNSTONE, MARRON_WAND, TWO_HUMPS, Density
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.table import CallTable
+from rootunroot.arrivals.read import read_arrivals
+from rootunroot.core.arrays import Floats
+from rootunroot.errors import InputError, check_choice
+from rootunroot.teaching import simulate
+from rootunroot.teaching.densities import DONOHO_JOHNSTONE, MARRON_WAND, TWO_HUMPS, Density
 
 _SIZES, SEEDS = range(10, 200_001), range(1_000_000)
 
@@ -55,7 +55,7 @@ EXAMPLES = {
 }
 
 
-def example_rows(name: str, n: int | None, seed: int | None) -> Rows:
+def example_rows(name: str, n: int | None, seed: int | None) -> CallTable:
     check_choice("example", name, EXAMPLES)
     for value, allowed in ((n, _SIZES), (seed, SEEDS)):
         if value is not None and not (type(value) is int and value in allowed):

@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.options import clock_text, date_of
-from ..core.arrays import Floats
-from ..core.bands import Band
-from ..core.fit import Fit
-from ..core.peaks import Peak
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.fit import Fit
+from rootunroot.core.inference.bands import Band
+from rootunroot.core.inference.peaks import Peak
+from rootunroot.dates import clock_text, date_of
+
 from .settings import FitSettings
 
 _ANY_MONDAY = date(2000, 1, 3)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..core.fit import describe_mixture
+from rootunroot.core.density.fit import describe_mixture
+
 from .explore import Exploration, number_text
 
 _MOST_PEAKS_LISTED = {"day": 4, "week": 3, "timeline": 2}

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from ..arrivals.options import Filters
-from ..core.errors import InputError
+from rootunroot.arrivals.calls.options import Filters
+from rootunroot.errors import InputError
+
 from .datasets import Dataset, Datasets
 from .explore import explore
 from .review import ReviewSettings

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
-from ..core.arrays import Floats
-from ..core.fit import Fit
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.fit import Fit
+
 from .examples import Example
 from .explore import Exploration, explore
 

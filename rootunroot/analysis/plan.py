@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.calendar import holiday_names
-from ..arrivals.measures import Handling
-from ..arrivals.options import date_of, parse_day
-from ..core.errors import InputError, is_number
-from ..planning.backtest import backtest
-from ..planning.model import DaysModel, fit_days
-from ..planning.queues import staff
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.measures import Handling
+from rootunroot.arrivals.counting.calendar import holiday_names
+from rootunroot.dates import date_of, parse_day
+from rootunroot.errors import InputError, is_number
+from rootunroot.planning.forecast.backtest import backtest
+from rootunroot.planning.forecast.model import DaysModel, fit_days
+from rootunroot.planning.queues.erlang import staff
 
 SCORES_EXPLAINED = (
     "RMSE is the typical error in one interval's count. WAPE is all errors together as a share of "

@@ -9,10 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.measures import Handling
-from ..arrivals.options import Filters, Reading
-from ..core.errors import InputError
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.measures import Handling
+from rootunroot.arrivals.calls.options import Filters, Reading
+from rootunroot.errors import InputError
+
 from . import findings
 from .comparing import CompareSettings, Comparing
 from .explore import Exploration, curve_table, explore

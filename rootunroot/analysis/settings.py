@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, fields, replace
 
-from ..arrivals.arrivals import Arrivals
-from ..core.errors import InputError, is_number
-from ..core.fit import Fit
-from ..core.scatter import Scatter
-from ..core.smoothers import smoother_class
-from ..core.smoothers.base import Smoother
-from ..core.weights import weight_exponent
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.core.density.fit import Fit
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.smoothers import smoother_class
+from rootunroot.core.smoothers.base import Smoother
+from rootunroot.core.weights import weight_exponent
+from rootunroot.errors import InputError, is_number
 
 INTERVALS = (15, 30, 60)
 OPTIONS = ("degree", "kernel", "wavelet", "rule")

@@ -6,14 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arrivals.measures import TIME_OF_DAY, Measures, is_handling_time
-from ..arrivals.options import clock_text
-from ..core.arrays import Floats, Ints, Mask, runs
-from ..core.bands import Band
-from ..core.errors import InputError
-from ..core.regression.curve import SmoothCurve
-from ..core.regression.smooth import smooth
-from ..core.weights import NAMED_EXPONENTS
+from rootunroot.arrivals.calls.measures import TIME_OF_DAY, Measures, is_handling_time
+from rootunroot.core.arrays import Floats, Ints, Mask, runs
+from rootunroot.core.inference.bands import Band
+from rootunroot.core.regression.curve import SmoothCurve
+from rootunroot.core.regression.smooth import smooth
+from rootunroot.core.weights import NAMED_EXPONENTS
+from rootunroot.dates import clock_text
+from rootunroot.errors import InputError
+
 from .explore import number_text
 
 _MOST_POINTS_DRAWN = 3000

@@ -12,11 +12,11 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
-from ..arrivals import sql
-from ..arrivals.containers import open_tables
-from ..arrivals.table import Table
-from ..core.errors import InputError
-from ..core.limits import enforce_limit, limit
+from rootunroot.arrivals import sql
+from rootunroot.arrivals.files.containers import open_tables
+from rootunroot.arrivals.files.table import Table
+from rootunroot.errors import InputError
+from rootunroot.limits import enforce_limit, limit
 
 KEEP_SECONDS = 24 * 3600
 

@@ -7,23 +7,25 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..core.bins import check_bins
-from ..core.errors import InputError, check_choice, is_number
-from .binning import Binning
-from .options import AXES, Filters, clock_text
-from .receipt import Receipt, receipt_of
-from .rows import Layout, Rows
-from .selection import Selection
-from .tally import SECONDS_A_DAY
+from rootunroot.core.binning.bins import check_bins
+from rootunroot.dates import clock_text
+from rootunroot.errors import InputError, check_choice, is_number
+
+from .calls.options import AXES, Filters
+from .calls.receipt import Receipt, receipt_of
+from .calls.selection import Selection
+from .calls.table import CallTable, Layout
+from .counting.binning import Binning
+from .counting.tally import SECONDS_A_DAY
 
 # What only estimating needs is imported when it is used, which keeps `inspect` quick to start.
 if TYPE_CHECKING:
     import pandas as pd
 
-    from ..core.diagnostics import PoissonTest
-    from ..core.fit import Fit
-    from ..core.scatter import Scatter
-    from ..core.smoothers import SmootherLike
+    from rootunroot.core.density.fit import Fit
+    from rootunroot.core.density.scatter import Scatter
+    from rootunroot.core.inference.diagnostics import PoissonTest
+    from rootunroot.core.smoothers import SmootherLike
 
 _POISSON_BLOCK_SECONDS = 900
 _MOST_TESTED_ARRIVALS = 400_000
@@ -33,7 +35,7 @@ _MOST_TESTED_ARRIVALS = 400_000
 class Arrivals:
     """What `read_arrivals` found. Times are in hours, so rates are per hour."""
 
-    rows: Rows
+    rows: CallTable
     filters: Filters = field(default_factory=Filters)
     chosen_axis: str | None = None
     support: tuple[float, float] | None = None
@@ -104,7 +106,7 @@ class Arrivals:
         unroot: str = "exact",
     ) -> "Fit":
         """The estimate along the axis, or of the numbers themselves. See `rootunroot.estimate`."""
-        from ..core.estimate import fit_scatter, wants_finer_bins
+        from rootunroot.core.density.estimate import fit_scatter, wants_finer_bins
 
         return fit_scatter(
             self.scatter(bins, wants_finer_bins(smoother, weights)), smoother, weights, unroot
@@ -120,8 +122,8 @@ class Arrivals:
         return lru_cache(maxsize=4)(self._scatter)
 
     def _scatter(self, bins: int | str, finer: bool) -> "Scatter":
-        from ..core.estimate import scatter_points
-        from ..core.scatter import Scatter
+        from rootunroot.core.density.estimate import scatter_points
+        from rootunroot.core.density.scatter import Scatter
 
         if self.layout.kind == "numbers":
             return scatter_points(
@@ -132,7 +134,7 @@ class Arrivals:
 
     def poisson_test(self) -> "PoissonTest":
         """Whether arrivals fall independently, at a rate that is steady for 15 minutes."""
-        from ..core.diagnostics import poisson_test
+        from rootunroot.core.inference.diagnostics import poisson_test
 
         if self.layout.kind == "numbers" or self.layout.count:
             raise InputError("The Poisson test needs a time for each arrival.")

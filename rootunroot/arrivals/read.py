@@ -8,14 +8,16 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
-from ..core.errors import InputError
+from rootunroot.dates import DateLike
+from rootunroot.errors import InputError
+
 from .arrivals import Arrivals
-from .containers import open_tables
-from .measures import Measures
-from .options import DateLike, Filters, HoursLike, Reading, WeekdaysLike, WhereLike
-from .parse import parse
-from .table import Table
-from .typed import frame_table
+from .calls.measures import Measures
+from .calls.options import Filters, HoursLike, Reading, WeekdaysLike, WhereLike
+from .calls.parse import parse
+from .files.containers import open_tables
+from .files.table import Table
+from .files.typed import frame_table
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from ..core.errors import InputError
+from rootunroot.errors import InputError
+
 from .estimate import estimate
 from .inspect import inspect
 from .review import compare, forecast, review, staff

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from ..core.errors import InputError
+from rootunroot.errors import InputError
+
 from .terminal import say
 
 

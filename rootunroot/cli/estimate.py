@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from ..core.catalogue import SMOOTHER_CLASSES
+from rootunroot.core.catalogue import SMOOTHER_CLASSES
+
 from .common import check_output, kernel_option, number_or_word, weights_option, write_output
 from .reading import open_review, reading_options
 from .review import exported
@@ -49,10 +50,10 @@ def estimate(
     files: list[Path], group: str | None, out: Path | None, diagnostics: bool, **options: Any
 ) -> None:
     """Estimate when things arrive, with a confidence band."""
-    from ..analysis import findings
-    from ..analysis.checks import checks
-    from ..analysis.explore import explore
-    from ..analysis.review import ReviewSettings
+    from rootunroot.analysis import findings
+    from rootunroot.analysis.checks import checks
+    from rootunroot.analysis.explore import explore
+    from rootunroot.analysis.review import ReviewSettings
 
     check_output(out, files, *([".csv"] if group else [".csv", ".xlsx", ".html"]))
     review = open_review(files, ReviewSettings().overridden(options))
@@ -69,7 +70,7 @@ def estimate(
         for check in checks(result) if diagnostics else ():
             say(f"{check.title}: {check.figure}. {check.meaning}")
     if out:
-        from ..export.csv import grouped_curves_csv
+        from rootunroot.export.csv import grouped_curves_csv
 
         whole = None if group else exported(review, [review.topic("arrivals")], out.suffix.lower())
         write_output(out, whole or grouped_curves_csv(results))

@@ -11,9 +11,9 @@ import click
 from .terminal import progress_bar
 
 if TYPE_CHECKING:
-    from ..analysis.review import Review, ReviewSettings
-    from ..arrivals.arrivals import Arrivals
-    from ..arrivals.measures import Measures
+    from rootunroot.analysis.review import Review, ReviewSettings
+    from rootunroot.arrivals.arrivals import Arrivals
+    from rootunroot.arrivals.calls.measures import Measures
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -86,16 +86,16 @@ def reading_options(
 
 
 def read(files: Sequence[Path], options: dict[str, Any]) -> "Arrivals":
-    from ..arrivals.read import read_arrivals
+    from rootunroot.arrivals.read import read_arrivals
 
     with progress_bar():
         return read_arrivals(_sources(files), **options)
 
 
 def open_measures(files: Sequence[Path], options: dict[str, Any]) -> "Measures":
-    from ..arrivals.measures import Measures
-    from ..arrivals.options import Filters, Reading
-    from ..arrivals.read import with_tables
+    from rootunroot.arrivals.calls.measures import Measures
+    from rootunroot.arrivals.calls.options import Filters, Reading
+    from rootunroot.arrivals.read import with_tables
 
     reading = Reading(**{name: options[name] for name in vars(Reading()) if name in options})
     filters = Filters.parse(**{name: options[name] for name in vars(Filters())})
@@ -104,11 +104,11 @@ def open_measures(files: Sequence[Path], options: dict[str, Any]) -> "Measures":
 
 
 def open_review(files: Sequence[Path], settings: "ReviewSettings") -> "Review":
-    from ..analysis.review import Review
-    from ..arrivals.arrivals import Arrivals
-    from ..arrivals.measures import handling_time
-    from ..arrivals.parse import parse
-    from ..arrivals.read import with_tables
+    from rootunroot.analysis.review import Review
+    from rootunroot.arrivals.arrivals import Arrivals
+    from rootunroot.arrivals.calls.measures import handling_time
+    from rootunroot.arrivals.calls.parse import parse
+    from rootunroot.arrivals.read import with_tables
 
     def build(tables: Any) -> Review:
         arrivals = Arrivals(parse(tables, settings.reading), settings.filters, settings.axis)

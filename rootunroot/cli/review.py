@@ -69,8 +69,8 @@ def run(
     **options: Any,
 ) -> None:
     """The first topic must succeed. A CSV gets its main table, and the other formats everything."""
-    from ..analysis.review import ReviewSettings
-    from ..export.tables import table_text
+    from rootunroot.analysis.review import ReviewSettings
+    from rootunroot.export.tables import table_text
 
     for path in out:
         check_output(path, [*files, *filter(None, [settings])], ".csv", ".xlsx", ".html")
@@ -93,11 +93,11 @@ def run(
 
 def exported(review: Any, topics: list[Any], suffix: str) -> str | bytes:
     if suffix == ".csv":
-        from ..export.csv import as_csv
+        from rootunroot.export.csv import as_csv
 
         return as_csv(list(topics[0].tables.values())[-1 if topics[0].name == "compare" else 0])
     if suffix == ".xlsx":
-        from ..export.workbook import workbook
+        from rootunroot.export.workbook import workbook
 
         return workbook(review, topics)
     from rootunroot.components.report import report

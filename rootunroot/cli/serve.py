@@ -11,8 +11,9 @@ from typing import Any
 
 import click
 
-from ..core.errors import InputError
-from ..core.limits import limit
+from rootunroot.errors import InputError
+from rootunroot.limits import limit
+
 from .reading import read, reading_options
 
 _USUAL_PORT = 8050
@@ -36,9 +37,8 @@ def serve(
     **options: Any,
 ) -> None:
     """Run the dashboard. Every visitor starts with FILE loaded, if given."""
+    from rootunroot.arrivals.calls.options import Reading
     from rootunroot.components import Config, Preload, create_app
-
-    from ..arrivals.options import Reading
 
     config = Config.from_environment()
     config = replace(config, allowed_hosts=(*config.allowed_hosts, host))

@@ -40,8 +40,8 @@ _CSV = click.Path(dir_okay=False, path_type=Path)
 )
 def smooth(files: list[Path], out: Path | None, points_out: Path | None, **options: Any) -> None:
     """Smooth y on x, with and without design weights."""
-    from ..analysis.smoothing import Smoothing, SmoothSettings, zeros_are_unanswered
-    from ..export.csv import smooth_curve_csv, smooth_points_csv
+    from rootunroot.analysis.smoothing import Smoothing, SmoothSettings, zeros_are_unanswered
+    from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
 
     check_output(out, files, ".csv")
     check_output(points_out, [*files, *filter(None, [out])], ".csv")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import click
 
-from ..arrivals.progress import reporting_to
+from rootunroot.arrivals.progress import reporting_to
 
 
 def printable(text: str) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .errors import InputError
+from rootunroot.errors import InputError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

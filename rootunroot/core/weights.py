@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from rootunroot.errors import InputError, is_number
+
 from .arrays import Floats
-from .errors import InputError, is_number
 
 NAMED_EXPONENTS = {"none": 0.0, "robust": 1.0, "inverse": -1.0}
 

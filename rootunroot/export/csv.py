@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from ..analysis.explore import Exploration, curve_table
-from ..analysis.smoothing import Smoothing
-from ..core.weights import NAMED_EXPONENTS
+from rootunroot.analysis.explore import Exploration, curve_table
+from rootunroot.analysis.smoothing import Smoothing
+from rootunroot.core.weights import NAMED_EXPONENTS
 
 
 def curve_csv(result: Exploration) -> str:

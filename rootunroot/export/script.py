@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.comparing import Comparing
-from ..analysis.datasets import Dataset
-from ..analysis.explore import Exploration
-from ..analysis.plan import LEAST_STAFFED_CALLS, Plan
-from ..analysis.smoothing import Smoothing
-from ..arrivals.arrivals import Arrivals
-from ..arrivals.options import Filters
-from ..core.errors import InputError
+from rootunroot.analysis.comparing import Comparing
+from rootunroot.analysis.datasets import Dataset
+from rootunroot.analysis.explore import Exploration
+from rootunroot.analysis.plan import LEAST_STAFFED_CALLS, Plan
+from rootunroot.analysis.smoothing import Smoothing
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.options import Filters
+from rootunroot.errors import InputError
 
 _WIDTH = 88
 

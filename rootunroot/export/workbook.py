@@ -8,7 +8,7 @@ from typing import Any
 
 import xlsxwriter
 
-from ..analysis.review import Review, Topic
+from rootunroot.analysis.review import Review, Topic
 
 
 def workbook(review: Review, topics: Sequence[Topic]) -> bytes:

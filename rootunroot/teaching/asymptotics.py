@@ -6,8 +6,8 @@ from math import factorial
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.kernels import KERNELS
+from rootunroot.core.arrays import Floats
+from rootunroot.core.numerics.kernels import KERNELS
 
 _quadrature = cache(np.polynomial.legendre.leggauss)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Floats
+from rootunroot.core.arrays import Floats
 
 _CELLS = 1 << 15
 _MIDPOINTS = (np.arange(_CELLS) + 0.5) / _CELLS

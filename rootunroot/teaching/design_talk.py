@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core.arrays import Floats
-from ..core.local import solve_moments
-from ..core.regression.smooth import smooth
-from ..core.weights import NAMED_EXPONENTS
+from rootunroot.core.arrays import Floats
+from rootunroot.core.numerics.local import solve_moments
+from rootunroot.core.regression.smooth import smooth
+from rootunroot.core.weights import NAMED_EXPONENTS
+
 from .asymptotics import Asymptotics
 
 _CELLS, _PLACES = 500, 50

@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import ndtri
 
-from ..core.arrays import Floats
-from ..core.estimate import estimate_counts
-from ..core.roots import poisson_chances, root, root_interval, unroot_exact
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.estimate import estimate_counts
+from rootunroot.core.density.roots import poisson_chances, root, root_interval, unroot_exact
+
 from .densities import TWO_HUMPS, Density
 
 

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..core.arrays import Floats
+from rootunroot.core.arrays import Floats
+
 from .densities import humps
 
 if TYPE_CHECKING:

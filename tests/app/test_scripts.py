@@ -14,7 +14,7 @@ from rootunroot.analysis.review import ReviewSettings
 from rootunroot.analysis.settings import FitSettings
 from rootunroot.analysis.smoothing import SmoothSettings
 from rootunroot.analysis.store import Store
-from rootunroot.arrivals.options import Filters, Reading
+from rootunroot.arrivals.calls.options import Filters, Reading
 from rootunroot.export import script
 from rootunroot.teaching.simulate import call_log
 

@@ -12,7 +12,7 @@ import pytest
 import xlsxwriter
 
 import rootunroot as ru
-from rootunroot.arrivals import text
+from rootunroot.arrivals.files import text
 from rootunroot.arrivals.progress import reporting_to
 from tests.samples import MONDAY, assert_read, stamps
 

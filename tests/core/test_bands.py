@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 import rootunroot as ru
-from rootunroot.core.bands import tube_multiplier
+from rootunroot.core.inference.bands import tube_multiplier
 from rootunroot.teaching.densities import Density
 from tests import dense
 

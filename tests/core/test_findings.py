@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import rootunroot as ru
-from rootunroot.core.diagnostics import poisson_test
+from rootunroot.core.inference.diagnostics import poisson_test
 from rootunroot.teaching.densities import TWO_HUMPS
 from rootunroot.teaching.simulate import call_log, call_shape
 

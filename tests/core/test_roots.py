@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import poisson
 
-from rootunroot.core import roots
+from rootunroot.core.density import roots
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from scipy.interpolate import make_smoothing_spline
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 import rootunroot as ru
-from rootunroot.core.kernels import KERNELS
-from rootunroot.core.local import GridPolynomial
+from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.numerics.local import GridPolynomial
 from rootunroot.core.smoothers.spline_even import even_spline
 from rootunroot.core.smoothers.spline_weighted import WeightedSpline
 from tests import dense

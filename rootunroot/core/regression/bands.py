@@ -6,8 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 from scipy.special import ndtr, stdtrit
 
-from ..arrays import Floats, runs
-from ..bands import tube_multiplier
+from rootunroot.core.arrays import Floats, runs
+from rootunroot.core.inference.bands import tube_multiplier
+
 from .groups import Points, Sample
 from .windows import LocalFit, kernel_sums
 

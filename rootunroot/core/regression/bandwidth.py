@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ..kernels import KERNELS
-from ..local import GridPolynomial
-from ..risk import least_risk
+from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.numerics.local import GridPolynomial
+from rootunroot.core.numerics.risk import least_risk
+
 from .groups import Cells, Sample
 
 _LOG_STEP = 0.36

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Mask, as_floats
-from ..bands import Band
-from ..errors import InputError, check_choice, check_level
-from ..fit import BAND_KINDS
-from ..kernels import KERNELS
-from ..weights import weight_exponent
+from rootunroot.core.arrays import Floats, Mask, as_floats
+from rootunroot.core.density.fit import BAND_KINDS
+from rootunroot.core.inference.bands import Band
+from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.weights import weight_exponent
+from rootunroot.errors import InputError, check_choice, check_level
+
 from .bands import Noise, half_width
 from .design import DesignDensity
 from .groups import Points, Sample

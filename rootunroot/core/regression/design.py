@@ -4,9 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
-from ..estimate import estimate
-from ..fit import Fit
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.estimate import estimate
+from rootunroot.core.density.fit import Fit
+
 from .groups import Points, Sample
 from .windows import LocalFit, kernel_sums
 

@@ -5,8 +5,8 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..tally import in_threads, scattered_indices
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.core.binning.passes import in_threads, scattered_indices
 
 MOST_EXACT_POINTS = 6000
 

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Mask, as_floats
-from ..errors import InputError, check_amount, check_choice
-from ..kernels import KERNELS
-from ..tally import extremes, in_threads
-from ..weights import weight_exponent
+from rootunroot.core.arrays import Floats, Mask, as_floats
+from rootunroot.core.binning.passes import extremes, in_threads
+from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.weights import weight_exponent
+from rootunroot.errors import InputError, check_amount, check_choice
+
 from .bandwidth import cross_validated_bandwidth
 from .curve import SmoothCurve
 from .design import DESIGNS, DesignDensity, reference_bandwidth

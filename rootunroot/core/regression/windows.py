@@ -8,9 +8,10 @@ from math import perm
 import numpy as np
 from numpy.polynomial.polynomial import polyval
 
-from ..arrays import Floats, Ints
-from ..kernels import KERNELS
-from ..local import solve_moments
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.numerics.local import solve_moments
+
 from .groups import MOST_EXACT_POINTS, Points
 
 _BLOCK_CELLS = 26_000  # Arrays this small stay in the cache, and need no fresh memory.

@@ -2,8 +2,9 @@
 
 from importlib import import_module
 
-from ..catalogue import SMOOTHER_CLASSES
-from ..errors import InputError, check_choice
+from rootunroot.core.catalogue import SMOOTHER_CLASSES
+from rootunroot.errors import InputError, check_choice
+
 from .base import Smoother
 from .custom import Custom, SmootherFunction
 

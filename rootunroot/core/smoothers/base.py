@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-from ..arrays import Floats
-from ..scatter import Scatter
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.scatter import Scatter
 
 
 class Hat(Protocol):

@@ -8,9 +8,10 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, as_floats
-from ..errors import InputError
-from ..scatter import Scatter
+from rootunroot.core.arrays import Floats, as_floats
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.errors import InputError
+
 from .base import Smoothed, Smoother
 
 SmootherFunction = Callable[[Floats, Floats], ArrayLike]

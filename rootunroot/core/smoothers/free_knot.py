@@ -7,9 +7,10 @@ from typing import ClassVar, Literal
 import numpy as np
 from scipy.linalg import qr
 
-from ..arrays import Floats
-from ..errors import InputError, is_number
-from ..scatter import Scatter
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.errors import InputError, is_number
+
 from .base import Smoothed, Smoother
 from .knot_search import KnotFit, KnotProblem
 

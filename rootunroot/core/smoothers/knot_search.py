@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg.lapack import dgeqrf, dposv, dtrtrs
 
-from ..arrays import Floats
+from rootunroot.core.arrays import Floats
 
 _CANDIDATES = 48
 _GAIN_WORTH_A_STEP = 0.05  # in squares whose noise is 1/4 a bin

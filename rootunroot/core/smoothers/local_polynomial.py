@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
-from ..arrays import Floats
-from ..errors import InputError, check_amount, check_choice
-from ..kernels import KERNELS
-from ..local import NARROWEST_DEVIATION, GridPolynomial, bandwidth_by_risk
-from ..scatter import Scatter
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.numerics.local import NARROWEST_DEVIATION, GridPolynomial, bandwidth_by_risk
+from rootunroot.errors import InputError, check_amount, check_choice
+
 from .base import Smoothed, Smoother
 
 

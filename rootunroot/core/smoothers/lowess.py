@@ -7,10 +7,11 @@ from typing import ClassVar, Literal
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Floats
-from ..errors import InputError, check_amount
-from ..risk import least_risk
-from ..scatter import Scatter
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.numerics.risk import least_risk
+from rootunroot.errors import InputError, check_amount
+
 from .base import Smoothed, Smoother
 
 _FEWEST_NEIGHBOURS = 4

@@ -6,10 +6,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError, check_amount
-from ..risk import least_risk
-from ..scatter import Scatter
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.numerics.risk import least_risk
+from rootunroot.errors import InputError, check_amount
+
 from .base import Smoothed, Smoother
 from .spline_even import CircleSpline, IntervalSpline, even_spline
 from .spline_weighted import WeightedSpline

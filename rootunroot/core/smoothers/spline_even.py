@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.fft import dst, irfft, rfft
 
-from ..arrays import Floats
+from rootunroot.core.arrays import Floats
 
 
 class CircleSpline:

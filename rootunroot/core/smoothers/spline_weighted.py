@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import cho_solve_banded, cholesky_banded
 
-from ..arrays import Floats, Ints
-from ..banded import Rows, band_of_inverse
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.core.numerics.banded import SparseRows, band_of_inverse
 
 # Knots far closer than the smoothing width add nothing but rounding error to the solve.
 _KNOTS_PER_WIDTH = 12
@@ -42,18 +42,18 @@ class WeightedSpline:
         margin = spacing * np.arange(1, 4)
         return np.concatenate([knots[0] - margin[::-1], knots, knots[-1] + margin])
 
-    def _rows(self, intervals: Ints, values: Floats) -> Rows:
+    def _rows(self, intervals: Ints, values: Floats) -> SparseRows:
         columns, width = intervals[:, None] + np.arange(4), len(self._knots) - 4
         if not self._periodic:
-            return Rows(columns, values, width, reach=3)
+            return SparseRows(columns, values, width, reach=3)
         # Numbering a circle from both ends in turn keeps neighbours close, so it stays banded.
         width -= 3
         columns %= width
         folded = np.minimum(2 * columns, 2 * (width - columns) - 1)
-        return Rows(folded, values, width, reach=min(6, width - 1))
+        return SparseRows(folded, values, width, reach=min(6, width - 1))
 
     @cached_property
-    def _basis(self) -> Rows:
+    def _basis(self) -> SparseRows:
         from scipy.interpolate import BSpline  # Slow to import, and the even spline needs none.
 
         design = BSpline.design_matrix(self._observed.astype(float), self._knots, 3)

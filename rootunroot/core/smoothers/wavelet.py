@@ -8,9 +8,10 @@ from typing import ClassVar, Literal
 import numpy as np
 import pywt
 
-from ..arrays import Floats, Ints
-from ..errors import InputError, check_amount, check_choice
-from ..scatter import Scatter
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.errors import InputError, check_amount, check_choice
+
 from .base import Hat, Smoothed, Smoother
 from .spline import Spline
 

@@ -6,13 +6,14 @@ from typing import ClassVar
 import numpy as np
 from scipy.ndimage import convolve1d
 
-from ...arrays import Floats
-from ...roots import root_mean, unroot_exact
-from ...scatter import Scatter
-from ..base import Smoothed, Smoother
-from ..spline import Spline
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.roots import root_mean, unroot_exact
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.smoothers.base import Smoothed, Smoother
+from rootunroot.core.smoothers.spline import Spline
+
+from .binned import BinnedSample, MemberFit, shares
 from .members import fit_members, scores
-from .problem import Guess, Problem, shares
 
 _FEWEST_BINS = 16
 _MOST_BINS = 2048
@@ -68,8 +69,8 @@ class Simplified:
         pilot = np.interp(np.arange(len(counts)), seen, expected[seen] / exposure[seen])
         pilot += 1e-6 * counts.mean()
         roots = Scatter.common_roots(counts, exposure, pilot)
-        self.problem = Problem(
-            counts, exposure, roots, Guess(pilot, self._sums(leverage)), self._periodic
+        self.problem = BinnedSample(
+            counts, exposure, roots, MemberFit(pilot, self._sums(leverage)), self._periodic
         )
 
     def _sums(self, values: Floats) -> Floats:

@@ -4,8 +4,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...arrays import Floats
-from .problem import Guess, Problem, averaged
+from rootunroot.core.arrays import Floats
+
+from .binned import BinnedSample, MemberFit, averaged
 
 _MOST_TERMS = 7
 _COST_PER_TERM = 2.0
@@ -53,18 +54,18 @@ def _padded(models: list[list[Floats]]) -> tuple[Floats, Floats]:
     return designs, np.array([len(terms) for terms in models], dtype=float)
 
 
-def families(problem: Problem) -> Guess:
+def families(problem: BinnedSample) -> MemberFit:
     return _fitted(problem, *_designs(len(problem), problem.periodic))
 
 
-def decays(problem: Problem) -> Guess | None:
+def decays(problem: BinnedSample) -> MemberFit | None:
     if problem.periodic or not problem.has_one_peak:
         return None
     is_rising = problem.pilot.rate @ np.linspace(-1, 1, len(problem)) > 0
     return _fitted(problem, *_decay_designs(len(problem), bool(is_rising)))
 
 
-def _fitted(problem: Problem, designs: Floats, terms: Floats) -> Guess:
+def _fitted(problem: BinnedSample, designs: Floats, terms: Floats) -> MemberFit:
     log_rates = np.tile(problem.log_start, (len(designs), 1))
     for _ in range(_NEWTON_STEPS):
         expected = np.exp(log_rates) * problem.exposure
@@ -79,5 +80,5 @@ def _fitted(problem: Problem, designs: Floats, terms: Floats) -> Guess:
     rates = np.exp(log_rates)
     rates *= problem.counts.sum() / (rates @ problem.exposure)[:, None]
     leverages = ((np.linalg.inv(information) @ designs) * weighted).sum(axis=1)
-    rivals = list(map(Guess, rates, leverages))
+    rivals = list(map(MemberFit, rates, leverages))
     return averaged(problem, rivals, _COST_PER_TERM * terms, temperature=1.0)

@@ -5,9 +5,10 @@ from functools import lru_cache, partial
 import numpy as np
 from scipy.fft import dct, idct
 
-from ...arrays import Floats
-from .climb import climb
-from .problem import Guess, Problem, averaged
+from rootunroot.core.arrays import Floats
+
+from .binned import BinnedSample, MemberFit, averaged
+from .likelihood import maximise_likelihood
 
 _MOST_HUMPS = 14
 # A narrow hump could have been found in more places, so it needs more evidence.
@@ -51,7 +52,7 @@ class _Humps:
         return least
 
 
-def humps(problem: Problem) -> Guess:
+def humps(problem: BinnedSample) -> MemberFit:
     bins, pilot = len(problem), problem.pilot.rate
     t, total = np.arange(0.5, bins), pilot.sum()
     middle = pilot @ t / total
@@ -61,7 +62,7 @@ def humps(problem: Problem) -> Guess:
 
     guesses, costs, scores = [], [], []
     for count in range(1, min(_MOST_HUMPS, bins // 6) + 1):
-        model, guess = climb(problem, partial(_Humps, t), start)
+        model, guess = maximise_likelihood(problem, partial(_Humps, t), start)
         places = np.log1p(bins * model.per_width).sum()
         guesses.append(guess)
         costs.append(_COST_PER_HUMP * count + _COST_PER_LOG_PLACES * places)
@@ -79,7 +80,7 @@ def _blurs(bins: int) -> tuple[Floats, Floats]:
     return widths, np.exp(-((np.pi * np.arange(bins) / bins * widths) ** 2) / 4)
 
 
-def _added(problem: Problem, model: _Humps) -> tuple[float, Floats]:
+def _added(problem: BinnedSample, model: _Humps) -> tuple[float, Floats]:
     """The largest squared score statistic for one more hump, and the parameters with it."""
     (widths, blur), variance = _blurs(len(problem)), model.rate + 0.3
     residuals = (problem.counts - model.rate * problem.exposure) / variance
@@ -92,7 +93,7 @@ def _added(problem: Problem, model: _Humps) -> tuple[float, Floats]:
     return score[best] ** 2 / information[best], np.append(model.parameters, hump)
 
 
-def _split(problem: Problem, model: _Humps) -> tuple[float, Floats]:
+def _split(problem: BinnedSample, model: _Humps) -> tuple[float, Floats]:
     """The same for a hump's skewness and kurtosis, and the parameters with that hump as two."""
     z, weights, jacobian = model.z, problem.exposure / model.rate, model.jacobian()
     cubic = model.humps * z * (z * z - 3)

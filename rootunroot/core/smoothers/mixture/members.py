@@ -6,10 +6,11 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats
+from rootunroot.core.arrays import Floats
+
+from .binned import BinnedSample, MemberFit
 from .families import decays, families
 from .humps import humps
-from .problem import Guess, Problem
 from .single_peak import heavy_tailed_peak, power_peak
 from .spectral import kernel_estimate, smooth_with_jumps
 from .splines import PSpline
@@ -19,7 +20,7 @@ from .steps import steps
 @dataclass(frozen=True)
 class Member:
     name: str
-    fit: Callable[[Problem], Guess | None]
+    fit: Callable[[BinnedSample], MemberFit | None]
     head_start: float
     cost_per_df: float
     """Above 1 because a member that chooses its own form spends more freedom than it shows."""
@@ -48,7 +49,7 @@ SHARPNESS = 0.50
 _SQUARED_ERROR_SHARE = 0.4
 
 
-def misfit_and_df(problem: Problem, guess: Guess) -> tuple[float, float]:
+def misfit_and_df(problem: BinnedSample, guess: MemberFit) -> tuple[float, float]:
     """Both blend the likelihood's view, fair to quiet times, with squared error's, on the peaks."""
     pilot = problem.pilot.rate
     typical = (pilot**2 @ problem.exposure) / (pilot @ problem.exposure)
@@ -58,17 +59,19 @@ def misfit_and_df(problem: Problem, guess: Guess) -> tuple[float, float]:
     return float(misfit), float(blend @ [guess.leverage.sum(), guess.leverage @ pilot / typical])
 
 
-def fit_members(problem: Problem) -> dict[Member, Guess]:
+def fit_members(problem: BinnedSample) -> dict[Member, MemberFit]:
     """Each member that suits the problem, scaled to account for every arrival."""
     guesses = {}
     for member in MEMBERS:
         guess = member.fit(problem)
         if guess and 0 < (expected := guess.rate @ problem.exposure) < np.inf:
-            guesses[member] = Guess(guess.rate * (problem.counts.sum() / expected), guess.leverage)
+            guesses[member] = MemberFit(
+                guess.rate * (problem.counts.sum() / expected), guess.leverage
+            )
     return guesses
 
 
-def scores(problem: Problem, guesses: dict[Member, Guess]) -> Floats:
+def scores(problem: BinnedSample, guesses: dict[Member, MemberFit]) -> Floats:
     """Log weights: exponential weighting on an estimate of each member's risk."""
     misfit, df = np.transpose([misfit_and_df(problem, guess) for guess in guesses.values()])
     head_start, cost = np.transpose([(member.head_start, member.cost_per_df) for member in guesses])

@@ -5,9 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats
-from .climb import climb
-from .problem import Guess, Problem, averaged
+from rootunroot.core.arrays import Floats
+
+from .binned import BinnedSample, MemberFit, averaged
+from .likelihood import maximise_likelihood
 
 _COST_PER_PARAMETER = 2.0
 
@@ -55,14 +56,16 @@ class _Peak:
         return least
 
 
-def _single_peak(tails: Tails, usual_k: float, most_k: float, problem: Problem) -> Guess | None:
+def _single_peak(
+    tails: Tails, usual_k: float, most_k: float, problem: BinnedSample
+) -> MemberFit | None:
     if not problem.has_one_peak:
         return None
     pilot, build = problem.pilot.rate, partial(_Peak, np.arange(0.5, len(problem)), tails, most_k)
     width = max(pilot.sum() / pilot.max() / 2.5, 0.7)
     start = np.array([np.log(pilot.max()), pilot.argmax() + 0.5, np.log(width), np.log(usual_k)])
-    model, upright = climb(problem, build, start)
-    _, leaning = climb(problem, build, np.append(model.parameters, 0))
+    model, upright = maximise_likelihood(problem, build, start)
+    _, leaning = maximise_likelihood(problem, build, np.append(model.parameters, 0))
     return averaged(problem, [upright, leaning], [0, _COST_PER_PARAMETER], temperature=1.0)
 
 

@@ -3,15 +3,16 @@
 import numpy as np
 from scipy.fft import dct, idct
 
-from ...arrays import Floats
-from ...roots import unroot_exact
-from .problem import Guess, Problem, shares
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.roots import unroot_exact
+
+from .binned import BinnedSample, MemberFit, shares
 
 _MOST_JUMPS = 8
 _NOISE = 0.25
 
 
-def kernel_estimate(problem: Problem) -> Guess | None:
+def kernel_estimate(problem: BinnedSample) -> MemberFit | None:
     """A linear smooth of the counts themselves: the safe choice for detail at the noise level."""
     if not problem.is_even:
         return None
@@ -20,10 +21,10 @@ def kernel_estimate(problem: Problem) -> Guess | None:
     gains = 1 / (1 + (np.arange(bins) / np.geomspace(1, bins, 36)[:, None]) ** 4)
     risks = (1 - gains) ** 2 @ spectrum**2 / problem.mean_rate + 2 * gains.sum(axis=1)
     gain = shares(-risks / 4) @ gains
-    return Guess(np.maximum(idct(gain * spectrum, norm="ortho"), 0), np.full(bins, gain.mean()))
+    return MemberFit(np.maximum(idct(gain * spectrum, norm="ortho"), 0), np.full(bins, gain.mean()))
 
 
-def smooth_with_jumps(problem: Problem) -> Guess | None:
+def smooth_with_jumps(problem: BinnedSample) -> MemberFit | None:
     """The roots as a smooth Gaussian process plus jumps, added while the evidence grows."""
     if not problem.is_even:
         return None
@@ -71,7 +72,7 @@ def smooth_with_jumps(problem: Problem) -> Guess | None:
     weights = shares(np.array(scores))
     fit = weights @ np.array(fits)
     spread = weights @ (np.array(fits) - fit) ** 2 / _NOISE
-    return Guess(unroot_exact(fit), weights @ np.array(dfs) / bins + spread)
+    return MemberFit(unroot_exact(fit), weights @ np.array(dfs) / bins + spread)
 
 
 def _place_of_jump(evidence: Floats, cutoffs: Floats) -> Floats:

@@ -8,27 +8,28 @@ from math import comb
 import numpy as np
 from scipy.linalg.lapack import dpbtrf, dpbtrs
 
-from ...arrays import Floats
-from ...banded import Rows, band_of_inverse
-from ...roots import unroot_exact
-from .problem import Guess, Problem
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.roots import unroot_exact
+from rootunroot.core.numerics.banded import SparseRows, band_of_inverse
+
+from .binned import BinnedSample, MemberFit
 
 _CUBIC = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3, 1]]) / 6
 _LARGEST_STEP = 30  # A penalty changes by at most this factor in one round.
 
 
 @lru_cache(maxsize=16)
-def _basis(bins: int, size: int) -> Rows:
+def _basis(bins: int, size: int) -> SparseRows:
     interval, within = np.divmod((np.arange(bins) + 0.5) / bins * (size - 3), 1)
     columns = interval.astype(np.int64)[:, None] + np.arange(4)
-    return Rows(columns, np.vander(within, 4, increasing=True) @ _CUBIC, size, reach=3)
+    return SparseRows(columns, np.vander(within, 4, increasing=True) @ _CUBIC, size, reach=3)
 
 
 @lru_cache(maxsize=16)
-def _differences(size: int, order: int) -> Rows:
+def _differences(size: int, order: int) -> SparseRows:
     signed = [(-1.0) ** k * comb(order, k) for k in range(order + 1)]
     columns = np.arange(size - order)[:, None] + np.arange(order + 1)
-    return Rows(columns, np.tile(signed, (size - order, 1)), size, reach=3)
+    return SparseRows(columns, np.tile(signed, (size - order, 1)), size, reach=3)
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class PSpline:
     fine: bool = False
     """A coefficient for every bin, to follow cusps and narrow spikes."""
 
-    def __call__(self, problem: Problem) -> Guess | None:
+    def __call__(self, problem: BinnedSample) -> MemberFit | None:
         bins, pilot_df = len(problem), problem.pilot.leverage.sum()
         size = (
             min(bins, 512) if self.fine else min(max(8 * round(pilot_df / 2), 32), bins // 2, 384)
@@ -83,7 +84,7 @@ class PSpline:
         if solved is None:
             return None
         rate = np.exp(curve) if self.on_logs else unroot_exact(curve)
-        return Guess(rate, basis.quadratic_forms(solved[0]) * solved[1])
+        return MemberFit(rate, basis.quadratic_forms(solved[0]) * solved[1])
 
     def _pooling(self, size: int) -> Callable[[Floats], Floats | float]:
         if self.nearby is None:

@@ -4,8 +4,9 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d
 from scipy.special import gammaln
 
-from ...arrays import Floats, Ints
-from .problem import Guess, Problem
+from rootunroot.core.arrays import Floats, Ints
+
+from .binned import BinnedSample, MemberFit
 
 _MOST_CUTS = 112
 
@@ -26,7 +27,7 @@ def _candidate_cuts(roots: Floats) -> Ints:
     return np.sort(np.argsort(-sharpness, kind="stable")[:_MOST_CUTS])
 
 
-def steps(problem: Problem, expected_cuts: float) -> Guess:
+def steps(problem: BinnedSample, expected_cuts: float) -> MemberFit:
     """Each step's rate has an exponential prior."""
     bins, cuts = len(problem), _candidate_cuts(problem.roots)
     size = len(cuts)
@@ -55,4 +56,4 @@ def steps(problem: Problem, expected_cuts: float) -> Guess:
     rate = np.maximum(expectation(shape * scale), 1e-12)
     variance = expectation(shape * (shape + 1) * scale**2) - rate**2
     # For a posterior mean, d(fit)/d(count) is the posterior variance over the count's variance.
-    return Guess(rate, np.clip(variance / rate * problem.exposure, 0, 1.5))
+    return MemberFit(rate, np.clip(variance / rate * problem.exposure, 0, 1.5))

@@ -1,0 +1,1 @@
+"""The one table of calls, its filters and its receipt."""

@@ -1,0 +1,96 @@
+"""Filters applied: the arrivals that pass them, and the time in which they could have."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rootunroot.arrivals.counting.calendar import holiday_names, weekday_of
+from rootunroot.arrivals.counting.exposure import Exposure
+from rootunroot.arrivals.counting.sums import FilteredSums
+from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
+from rootunroot.core.arrays import Ints, Mask
+from rootunroot.errors import InputError
+
+from .options import Filters
+from .table import CallTable
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    """A day runs from the start of the hours, so a night shift belongs to the date it starts on."""
+
+    rows: CallTable
+    filters: Filters
+
+    @cached_property
+    def hours(self) -> tuple[float, float]:
+        return self.filters.hours or self.rows.opening_hours
+
+    @property
+    def seconds(self) -> tuple[int, int]:
+        return round(3600 * self.hours[0]), round(3600 * self.hours[1])
+
+    def allows(self, days: Ints) -> Mask:
+        filters, allowed = self.filters, np.ones(len(days), dtype=bool)
+        if filters.weekdays:
+            allowed &= np.isin(weekday_of(days), filters.weekdays)
+        if filters.since is not None:
+            allowed &= days >= filters.since
+        if filters.until is not None:
+            allowed &= days <= filters.until
+        left_out = [*filters.without, *self.holidays]
+        return allowed & ~np.isin(days, left_out) if left_out else allowed
+
+    @cached_property
+    def holidays(self) -> dict[int, str]:
+        return (
+            holiday_names(self.filters.holidays, self.rows.watch.days())
+            if self.filters.holidays
+            else {}
+        )
+
+    def passes(self, seconds: Ints) -> Mask:
+        if not len(seconds):
+            return np.zeros(0, dtype=bool)
+        day, second = np.divmod(seconds - self.seconds[0], SECONDS_A_DAY)
+        allowed = self.allows(np.arange(day.min(), day.max() + 1))[day - day.min()]
+        return allowed & (second < self._kept_seconds)
+
+    @property
+    def _kept_seconds(self) -> int:
+        """Of each day. Opening hours that were only found never discard an arrival."""
+        start, end = self.seconds
+        return end - start if self.filters.hours else SECONDS_A_DAY
+
+    @cached_property
+    def by_minute(self) -> FilteredSums:
+        return self._kept(60)
+
+    @cached_property
+    def by_second(self) -> FilteredSums:
+        return self._kept(1)
+
+    def _kept(self, cell_seconds: int) -> FilteredSums:
+        start = self.seconds[0]
+        first, last = (self.rows.tally((), 60).seconds[[0, -1]] - start) // SECONDS_A_DAY
+        days = np.arange(first, last + 1)
+        starts = days * float(SECONDS_A_DAY) + start
+        tallies = self.rows.tallies(self.filters.where, cell_seconds)
+        return FilteredSums(tallies, starts, starts + self._kept_seconds * self.allows(days))
+
+    @cached_property
+    def watch(self) -> Exposure:
+        start, end = self.seconds
+        days = self.rows.watch.days(start)
+        midnights = days[self.allows(days)] * float(SECONDS_A_DAY)
+        return self.rows.watch.times(midnights + start, midnights + end, inside=1, outside=0)
+
+    @cached_property
+    def days(self) -> Ints:
+        """Those on which some of the hours were observed."""
+        return self.watch.days(self.seconds[0])
+
+    def require_arrivals(self) -> None:
+        if not self.by_minute.total():
+            raise InputError("No arrivals are left after the filters. Widen them.")

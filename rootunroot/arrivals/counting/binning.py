@@ -1,0 +1,140 @@
+"""Cutting the day, the week or the whole timeline into bins, and counting into them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rootunroot.arrivals.calls.selection import Selection
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.core.binning.bins import FEWEST_BINS, automatic_bins, check_bins
+from rootunroot.core.binning.counts import Counts, checked_counts
+from rootunroot.errors import InputError
+
+from .calendar import weekday_of
+from .tally import SECONDS_A_DAY
+
+_MOST_AUTOMATIC_BINS = {"day": 288, "week": 672, "timeline": 1024}
+_MOST_CELLS = 1 << 20  # Beyond this many rows x bins, neighbouring rows are pooled.
+_FEWEST_DAYS_FOR_DAILY_BINS = 21
+
+
+@dataclass(frozen=True, eq=False)
+class Binning:
+    """A row for each day or week, or one for the timeline, all cut at the same offsets.
+
+    Positions are in hours from the row's origin: midnight, Monday, or the first date.
+    """
+
+    selection: Selection
+    axis: str
+
+    @cached_property
+    def origins(self) -> Ints:
+        """The day on which each row starts."""
+        days = self.selection.days
+        if self.axis == "week":
+            return np.unique(days - weekday_of(days))
+        return days if self.axis == "day" else days[:1]
+
+    @cached_property
+    def ends(self) -> tuple[int, int]:
+        """In seconds from the origin."""
+        (start, end), days = self.selection.seconds, self.selection.days
+        if self.axis == "day":
+            return start, end
+        first, last = (
+            (weekday_of(days).min(), weekday_of(days).max())
+            if self.axis == "week"
+            else (0, days[-1] - days[0])
+        )
+        if self.is_daily:
+            start = start if end > SECONDS_A_DAY else 0
+            end = start + SECONDS_A_DAY
+        return int(first * SECONDS_A_DAY + start), int(last * SECONDS_A_DAY + end)
+
+    @cached_property
+    def is_daily(self) -> bool:
+        """Whether bins are whole days, whose rate is then for a day's open hours."""
+        is_long = (
+            self.axis == "timeline"
+            and np.ptp(self.selection.days) + 1 >= _FEWEST_DAYS_FOR_DAILY_BINS
+        )
+        return bool(is_long) or self.selection.rows.rounding[0] >= SECONDS_A_DAY
+
+    @property
+    def unit(self) -> int:
+        """Bins are a whole number of these seconds, so that no K draws a comb."""
+        tally = self.selection.rows.tally((), 60)
+        return SECONDS_A_DAY if self.is_daily else tally.decimal_grain or tally.rounding[0]
+
+    @property
+    def units(self) -> int:
+        """How many of the times that a rounded stamp can show lie on the axis."""
+        rounding, phase = self.selection.rows.rounding
+        phase = phase if rounding == self.unit else self.ends[0]
+        start, end = (-((phase - second) // self.unit) for second in self.ends)
+        return end - start
+
+    @cached_property
+    def natural_bins(self) -> list[int]:
+        """The numbers of equal bins that hold whole minutes and whole units."""
+        whole = self.units if self.unit > 1 else self.units // 60
+        bins = np.arange(FEWEST_BINS, min(whole, 2016) + 1)
+        return bins[whole % bins == 0].tolist() or [FEWEST_BINS]
+
+    def _automatic_bins(self) -> int:
+        wanted = min(
+            automatic_bins(self.selection.by_minute.total()),
+            _MOST_AUTOMATIC_BINS[self.axis],
+            self.units,
+        )
+        size = min(self.natural_bins, key=lambda natural: abs(np.log(natural / wanted)))
+        return size if wanted / 2 <= size <= 1.7 * wanted else wanted
+
+    def between(self, offsets: Floats) -> tuple[Floats, Floats]:
+        """Arrivals and watched seconds between `offsets`, a row an origin."""
+        selection = self.selection
+        kept = selection.by_second if np.any(offsets % 60) else selection.by_minute
+        if selection.rows.layout.kind == "clocks":  # All are on day 0, which hours may wrap into.
+            counts = kept.between(np.array([offsets, offsets - SECONDS_A_DAY]))
+            return counts.sum(axis=0, keepdims=True), np.diff(offsets)[None]
+        edges = self.origins[:, None] * SECONDS_A_DAY + offsets
+        counts, watched = kept.between(edges), selection.watch.between(edges)
+        # A stamp in a stretch that is otherwise unwatched, such as a skipped hour, still counts.
+        return counts, np.where((counts > 0) & (watched == 0), np.diff(offsets), watched)
+
+    def counts(self, bins: int | str) -> tuple[Counts, tuple[str, ...]]:
+        self.selection.require_arrivals()
+        if self.units < FEWEST_BINS:
+            raise InputError(
+                f"Times are rounded to {self.unit / 60:g} minutes, which leaves fewer than "
+                f"{FEWEST_BINS} bins on this axis. Widen the filters or choose a longer axis."
+            )
+        size = self._automatic_bins() if bins == "auto" else check_bins(bins)
+        notes: tuple[str, ...] = ()
+        if size > self.units:
+            size, notes = (
+                self.units,
+                (f"K is {self.units:,}, not {size:,}: bins hold whole intervals.",),
+            )
+        (start, end), unit = self.ends, self.unit
+        # Edges stay on whole minutes where that hardly moves them, which spares a count by second.
+        grain = 60 if unit == 1 and self.axis != "day" and self.units >= 600 * size else 1
+        steps = np.rint(np.linspace(0, self.units // grain, size + 1)) * grain
+        counts, watched = self.between(start + unit * steps)
+        exposure = watched * size / (unit * self.units)
+        if self.is_daily:
+            exposure *= SECONDS_A_DAY / np.ptp(self.selection.seconds)
+
+        dates = self.origins if len(counts) > 1 else None
+        if len(counts) > 16 and (pooled := counts.size // _MOST_CELLS):
+            starts = np.arange(0, len(counts), pooled + 1)
+            counts, exposure, dates = (
+                np.add.reduceat(counts, starts),
+                np.add.reduceat(exposure, starts),
+                None,
+            )
+        periodic = end - start == {"day": 1, "week": 7, "timeline": 0}[self.axis] * SECONDS_A_DAY
+        edges = np.linspace(start / 3600, end / 3600, size + 1)
+        return checked_counts(counts, edges, exposure, periodic, dates), notes

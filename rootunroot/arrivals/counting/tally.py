@@ -1,0 +1,102 @@
+"""Arrivals counted by minute, or by second: the only summary of the rows that later steps need."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rootunroot.arrivals import sql
+from rootunroot.arrivals.columns.spellings import MINUTE
+from rootunroot.core.arrays import Floats, Ints
+
+SECONDS_A_DAY = 86_400
+
+_ROUNDING_MINUTES = (1440, 720, 480, 360, 240, 180, 120, 60, 30, 20, 15, 12, 10, 6, 5, 4, 3, 2)
+_DECIMAL_STEPS = ((864, 864), (86.4, 432), (36, 36), (8.64, 216))
+_NEARLY_ALL = 0.98
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """One entry for each cell of time that has a row, in time order."""
+
+    seconds: Ints
+    """When the cell starts."""
+    rows: Ints
+    merged: Ints
+    """Rows that repeat an arrival which another row already counts."""
+    arrivals: Floats
+    on_the_minute: Ints
+    """Rows whose stamp has no seconds."""
+    first: Ints
+    last: Ints
+    unread: int
+    """Rows with no usable time or count."""
+
+    @classmethod
+    def of(
+        cls, rows: str, cell_seconds: int = 60, is_weighted: bool = False, is_merged: bool = False
+    ) -> "Tally":
+        """`rows` is SQL with the column moment and, as the flags say, weight and copies."""
+        cell = cell_seconds * 1_000_000
+        extra = (
+            ", sum(weight)::DOUBLE AS arrivals" * is_weighted
+            + ", sum(copies)::BIGINT AS rows" * is_merged
+        )
+        columns = sql.fetch_arrays(
+            f"""SELECT (moment + {_BIAS}) // {cell} AS cell, count(*) AS kept,
+                       count(CASE WHEN moment % {MINUTE} = 0 THEN 1 END) AS on_the_minute,
+                       min(moment) AS first, max(moment) AS last {extra}
+                FROM {rows} GROUP BY cell"""
+        )
+        columns = {"rows": columns["kept"], "arrivals": columns["kept"].astype(float), **columns}
+        is_unread = np.ma.getmaskarray(columns["cell"])
+        unread = int(columns["rows"][is_unread].sum())
+        order = np.flatnonzero(~is_unread)
+        order = order[np.argsort(np.ma.getdata(columns["cell"])[order])]
+        read = {name: np.ma.getdata(column)[order] for name, column in columns.items()}
+        seconds = read.pop("cell") * cell_seconds - _BIAS // 1_000_000
+        return cls(seconds, merged=read["rows"] - read.pop("kept"), unread=unread, **read)
+
+    @cached_property
+    def running(self) -> dict[str, Floats]:
+        """Of the arrivals, the rows and the merged rows: the total before each cell, and in all."""
+        names = ("arrivals", "rows", "merged")
+        return {name: np.concatenate([[0], np.cumsum(getattr(self, name))]) for name in names}
+
+    def cells_before(self, seconds: Floats) -> Ints:
+        return np.searchsorted(self.seconds, np.ceil(seconds).astype(np.int64))
+
+    @cached_property
+    def minute_of_day(self) -> Ints:
+        return self.seconds % SECONDS_A_DAY // 60
+
+    def by_minute_of_day(self) -> Floats:
+        return np.bincount(self.minute_of_day, self.arrivals, 1440).astype(float)
+
+    @cached_property
+    def rounding(self) -> tuple[int, int]:
+        """The unit that the stamps are rounded to and the offset of its grid, in seconds."""
+        if self.on_the_minute.sum() < _NEARLY_ALL * (self.rows - self.merged).sum():
+            return 1, 0
+        rows = np.bincount(self.minute_of_day, self.rows, 1440)
+        for unit in _ROUNDING_MINUTES:
+            phases = rows.reshape(-1, unit).sum(axis=0)
+            # So few stamps could share a phase by chance.
+            is_evident = (len(self.seconds) - 1) * np.log(unit) > np.log(1000)
+            if is_evident and phases.max() >= _NEARLY_ALL * phases.sum():
+                return 60 * unit, 60 * int(phases.argmax())
+        return 60, 0
+
+    @cached_property
+    def decimal_grain(self) -> int | None:
+        """For times kept as rounded decimals of an hour or a day: their period in seconds."""
+        seconds = self.first[:5000] / 1e6 % SECONDS_A_DAY
+        for step, repeat in _DECIMAL_STEPS if self.rounding[0] == 1 and len(seconds) >= 50 else ():
+            if np.mean(np.abs(seconds - step * np.rint(seconds / step)) < 1) >= _NEARLY_ALL:
+                return repeat
+        return None
+
+
+# Integer division rounds toward zero, so times before 1970 are first moved past it by whole days.
+_BIAS = 200_000 * SECONDS_A_DAY * 1_000_000

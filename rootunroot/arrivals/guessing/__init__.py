@@ -1,0 +1,1 @@
+"""Which reading of a table is meant, and the doubts."""

@@ -1,0 +1,208 @@
+"""Which column, or which date and clock, says when something arrived."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from rootunroot.arrivals import sql
+from rootunroot.arrivals.calls.options import Question, Reading
+from rootunroot.arrivals.columns.column import TIME_NAME, Column
+from rootunroot.arrivals.columns.parts import clock_from_numbers, date_from_parts
+from rootunroot.arrivals.columns.spellings import DAY, MINUTE
+from rootunroot.arrivals.files.table import column_index, listed
+from rootunroot.core.arrays import Floats
+from rootunroot.errors import InputError
+
+TimeKind = Literal["stamps", "clocks", "numbers"]
+
+_WELL_FILLED = 0.9  # of the best-filled candidate
+_UNRELATED_LEAD = 30 * DAY  # A birthday or a sign-up lies this long before a call.
+_DURATION_NAME = re.compile("duration|length|wait|talk|handl|dauer", re.I)
+_YEAR = 365.25 * DAY
+_PLAUSIBLE_YEARS = (1700, 2200)
+_PLACEHOLDER_DAYS = (0, -25_567, -25_568, -25_569)  # Zero in Unix and in spreadsheets.
+
+
+@dataclass(frozen=True)
+class TimeSource:
+    """One column, or a date column and a clock column."""
+
+    columns: tuple[Column, ...]
+
+    @property
+    def kind(self) -> TimeKind:
+        role = self.columns[0].role
+        if len(self.columns) == 2 or role in ("stamp", "date"):
+            return "stamps"
+        return "clocks" if role == "clock" else "numbers"
+
+    @property
+    def is_dates(self) -> bool:
+        return self.columns[-1].role == "date"
+
+    def sql(self, order: str, reading: Reading) -> str:
+        if self.kind == "numbers":
+            return self.columns[0].number_sql(reading.decimal)
+        if self.kind == "clocks":
+            return _time_of_day(self._stamp(order, None))
+        if reading.timezone is None or self.is_dates:
+            return self._stamp(order, None)
+        instant = f"make_timestamptz({self._stamp(order, True)})"
+        local = f"epoch_us(timezone({sql.literal(reading.timezone)}, {instant}))"
+        return f"coalesce({local}, {self._stamp(order, False)})"
+
+    def _stamp(self, order: str, in_utc: bool | None) -> str:
+        last = self.columns[-1].time_sql(order, not self.is_dates, in_utc)
+        if len(self.columns) == 1:
+            return last
+        date = self.columns[0].time_sql(order)
+        is_dated = any(spelling.has_date for spelling in self.columns[1].spellings(order))
+        return f"({date} - {_time_of_day(date)} + {_time_of_day(last) if is_dated else last})"
+
+    def plausible_sql(self, value: str) -> str:
+        if self.kind != "stamps":
+            return "true"
+        low, high = (int((year - 1970) * _YEAR) for year in _PLAUSIBLE_YEARS)
+        placeholders = ", ".join(str(day * DAY) for day in _PLACEHOLDER_DAYS)
+        return f"{value} BETWEEN {low} AND {high} AND {value} NOT IN ({placeholders})"
+
+    def sample(self, order: str | None = None) -> Floats:
+        """Sample times, with placeholders such as 0:00:00 left out."""
+        *date, last = (column.times(order or column.likeliest_order) for column in self.columns)
+        size = min(map(len, [*date, last]))  # A column's sample grows as it learns spellings.
+        times = date[0][:size] // DAY * DAY + last[:size] % DAY if date else last
+        on_the_hour = times % (60 * MINUTE) == 0
+        midnight = times % DAY == 0
+        is_placeholder = midnight.sum() > 2 + (on_the_hour & ~midnight).sum() / 4
+        return np.where(midnight & is_placeholder & (not self.is_dates), np.nan, times)
+
+
+def _time_of_day(value: str) -> str:
+    return f"(({value} % {DAY} + {DAY}) % {DAY})"
+
+
+def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeSource:
+    date = None if any(c.role == "date" for c in columns) else date_from_parts(columns)
+    if date:
+        taken = {part.index for part in date.parts}
+        known = [date, *(column for column in columns if column.index not in taken)]
+    else:
+        known = list(columns)
+    if reading.time:
+        names = [column.name for column in columns]
+        chosen = [columns[column_index(names, name)] for name in reading.time]
+        return _named([date if date and c.index == date.index else c for c in chosen], known, rows)
+    stamps = [TimeSource((column,)) for column in known if column.role == "stamp"]
+    written = [source for source in stamps if not source.columns[0].is_numeric]
+    clocks = [
+        _with_its_date(c, known) for c in _times_of_day([c for c in known if c.role == "clock"])
+    ]
+    if timed := written + [source for source in clocks if source.kind == "stamps"]:
+        return _earliest(timed)
+    # A number may look like a date by chance, so it needs a name that agrees.
+    dates = [
+        c
+        for c in known
+        if c.role == "date" and (c is date or not c.is_numeric or TIME_NAME.search(c.name))
+    ]
+    if named := [source for source in stamps if TIME_NAME.search(source.columns[0].name)]:
+        return _earliest(named)
+    if dates and (clock := clock_from_numbers(known, known, rows, is_chosen=False)):
+        return _with_its_date(clock, known)
+    if others := stamps or clocks or [TimeSource((column,)) for column in dates]:
+        return _earliest(others)
+    return _plain_numbers(known)
+
+
+def _named(chosen: list[Column], columns: Sequence[Column], rows: str) -> TimeSource:
+    for column in chosen:
+        if column.role == "text":
+            example = f'; it starts with "{column.distinct[0][:40]}"' if column.distinct else ""
+            raise InputError(f'"{column.name}" holds no times or numbers{example}.')
+    if len(chosen) == 1:
+        return (
+            _with_its_date(chosen[0], columns)
+            if chosen[0].role == "clock"
+            else TimeSource((*chosen,))
+        )
+    date, clock = sorted(chosen, key=lambda column: column.role in ("clock", "number"))
+    clock = clock_from_numbers([clock], columns, rows, is_chosen=True) or clock
+    if date.role not in ("date", "stamp") or clock.role not in ("clock", "stamp"):
+        names = listed([date.name, clock.name])
+        raise InputError(f"Two time columns must be a date and a clock, and {names} are not.")
+    return TimeSource((date, clock))
+
+
+def _times_of_day(clocks: list[Column]) -> list[Column]:
+    """Leave out durations. A lone clock column may be all before dawn, so its name decides."""
+    if len(clocks) == 1 and not _DURATION_NAME.search(clocks[0].name):
+        return clocks
+    return [column for column in clocks if not column.is_duration]
+
+
+def _with_its_date(clock: Column, columns: Sequence[Column]) -> TimeSource:
+    dates = [column for column in columns if column.role == "date"]
+    dates = [column for column in dates if not column.is_numeric] or dates
+    if not dates:
+        return TimeSource((clock,))
+    related = _related([TimeSource((date, clock)) for date in dates])
+    # Of "Start date, Start time, End date, End time", a clock goes with the date just before it.
+    return min(related, key=lambda source: abs(source.columns[0].index - clock.index + 0.25))
+
+
+def _lead(first: Floats, second: Floats) -> float:
+    """How long before `second` the `first` typically is."""
+    gaps = second - first
+    gaps = gaps[np.isfinite(gaps) & (gaps != 0)]
+    return float(np.median(gaps)) if len(gaps) else 0.0
+
+
+def _related(sources: list[TimeSource]) -> list[TimeSource]:
+    """The well-filled sources that are about the event, earliest first."""
+    if len(sources) == 1:
+        return sources
+    samples = {source: source.sample() for source in sources}
+    variety = {source: len(np.unique(times)) for source, times in samples.items()}
+    filled = {source: np.isfinite(times).sum() for source, times in samples.items()}
+    # A stamp that is the same on every row is when the report was made.
+    kept = [source for source in sources if variety[source] > 1] or sources
+    kept = [s for s in kept if filled[s] >= _WELL_FILLED * max(filled[other] for other in kept)]
+    wins = {s: sum(_lead(samples[s], samples[other]) > 0 for other in kept) for s in kept}
+    kept.sort(key=lambda source: -wins[source])
+    while len(kept) > 1 and _is_background(samples[kept[0]], samples[kept[1]]):
+        del kept[0]
+    return kept
+
+
+def _is_background(early: Floats, next_earliest: Floats) -> bool:
+    """Long before the next stamp, and more scattered than the one an export was filtered on."""
+    if _lead(early, next_earliest) <= _UNRELATED_LEAD / 10:
+        return False
+    spreads = [np.ptp(np.nanquantile(times, [0.1, 0.9])) for times in (early, next_earliest)]
+    return bool(spreads[0] > 2 * spreads[1])
+
+
+def _earliest(sources: list[TimeSource]) -> TimeSource:
+    related = _related(sources)
+    variety = [len(np.unique(source.sample())) for source in related]
+    # A far coarser stamp, such as the start of a shift, is earlier only by being rounded down.
+    return next(s for s, count in zip(related, variety, strict=True) if 4 * count >= max(variety))
+
+
+def _plain_numbers(columns: Sequence[Column]) -> TimeSource:
+    numeric = [column for column in columns if column.is_numeric]
+    if not numeric:
+        names = listed([column.name for column in columns])
+        raise InputError(f"No column holds times or numbers. The columns are {names}.")
+    measured = [c for c in numeric if not np.all(np.diff(c.numbers[:200]) == 1)] or numeric
+    if len(measured) == 1:
+        return TimeSource((measured[0],))
+    raise Question(
+        "No column holds times of day. Which column of numbers should be used?",
+        "time",
+        {column.name: [column.name] for column in measured},
+        f"Name one with --time: {listed([column.name for column in measured])}.",
+    )

@@ -1,0 +1,1 @@
+"""From points to counts: the axis, the support, rounding and the bins."""

@@ -1,0 +1,72 @@
+"""The root sqrt(N + 1/4) of a Poisson count: its exact moments, and the way back to the rate."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import gammaln, ndtri, xlogy
+
+from rootunroot.core.arrays import Floats
+
+OFFSET = 0.25
+
+# Beyond this rate the table's last row is used: it is off by under 1e-6 of the rate.
+_LARGEST_TABULATED_RATE = 200.0
+
+
+def root(counts: ArrayLike) -> Floats:
+    return np.sqrt(np.add(counts, OFFSET))
+
+
+def poisson_chances(rate: ArrayLike) -> tuple[Floats, Floats]:
+    """Every count that matters, and its chance at each rate."""
+    rates = np.asarray(rate, dtype=float)[..., None]
+    counts = np.arange(rates.max() + 9 * np.sqrt(rates.max()) + 20)
+    return counts, np.exp(xlogy(counts, rates) - rates - gammaln(counts + 1))
+
+
+def exact_moments(rate: ArrayLike, offset: float = OFFSET) -> tuple[Floats, Floats]:
+    """Mean and variance of sqrt(N + offset) for N ~ Poisson(rate), by direct summation."""
+    counts, chance = poisson_chances(rate)
+    mean = chance @ np.sqrt(counts + offset)
+    return mean, np.add(rate, offset) - mean**2
+
+
+@cache
+def _table() -> tuple[Floats, Floats, Floats, Floats]:
+    """Rate, squared mean, their difference and variance, in rows crowded towards rate 0."""
+    rate = _LARGEST_TABULATED_RATE * np.linspace(0, 1, 600) ** 4
+    mean, variance = exact_moments(rate)
+    return rate, mean**2, mean**2 - rate, variance
+
+
+def root_mean(rate: Floats) -> Floats:
+    rates, _, bias, _ = _table()
+    return np.sqrt(rate + np.interp(rate, rates, bias))
+
+
+def root_variance(rate: Floats) -> Floats:
+    rates, _, _, variance = _table()
+    return np.interp(rate, rates, variance)
+
+
+def unroot_square(roots: Floats) -> Floats:
+    """The talk's unroot: the square of the positive part."""
+    return np.maximum(roots, 0.0) ** 2
+
+
+def unroot_exact(roots: Floats) -> Floats:
+    """The rate whose expected root is `roots`; zero at or below 1/2, an empty bin's root."""
+    _, squared_means, bias, _ = _table()
+    # The tolerance keeps rounding error in an empty stretch from turning into a rate.
+    squares = unroot_square(roots)
+    return np.where(squares > OFFSET + 1e-9, squares - np.interp(squares, squared_means, bias), 0.0)
+
+
+UNROOTS = {"exact": unroot_exact, "square": unroot_square}
+
+
+def root_interval(count: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
+    """Brown's interval for the rate behind one Poisson count."""
+    half_width = ndtri((1 + level) / 2) / 2
+    return unroot_square(root(count) - half_width), unroot_square(root(count) + half_width)

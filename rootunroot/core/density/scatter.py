@@ -1,0 +1,175 @@
+"""The regression problem that rooting the counts gives, with its known noise."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy.fft import dct
+from scipy.ndimage import uniform_filter1d
+
+from rootunroot.core.arrays import Floats, Mask
+from rootunroot.core.binning.counts import Counts
+from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.numerics.local import bandwidth_by_risk
+
+from .roots import root, root_mean, root_variance
+
+T = TypeVar("T")
+
+_PILOT_ARRIVALS = 40  # in an average window of the pilot
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Roots on the scale where a bin of average exposure has sqrt(N + 1/4) and variance 1/4.
+
+    Arrays have one value a bin. An absent bin has no weight, so its other values never matter.
+    """
+
+    data: Counts
+    _remembered: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.data.counts)
+
+    @property
+    def periodic(self) -> bool:
+        return self.data.axis.periodic
+
+    @property
+    def step(self) -> float:
+        return self.data.axis.step(len(self))
+
+    @cached_property
+    def observed(self) -> Mask:
+        return self.data.exposure > 0
+
+    @cached_property
+    def size(self) -> int:
+        """The number of observed bins."""
+        return int(np.count_nonzero(self.observed))
+
+    @cached_property
+    def total(self) -> float:
+        return float(self.data.counts.sum())
+
+    @property
+    def talk_scale(self) -> float:
+        """sqrt(K/n), which takes these roots to the talk's Y_k."""
+        return float(np.sqrt(self.size / self.total))
+
+    @cached_property
+    def mean_exposure(self) -> float:
+        return float(self.data.exposure.sum()) / self.size
+
+    @cached_property
+    def weights(self) -> Floats:
+        """Exposure relative to its mean, which is each root's precision."""
+        return self.data.exposure / self.mean_exposure
+
+    @cached_property
+    def evenly_exposed(self) -> bool:
+        return bool(self.weights.max() - self.weights.min() < 1e-9)
+
+    @property
+    def nearly_even(self) -> bool:
+        """Close enough to choose an amount of smoothing as if the exposures were equal."""
+        return self.evenly_exposed or bool(self.weights.max() < 1.25 * self.weights.min())
+
+    @cached_property
+    def _divisor(self) -> Floats:
+        return np.where(self.observed, self.weights, 1.0)
+
+    @cached_property
+    def pilot(self) -> Floats:
+        """A running mean of the rate, which says where bins are sparse."""
+        width = min(max(2, int(_PILOT_ARRIVALS / 2 * self.size / self.total)), len(self) // 2)
+        mode = "wrap" if self.periodic else "reflect"
+        both = np.array([self.data.counts, self.weights])
+        counts, weights = uniform_filter1d(both, 2 * width + 1, mode=mode)
+        return np.maximum(counts, 0) / np.maximum(weights, 1e-12)
+
+    @cached_property
+    def raw_roots(self) -> Floats:
+        return root(self.data.counts) / np.sqrt(self._divisor)
+
+    @cached_property
+    def roots(self) -> Floats:
+        """What is smoothed."""
+        if self.evenly_exposed:
+            return self.raw_roots
+        return self.common_roots(self.data.counts, self.weights, self.pilot)
+
+    @staticmethod
+    def common_roots(counts: Floats, weights: Floats, pilot: Floats) -> Floats:
+        """The roots, less the part of their bias that comes with exposure.
+
+        At one low rate a briefly watched bin has a higher expected root than a long-watched one.
+        Moving both to the expectation at mean exposure lets one curve and one unroot serve all.
+        """
+        divisor = np.where(weights > 0, weights, 1.0)
+        return (root(counts) - root_mean(pilot * divisor)) / np.sqrt(divisor) + root_mean(pilot)
+
+    def variance(self, least_rate: Floats | float = 0.0) -> Floats:
+        """Poisson variance of each root, taking the rate to be at least `least_rate`."""
+        return root_variance(np.maximum(self.pilot, least_rate) * self.weights) / self._divisor
+
+    def remember(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """compute(self, *arguments), kept: what no smoother affects need not follow a slider."""
+        if (key := (compute, arguments)) not in self._remembered:
+            self._remembered[key] = compute(self, *arguments)
+        return self._remembered[key]
+
+    @cached_property
+    def linear_bandwidth(self) -> float:
+        """The bandwidth, in bins, that Cp picks for a local linear fit. Bands and peaks use it."""
+        return bandwidth_by_risk(
+            self.roots, self.weights, self.periodic, self.risk, 1, KERNELS["gaussian"]
+        )
+
+    def day_errors(self, with_volume: bool) -> Floats | None:
+        """What each day adds to the error of each root, a row a day. None without days."""
+        return self.remember(Scatter._day_errors, with_volume)
+
+    def _day_errors(self, with_volume: bool) -> Floats | None:
+        if self.data.days is None:
+            return None
+        # This slope from count to root reproduces the root's exact variance for Poisson counts.
+        expected = np.maximum(self.pilot * self.weights, 1e-3)
+        slope = np.sqrt(root_variance(expected) / expected / self._divisor)
+        return self.data.days.departures(with_volume) * slope
+
+    @cached_property
+    def _day_spectrum(self) -> Floats | None:
+        errors = self.day_errors(with_volume=False)
+        if errors is None:
+            return None
+        whitened = (errors * np.sqrt(self.weights))[:, self.observed]
+        return np.sum(dct(whitened, norm="ortho") ** 2, axis=0)
+
+    @cached_property
+    def _poisson_noise(self) -> float:
+        return float(self.variance() @ self.weights) / self.size
+
+    def dispersion_near(self, df: float) -> float:
+        """How many times Poisson's the noise is in detail as fine as a fit with this df has."""
+        if self._day_spectrum is None:
+            return 1.0
+        start = max(1, min(int(df / 2), self.size // 2))
+        power = self._day_spectrum[start : max(int(2 * df), start + 8)].mean()
+        return max(1.0, float(power) / self._poisson_noise)
+
+    def risk(self, residual_squares: Floats, df: Floats) -> Floats:
+        """Mallows' Cp, up to a constant, of fits with these weighted residuals and df.
+
+        Where days differ, the noise that a fit absorbs is the days' power at the frequencies that
+        a smoother with that df lets through.
+        """
+        noise: Floats | float = self._poisson_noise
+        if self._day_spectrum is not None:
+            cutoff = df[:, None] * np.sqrt(8) / np.pi
+            gain = 1 / (1 + (np.arange(self.size) / cutoff) ** 4)
+            noise = np.maximum(noise, gain @ self._day_spectrum / gain.sum(axis=1))
+        return residual_squares + 2 * noise * df

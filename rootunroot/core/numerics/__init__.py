@@ -1,0 +1,1 @@
+"""Banded solves, kernels and local fits, which the smoothers share."""

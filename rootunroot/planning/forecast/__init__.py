@@ -1,0 +1,1 @@
+"""The model of days by intervals, its forecasts and its backtest."""
