@@ -8,7 +8,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.calls.options import Filters, Reading
+from rootunroot.arrivals.calls.filters import Filters
+from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.errors import InputError
 

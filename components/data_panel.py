@@ -11,8 +11,7 @@ from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.analysis.links import from_explore_link
 from rootunroot.analysis.review import ReviewSettings
-from rootunroot.arrivals.calls.options import Question
-from rootunroot.errors import InputError
+from rootunroot.errors import InputError, Question
 
 from . import fit_panel, receipt_panel
 from .callbacks import Changes, callback, inputs, states

@@ -9,7 +9,7 @@ from dash import Dash, Input, dcc, html
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import ReviewSettings
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.calls.options import Filters
+from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.arrivals.counting.calendar import holiday_countries
 from rootunroot.dates import WEEKDAYS, clock_text, date_of
 from rootunroot.errors import InputError

@@ -7,7 +7,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.calls.options import NONE, Reading
+from rootunroot.arrivals.calls.reading import NONE, Reading
 from rootunroot.arrivals.calls.table import Layout
 from rootunroot.arrivals.columns.zones import zone_names
 

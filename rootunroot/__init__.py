@@ -7,7 +7,6 @@ from .core.catalogue import SMOOTHER_CLASSES
 
 if TYPE_CHECKING:
     from .arrivals.arrivals import Arrivals as Arrivals
-    from .arrivals.calls.options import Question as Question
     from .arrivals.calls.receipt import Receipt as Receipt
     from .arrivals.read import read_arrivals as read_arrivals
     from .arrivals.read import read_columns as read_columns
@@ -26,6 +25,7 @@ if TYPE_CHECKING:
     from .core.smoothers.spline import Spline as Spline
     from .core.smoothers.wavelet import Wavelet as Wavelet
     from .errors import InputError as InputError
+    from .errors import Question as Question
     from .planning.forecast.backtest import backtest as backtest
     from .planning.forecast.model import DaysModel as DaysModel
     from .planning.forecast.model import fit_days as fit_days
@@ -35,11 +35,10 @@ if TYPE_CHECKING:
 # Names load on first use: estimating needs no DuckDB, and a command's help needs nothing at all.
 _NAMES = {
     "arrivals.arrivals": ["Arrivals"],
-    "arrivals.calls.options": ["Question"],
     "arrivals.read": ["read_arrivals", "read_columns"],
     "arrivals.calls.receipt": ["Receipt"],
     "core.inference.bands": ["Band"],
-    "errors": ["InputError"],
+    "errors": ["InputError", "Question"],
     "core.density.estimate": ["estimate", "estimate_counts"],
     "core.density.fit": ["Fit"],
     "core.inference.comparison": ["Comparison", "compare"],

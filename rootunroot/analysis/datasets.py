@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.arrivals.calls.measures import Handling, Measures, handling_time
-from rootunroot.arrivals.calls.options import Filters, Reading
 from rootunroot.arrivals.calls.parse import parse, usable_tables
+from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.calls.table import CallTable
 from rootunroot.arrivals.files.table import Table
 from rootunroot.arrivals.read import read_columns
@@ -42,7 +43,7 @@ class Dataset:
         return None if self.tables else EXAMPLES.get(self.example)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {**asdict(self), "reading": self.reading.written()}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any] | None) -> "Dataset":

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from rootunroot.arrivals.calls.options import Filters
+from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.errors import InputError
 
 from .datasets import Dataset, Datasets
@@ -22,7 +22,7 @@ _EXPLORE = {
     "seed": None,
     "axis": "day",
     **vars(FitSettings()),
-    **Filters().as_options(),
+    **Filters().written(),
 }
 
 
@@ -58,7 +58,7 @@ def explore_link(dataset: Dataset, settings: ReviewSettings) -> str:
         "seed": dataset.seed,
         "axis": settings.axis or "day",
         **vars(settings.fit),
-        **settings.filters.as_options(),
+        **settings.filters.written(),
     }
     is_plain = dataset.example == Dataset().example and not encode(values, _EXPLORE)
     return (
@@ -75,7 +75,7 @@ def from_explore_link(search: str, datasets: Datasets) -> tuple[Dataset, ReviewS
             example=values["example"] or Dataset().example, n=values["n"], seed=values["seed"]
         )
         fit = FitSettings(**{name: values[name] for name in vars(FitSettings())})
-        filters = Filters.parse(**{name: values[name] for name in vars(Filters())})
+        filters = Filters(**{name: values[name] for name in vars(Filters())})
         # Drawing it is the one sure check.
         explore(datasets.open(dataset, filters, values["axis"]), fit).band  # noqa: B018
     except (ValueError, TypeError, AttributeError, OverflowError):

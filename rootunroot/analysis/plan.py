@@ -119,7 +119,9 @@ class Plan:
         filters = self.arrivals.filters
         days = np.array([parse_day(self.history.index[-1]), parse_day(self.dates[-1])])
         holidays = holiday_names(filters.holidays, days) if filters.holidays else {}
-        return [date_of(day) for day in (*holidays, *filters.without) if day > days[0]]
+        return [
+            date_of(day) for day in (*holidays, *map(parse_day, filters.without)) if day > days[0]
+        ]
 
     def _each_day(
         self, predict: Callable[..., pd.DataFrame | pd.Series], level: float

@@ -3,15 +3,16 @@
 import json
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.arrivals.calls.measures import Handling
-from rootunroot.arrivals.calls.options import Filters, Reading
+from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.errors import InputError
 
 from . import findings
@@ -36,7 +37,12 @@ class ReviewSettings:
     plan: PlanSettings = field(default_factory=PlanSettings)
 
     def to_dict(self) -> dict[str, Any]:
-        return {"format": FORMAT, **asdict(self), "filters": self.filters.as_options()}
+        return {
+            "format": FORMAT,
+            **asdict(self),
+            "reading": self.reading.written(),
+            "filters": self.filters.written(),
+        }
 
     def to_text(self) -> str:
         return json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
@@ -56,7 +62,7 @@ class ReviewSettings:
             )
         makers: dict[str, Callable[..., Any]] = {
             "reading": Reading,
-            "filters": Filters.parse,
+            "filters": Filters,
             "fit": FitSettings,
             "compare": CompareSettings,
             "plan": PlanSettings,
@@ -80,12 +86,12 @@ class ReviewSettings:
         given = {name: value for name, value in options.items() if value not in (None, (), {})}
 
         def own(part: Any) -> dict[str, Any]:
-            return {f.name: given[f.name] for f in fields(part) if f.name in given}
+            return {name: given[name] for name in vars(part) if name in given}
 
         fit = {name: value for name, value in own(self.fit).items() if name != "minutes"}
         return ReviewSettings(
-            replace(self.reading, **own(self.reading)),
-            Filters.parse(**{**self.filters.as_options(), **own(self.filters)}),
+            self.reading.changed(**own(self.reading)),
+            self.filters.changed(**own(self.filters)),
             given.get("axis", self.axis),
             replace(self.fit, **fit),
             replace(self.compare, **own(self.compare)),

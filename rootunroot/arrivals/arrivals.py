@@ -11,7 +11,7 @@ from rootunroot.core.binning.bins import check_bins
 from rootunroot.dates import clock_text
 from rootunroot.errors import InputError, check_choice, is_number
 
-from .calls.options import AXES, Filters
+from .calls.filters import AXES, Filters
 from .calls.receipt import Receipt, receipt_of
 from .calls.selection import Selection
 from .calls.table import CallTable, Layout
@@ -72,7 +72,7 @@ class Arrivals:
         """
         return replace(
             self,
-            filters=self.filters.updated(Filters.parse(**filters)),
+            filters=self.filters.updated(Filters(**filters)),
             chosen_axis=axis or self.chosen_axis,
         )
 

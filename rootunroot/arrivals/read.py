@@ -12,9 +12,10 @@ from rootunroot.dates import DateLike
 from rootunroot.errors import InputError
 
 from .arrivals import Arrivals
+from .calls.filters import Filters, HoursLike, WeekdaysLike, WhereLike
 from .calls.measures import Measures
-from .calls.options import Filters, HoursLike, Reading, WeekdaysLike, WhereLike
 from .calls.parse import parse
+from .calls.reading import Reading
 from .files.containers import open_tables
 from .files.table import Table
 from .files.typed import frame_table
@@ -37,6 +38,16 @@ def read_arrivals(
     sheet: str | None = None,
     timezone: str | None = None,
     keep_midnight: bool = False,
+    cumulative: bool | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header_row: int | None = None,
+    wait: str | None = None,
+    handle: str | None = None,
+    duration_unit: str | None = None,
+    outcome: str | None = None,
+    answered: str | Sequence[str] | None = None,
+    abandoned: str | Sequence[str] | None = None,
     axis: str | None = None,
     since: DateLike | None = None,
     until: DateLike | None = None,
@@ -71,8 +82,8 @@ def read_arrivals(
     >>> ru.read_arrivals(calls).receipt.last
     '2026-01-05T14:40:31'
     """
-    reading = Reading(time or (), count, id, day_first, decimal, sheet, timezone, keep_midnight)  # type: ignore[arg-type]
-    filters = Filters.parse(hours, weekdays, where, since, until, without, holidays)
+    given = locals()
+    reading, filters = Reading.picked_from(given), Filters.picked_from(given)
     return Arrivals(with_tables(source, lambda files: parse(files, reading)), filters, axis)
 
 

@@ -4,14 +4,22 @@ from typing import Any
 
 import click
 
-from rootunroot.errors import InputError
+from rootunroot.errors import InputError, Question
 
 from .estimate import estimate
 from .inspect import inspect
+from .options import as_typed, option_names
 from .review import compare, forecast, review, staff
 from .serve import serve
 from .smooth import smooth
 from .terminal import printable
+
+
+def _message(error: InputError, command: click.Command) -> str:
+    if not isinstance(error, Question):
+        return printable(error.worded(option_names(command)))
+    replies = {label: as_typed(command, keywords) for label, keywords in error.answers.items()}
+    return "\n".join(map(printable, error.with_replies(replies).split("\n")))
 
 
 class _Commands(click.Group):
@@ -19,7 +27,8 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            raise click.ClickException(printable(str(error))) from None
+            command = self.commands[ctx.invoked_subcommand or "serve"]
+            raise click.ClickException(_message(error, command)) from None
         except BrokenPipeError:
             raise
         except OSError as error:

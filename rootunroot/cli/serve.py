@@ -37,7 +37,7 @@ def serve(
     **options: Any,
 ) -> None:
     """Run the dashboard. Every visitor starts with FILE loaded, if given."""
-    from rootunroot.arrivals.calls.options import Reading
+    from rootunroot.arrivals.calls.reading import Reading
     from rootunroot.components import Config, Preload, create_app
 
     config = Config.from_environment()
@@ -46,7 +46,7 @@ def serve(
         raise InputError("serve needs a file, not standard input.")
     if files:
         arrivals = read(files, options)
-        reading = Reading(**{name: options[name] for name in vars(Reading())})
+        reading = Reading.picked_from(options)
         config = replace(config, preload=Preload.of(files, reading, arrivals, group))
     run(create_app(config).server, host, port, open_browser=not no_browser)
 

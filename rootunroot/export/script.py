@@ -12,7 +12,7 @@ from rootunroot.analysis.explore import Exploration
 from rootunroot.analysis.plan import LEAST_STAFFED_CALLS, Plan
 from rootunroot.analysis.smoothing import Smoothing
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.calls.options import Filters
+from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.errors import InputError
 
 _WIDTH = 88

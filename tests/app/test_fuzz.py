@@ -18,7 +18,7 @@ from rootunroot.analysis.links import MANGLED, from_explore_link
 from rootunroot.analysis.review import ReviewSettings
 from rootunroot.analysis.settings import FitSettings
 from rootunroot.analysis.store import Store
-from rootunroot.arrivals.calls.options import Filters
+from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.cli import main
 from rootunroot.teaching.simulate import call_log
 

@@ -14,7 +14,8 @@ from rootunroot.analysis.review import ReviewSettings
 from rootunroot.analysis.settings import FitSettings
 from rootunroot.analysis.smoothing import SmoothSettings
 from rootunroot.analysis.store import Store
-from rootunroot.arrivals.calls.options import Filters, Reading
+from rootunroot.arrivals.calls.filters import Filters
+from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.export import script
 from rootunroot.teaching.simulate import call_log
 

@@ -13,7 +13,7 @@ from components import Config, create_app
 from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.store import KEEP_SECONDS, Gone, Store, new_key
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.options import Reading
+from rootunroot.arrivals.calls.reading import Reading
 from tests.samples import stamps
 
 LOG = "\n".join(["time", *map(str, stamps())]).encode()

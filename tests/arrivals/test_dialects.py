@@ -159,7 +159,7 @@ def test_a_total_is_not_one_of_the_numbers(write):
 
 def test_a_comma_that_could_be_either_is_asked_about(write):
     path = write(["name;x", *(f"a;{i},{i}25" for i in range(1, 10))])
-    with pytest.raises(ru.Question, match="--decimal"):
+    with pytest.raises(ru.Question, match="decimal=','"):
         ru.read_arrivals(path)
     assert ru.read_arrivals(path, decimal=",").receipt.first == 1.125
     assert ru.read_arrivals(path, decimal=".").receipt.first == 1125

@@ -113,9 +113,9 @@ def test_nine_bank_months(bank_months):
     ],
 )
 def test_a_table_of_numbers_needs_its_column_named(real_data, name, column, expected):
-    with pytest.raises(ru.Question, match="--time") as asked:
+    with pytest.raises(ru.Question, match="time=") as asked:
         ru.read_arrivals(real_data / name)
-    assert column in asked.value.choices
+    assert column in asked.value.answers
     receipt = ru.read_arrivals(real_data / name, time=column).receipt
     assert (receipt.arrivals, receipt.first, receipt.last) == pytest.approx(expected, abs=1e-4)
 

@@ -14,10 +14,11 @@ from rootunroot.arrivals.files.table import Table, column_index, listed
 from rootunroot.arrivals.guessing.date_order import choose_order
 from rootunroot.arrivals.guessing.time_source import TimeSource, choose_time
 from rootunroot.core.arrays import Floats
-from rootunroot.errors import InputError
+from rootunroot.errors import InputError, Question
 
-from .options import Filters, Question, Reading
+from .filters import Filters
 from .parse import cells_of, matching_tables, parse
+from .reading import Reading
 from .selection import Selection
 
 TIME_OF_DAY = "time of day"

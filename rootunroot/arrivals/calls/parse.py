@@ -1,7 +1,6 @@
 """From tables to parsed rows, with an account of every row that is not used."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.columns.column import sample_columns
@@ -13,7 +12,7 @@ from rootunroot.arrivals.guessing.survey import Survey, names
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
 
-from .options import Reading
+from .reading import Reading
 from .table import CallTable, Layout
 
 _EXCEL_ROWS = (1_048_575, 1_048_576)
@@ -50,7 +49,7 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
     tables = matching_tables(files, reading)
     first = tables[0]
     if first.is_grid and reading.count is None:
-        reading = replace(reading, count=str(first.columns.index(COUNT) + 1))
+        reading = reading.changed(count=str(first.columns.index(COUNT) + 1))
     columns = sample_columns(tables)
     survey = Survey(cells_of(tables), columns, reading)
     if len(tables) > 1:
@@ -134,7 +133,8 @@ def _account(survey: Survey) -> tuple[dict[str, int], dict[str, list[str]]]:
         if not survey.read or (reason.startswith("unreadable") and count > survey.read):
             raise InputError(
                 f'Most rows have no usable {what} in {source}; one holds "{examples[0]}". '
-                "Choose another column with --time."
+                "Choose another column with `time`.",
+                "time",
             )
     return (
         {reason: count for reason, count, _, _ in found},

@@ -10,9 +10,10 @@ from rootunroot.arrivals.counting.exposure import Exposure
 from rootunroot.arrivals.counting.sums import FilteredSums
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
 from rootunroot.core.arrays import Ints, Mask
+from rootunroot.dates import parse_day
 from rootunroot.errors import InputError
 
-from .options import Filters
+from .filters import Filters
 from .table import CallTable
 
 
@@ -36,10 +37,10 @@ class Selection:
         if filters.weekdays:
             allowed &= np.isin(weekday_of(days), filters.weekdays)
         if filters.since is not None:
-            allowed &= days >= filters.since
+            allowed &= days >= parse_day(filters.since)
         if filters.until is not None:
-            allowed &= days <= filters.until
-        left_out = [*filters.without, *self.holidays]
+            allowed &= days <= parse_day(filters.until)
+        left_out = [*map(parse_day, filters.without), *self.holidays]
         return allowed & ~np.isin(days, left_out) if left_out else allowed
 
     @cached_property

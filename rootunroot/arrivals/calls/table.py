@@ -20,7 +20,7 @@ from rootunroot.core.arrays import Floats
 from rootunroot.dates import clock_text
 from rootunroot.errors import InputError
 
-Where = tuple[tuple[str, tuple[str, ...]], ...]
+from .filters import Where
 
 BLANK_LABEL = "(blank)"
 _MOST_COUNTED_AHEAD = 8

@@ -10,10 +10,10 @@ from typing import Literal
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.options import Question
 from rootunroot.arrivals.files.cells import MISSING
 from rootunroot.arrivals.files.table import Table
 from rootunroot.core.arrays import Floats
+from rootunroot.errors import Question
 
 from .numbers import decimal_mark, is_number_text, number_sql, parse_numbers
 from .ranges import Ranges

@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
-from rootunroot.arrivals.calls.options import Question
 from rootunroot.arrivals.sql import literal
+from rootunroot.errors import Question
 
 _NUMBER = re.compile(
     r"(?:[-+\u2212]?[$€£¥]? ?|[$€£¥] ?[-+\u2212])"
@@ -44,9 +44,7 @@ def decimal_mark(name: str, values: Iterable[str]) -> str:
         return "."
     raise Question(
         f'In "{name}", is the comma in {doubtful[0]} a decimal mark or a thousands mark?',
-        "decimal",
-        {"Decimal mark": ",", "Thousands mark": "."},
-        'Say which with --decimal "," or --decimal ".".',
+        {"Decimal mark": {"decimal": ","}, "Thousands mark": {"decimal": "."}},
     )
 
 

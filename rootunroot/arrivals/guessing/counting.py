@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.options import NONE, Question
+from rootunroot.arrivals.calls.reading import NONE
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.counting.tally import Tally
 from rootunroot.arrivals.files.cells import MISSING
-from rootunroot.arrivals.files.table import listed
 from rootunroot.core.arrays import Floats
+from rootunroot.errors import Question
 
 _DEMAND_NAME = re.compile(r"offer|receiv|incoming|inbound|arriv|present|entrant|eingeh", re.I)
 _COUNT_NAME = re.compile(
@@ -61,9 +61,10 @@ def choose_count(columns: Sequence[Column], tally: Tally, times: Floats) -> Colu
     raise Question(
         f"The rows look like {'days' if unit >= 86_400 else f'intervals of {unit // 60} minutes'}. "
         "Which column counts the arrivals?",
-        "count",
-        {**{name: name for name in names}, "None: each row is one arrival": NONE},
-        f"Name one with --count: {listed(names)}; or give --count none.",
+        {
+            **{name: {"count": name} for name in names},
+            "None: each row is one arrival": {"count": NONE},
+        },
     )
 
 

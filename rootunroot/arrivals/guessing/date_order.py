@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.options import Question, Reading
+from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.columns.spellings import DAY, ORDERS
+from rootunroot.errors import Question
 
 from .time_source import TimeSource
 
@@ -31,9 +32,7 @@ def choose_order(source: TimeSource, columns: Sequence[Column], rows: str, readi
     example = next(v for v, t in zip(column.sample, column.times(orders[0]), strict=True) if t == t)
     raise Question(
         f'In "{column.name}", does {example} put the day or the month first? Both fit every row.',
-        "day_first",
-        {"Day first": True, "Month first": False},
-        "Say which with --day-first or --month-first.",
+        {"Day first": {"day_first": True}, "Month first": {"day_first": False}},
     )
 
 

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.options import Question
 from rootunroot.arrivals.columns.column import sample_columns
 from rootunroot.arrivals.files.table import Table, listed
 from rootunroot.arrivals.files.wide import as_long
-from rootunroot.errors import InputError
+from rootunroot.errors import InputError, Question
 
 _RIVAL_SHARE = 0.5
 
@@ -37,9 +36,7 @@ def choose_sheets(tables: Sequence[Table], wanted: str | None) -> list[Table]:
         sheets = [table.sheet for first in timed for table in groups[first]]
         raise Question(
             f"Several sheets of {best.name} could hold the arrivals. Which should be used?",
-            "sheet",
-            {sheet: sheet for sheet in sheets},
-            f"Name one with --sheet: {listed(sheets)}.",
+            {sheet: {"sheet": sheet} for sheet in sheets},
         )
     unused = listed([table.sheet for table in tables if table not in groups[best]])
     return [

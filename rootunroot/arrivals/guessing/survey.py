@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.options import NONE, Reading
+from rootunroot.arrivals.calls.reading import NONE, Reading
 from rootunroot.arrivals.columns.column import Column, is_total_sql
 from rootunroot.arrivals.columns.spellings import DAY
 from rootunroot.arrivals.counting.tally import Tally

@@ -8,13 +8,13 @@ from typing import Literal
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.options import Question, Reading
+from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import TIME_NAME, Column
 from rootunroot.arrivals.columns.parts import clock_from_numbers, date_from_parts
 from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.core.arrays import Floats
-from rootunroot.errors import InputError
+from rootunroot.errors import InputError, Question
 
 TimeKind = Literal["stamps", "clocks", "numbers"]
 
@@ -202,7 +202,5 @@ def _plain_numbers(columns: Sequence[Column]) -> TimeSource:
         return TimeSource((measured[0],))
     raise Question(
         "No column holds times of day. Which column of numbers should be used?",
-        "time",
-        {column.name: [column.name] for column in measured},
-        f"Name one with --time: {listed([column.name for column in measured])}.",
+        {column.name: {"time": [column.name]} for column in measured},
     )
