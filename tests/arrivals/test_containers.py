@@ -63,7 +63,7 @@ def test_rival_sheets_are_asked_about(tmp_path):
     path = workbook(
         tmp_path / "x.xlsx", Calls=log(STAMPS), Chats=[["Opened"], *([t] for t in STAMPS)]
     )
-    with pytest.raises(ru.Question, match="sheet='Calls'\n.*sheet='Chats'"):
+    with pytest.raises(ru.Question, match=r"sheet='Calls'\n.*sheet='Chats'"):
         ru.read_arrivals(path)
 
 

@@ -40,7 +40,7 @@ def test_durations_placeholders_and_birthdays_are_not_the_time(write):
 def test_the_date_order_is_asked_when_both_fit(write):
     early = stamps(days=10)
     path = write([f"{t:%d/%m/%Y %H:%M:%S}" for t in early])
-    with pytest.raises(ru.Question, match="day_first=True\n.*day_first=False"):
+    with pytest.raises(ru.Question, match=r"day_first=True\n.*day_first=False"):
         ru.read_arrivals(path)
     assert_read(ru.read_arrivals(path, day_first=True), early)
     assert ru.read_arrivals(path, day_first=False).receipt.last.startswith("2021-10-03")
@@ -117,7 +117,7 @@ def test_interval_rows_are_counts(write, rng):
 def test_several_possible_counts_are_asked_about(write, rng):
     lines = [f"{later(MONDAY, 900 * i)},{rng.poisson(9)},{rng.poisson(30)}" for i in range(400)]
     path = write(["t,east,west", *lines])
-    with pytest.raises(ru.Question, match="count='east'\n.*count='west'"):
+    with pytest.raises(ru.Question, match=r"count='east'\n.*count='west'"):
         ru.read_arrivals(path)
     assert ru.read_arrivals(path, count="none").receipt.arrivals == 400
 
