@@ -7,6 +7,7 @@ from rootunroot.arrivals.columns.column import sample_columns
 from rootunroot.arrivals.files.cells import MISSING
 from rootunroot.arrivals.files.table import Table, listed
 from rootunroot.arrivals.files.wide import COUNT, as_long
+from rootunroot.arrivals.guessing.counting import id_sql
 from rootunroot.arrivals.guessing.sheet import choose_sheets
 from rootunroot.arrivals.guessing.survey import Survey, names
 from rootunroot.errors import InputError
@@ -88,7 +89,9 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
         examples=examples,
         notes=notes + _clock_notes(survey),
     )
-    return CallTable(survey.rows, layout, None if identity else survey.tally)
+    call = id_sql(identity.sql) if identity else "NULL::VARCHAR"
+    source = f"(SELECT *, {call} AS call_key FROM {survey.rows})"
+    return CallTable(source, layout, None if identity else survey.tally)
 
 
 def _account(survey: Survey) -> tuple[dict[str, int], dict[str, list[str]]]:
