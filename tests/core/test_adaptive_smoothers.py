@@ -48,7 +48,9 @@ def test_block_james_stein_matches_a_plain_loop(rng, wavelet, rule, length, marg
 @pytest.mark.parametrize("periodic", [False, True])
 @pytest.mark.parametrize("bins", [5, 64, 100, 333])
 @pytest.mark.parametrize(
-    "smoother", [ru.Wavelet(), ru.Wavelet("haar"), ru.Lowess(0.2), ru.FreeKnot()], ids=str
+    "smoother",
+    [ru.Wavelet(rule="neighblock"), ru.Wavelet("haar"), ru.Lowess(0.2), ru.FreeKnot()],
+    ids=str,
 )
 def test_leverage_is_the_diagonal_of_the_frozen_fit(rng, smoother, bins, periodic):
     fit = ru.estimate_counts(
