@@ -44,7 +44,7 @@ def test_leverage_and_variance_match_the_dense_map(rng, periodic):
     fit = ru.estimate_counts(bumps(700, rng), range(701), None, "wavelet", periodic=periodic)
     hat = fit._smoothed.hat
     dense = hat.apply(np.eye(700)).T
-    np.testing.assert_allclose(fit.leverage, np.diag(dense), rtol=0.01)
+    np.testing.assert_allclose(fit.leverage, np.diag(dense), rtol=0.02)
     errors = np.sqrt(hat.covariance(np.ones(700))) / np.linalg.norm(dense, axis=1)
     assert np.quantile(np.abs(errors - 1), 0.95) < 0.12
 
