@@ -48,14 +48,14 @@ class FreeKnot(Smoother):
 
     @classmethod
     def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
-        return max(min(_most_knots(scatter), 40), 1), 1
+        return max(min(most_knots(scatter), 40), 1), 1
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
         if design is not None and self.knots == "auto":
             return self.smooth(scatter).smoother.smooth(scatter, design)
-        if self.knots != "auto" and self.knots > _most_knots(scatter):
+        if self.knots != "auto" and self.knots > most_knots(scatter):
             raise InputError(
-                f"{scatter.size} bins allow at most {_most_knots(scatter)} knots. "
+                f"{scatter.size} bins allow at most {most_knots(scatter)} knots. "
                 "Use fewer knots or more bins."
             )
         weights = scatter.weights if design is None else scatter.weights * design
@@ -76,13 +76,13 @@ class FreeKnot(Smoother):
         return Smoothed(FreeKnot(len(knots)), fitted, hat, knots=places)
 
 
-def _most_knots(scatter: Scatter) -> int:
+def most_knots(scatter: Scatter) -> int:
     return min(_MOST_KNOTS, (scatter.size - 4) // 2)
 
 
 def _by_gcv(scatter: Scatter, search: KnotProblem, merged_away: float) -> KnotFit:
     fits, scores = [], []
-    for fit in search.growing(min(_most_knots(scatter), (scatter.size - 4) // (2 * _DF_PER_KNOT))):
+    for fit in search.growing(min(most_knots(scatter), (scatter.size - 4) // (2 * _DF_PER_KNOT))):
         df = (1 if scatter.periodic else 4) + _DF_PER_KNOT * len(fit.knots)
         squares = fit.squares + merged_away
         if scatter.data.days is None:

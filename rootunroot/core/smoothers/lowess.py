@@ -14,7 +14,7 @@ from rootunroot.errors import InputError, check_amount
 
 from .base import Smoothed, Smoother
 
-_FEWEST_NEIGHBOURS = 4
+FEWEST_NEIGHBOURS = 4
 _MOST_EXACT_CELLS = (
     1 << 19
 )  # Beyond this many bins x neighbours, it fits at nodes and interpolates.
@@ -47,7 +47,7 @@ class Lowess(Smoother):
 
     @classmethod
     def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
-        return _FEWEST_NEIGHBOURS / scatter.size, 1
+        return FEWEST_NEIGHBOURS / scatter.size, 1
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
         span = _cross_validated_span(scatter) if self.span == "auto" else self.span
@@ -76,7 +76,7 @@ class _Neighbours:
         self._size = len(scatter)
         self._bins = self._sources = np.flatnonzero(scatter.observed)
         self._x = self._bins.astype(float)
-        self._count = min(max(int(span * scatter.size + 1e-10), _FEWEST_NEIGHBOURS), scatter.size)
+        self._count = min(max(int(span * scatter.size + 1e-10), FEWEST_NEIGHBOURS), scatter.size)
         stride = (
             1
             if self._count * scatter.size <= most_exact_cells
