@@ -1,0 +1,1 @@
+"""From calls to agents and shifts, and the check of that plan."""

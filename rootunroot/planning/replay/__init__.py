@@ -1,0 +1,1 @@
+"""Real calls, run through a roster."""

@@ -1,0 +1,1 @@
+"""Shifts that cover a need with the fewest paid hours."""
