@@ -1,4 +1,4 @@
-"""Other density estimators on [0, 1], each at its best settings."""
+"""Other density estimators, each at its best settings."""
 
 import shutil
 import subprocess
@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from KDEpy import FFTKDE
 from KDEpy.bw_selection import improved_sheather_jones, silvermans_rule
+from scipy.special import ndtr
 
 POINTS = (np.arange(4096) + 0.5) / 4096
 
@@ -31,10 +32,7 @@ write.table(t(rows), paths[2], row.names = FALSE, col.names = FALSE)
 def kdepy(x: np.ndarray) -> np.ndarray:
     """ISJ on the data scaled to [0, 1000], reflected at both edges."""
     x = 1000 * x
-    try:
-        bandwidth = improved_sheather_jones(x[:, None])
-    except ValueError:
-        bandwidth = silvermans_rule(x[:, None])
+    bandwidth = _bandwidth(x)
     grid = 1000 * (np.arange(-4097, 2 * 4096 + 1) + 0.5) / 4096
     density = FFTKDE(bw=bandwidth).fit(np.concatenate([-x, x, 2000 - x])).evaluate(grid)[4097:-4097]
     return density / density.mean()
@@ -56,3 +54,16 @@ def mgcv(samples: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
         subprocess.run(["Rscript", script, counts, results], check=True)
         table = np.loadtxt(results, ndmin=2)
     return 1000 * table[:, 0], table[:, 1:]
+
+
+def kdepy_cdf(x: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The exact distribution function of the ISJ estimate, with no support given."""
+    scale = np.ptp(x) / 1000
+    return ndtr((points[:, None] - x) / (scale * _bandwidth((x - x.min()) / scale))).mean(axis=1)
+
+
+def _bandwidth(x: np.ndarray) -> float:
+    try:
+        return improved_sheather_jones(x[:, None])
+    except ValueError:
+        return silvermans_rule(x[:, None])

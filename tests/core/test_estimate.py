@@ -76,10 +76,9 @@ def test_any_fit_is_a_density_inside_its_band(seed, n, shape, smoother, weights,
     assert fit.counts.sum() == n + 1
     assert (fit.pdf(t) >= 0).all()
     np.testing.assert_allclose(
-        fit.cdf(t), cumulative_trapezoid(fit.pdf(t), t, initial=0), atol=1e-9
+        fit.cdf(t) - fit.cdf(t[0]), cumulative_trapezoid(fit.pdf(t), t, initial=0), atol=1e-9
     )
     assert fit.cdf([-np.inf, np.inf]).tolist() == pytest.approx([0, 1])
-    assert fit.pdf([t[0] - 1, t[-1] + 1]).tolist() == [0, 0]
     for kind in ("simultaneous", "pointwise"):
         band = fit.band(kind=kind)
         density = fit.pdf(band.x)
@@ -180,12 +179,17 @@ X = np.random.default_rng(0).random(100)
         ({"x": [4.0]}, "only one point"),
         ({"x": [4, 4, 4]}, "Every value in x is 4"),
         ({"x": ["a", "b"]}, "numbers only"),
-        ({"x": pd.date_range("2020", periods=9)}, "read_arrivals"),
         ({"x": X.reshape(50, 2)}, "one column"),
         ({"x": 1e16 + 4 * X}, "last digits"),
         ({"support": (0, 0.5)}, "outside the support"),
         ({"support": (1, 0)}, "low then high"),
-        ({"support": (0, np.inf)}, "finite"),
+        ({"support": (0, np.nan)}, "low then high"),
+        ({"support": (0, None), "periodic": True}, "needs its period"),
+        ({"support": (0.5, None)}, "outside the support"),
+        ({"weights": X}, "`sample_weight`"),
+        ({"sample_weight": X[1:]}, "one number for each of the 100"),
+        ({"sample_weight": X - 0.5}, "negative"),
+        ({"sample_weight": 0 * X}, "zero for every point"),
         ({"periodic": True}, "needs its period"),
         *[({"bins": k}, "number of bins") for k in (0, 1, -5, 10.5, 10**9, True, "many", None)],
         ({"smoother": "magic"}, "smoother must be one of"),

@@ -1,15 +1,17 @@
 """Where the bins lie: equal steps on the data's axis, or on a warp that spares its empty parts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from rootunroot.core.arrays import Floats
 
+from .units import Units
+
 
 @dataclass(frozen=True, eq=False)
 class Axis:
-    """The support [low, high].
+    """The binned range [low, high]: the support, but for its tails.
 
     `squeeze` maps x piecewise linearly, which shortens long gaps between clusters. With a `spread`,
     bins are then equal in spread * asinh((x - middle) / spread), which compresses the tails. Both
@@ -24,21 +26,33 @@ class Axis:
     spread: float | None = None
     is_inferred: bool = False
     """Beyond an inferred support nothing arrived. Beyond a given one nothing was looked for."""
+    limits: tuple[float, float] | None = None
+    """How far tails may run beyond `low` and `high`. None means that both ends are hard."""
+    units: Units = field(default_factory=Units)
+
+    @property
+    def reach(self) -> tuple[float, float]:
+        """The ends of the density, tails included. Either may be infinite."""
+        return self.limits or (self.low, self.high)
 
     @property
     def is_warped(self) -> bool:
+        """Whether bins differ in width."""
         return self.squeeze is not None or self.spread is not None
 
     def squeezed(self, x: Floats) -> Floats:
+        """`x` with the long gaps between clusters shortened."""
         return x if self.squeeze is None else np.interp(x, *self.squeeze)
 
     def warp(self, x: Floats) -> Floats:
+        """`x` on the axis where bins are equal."""
         if self.spread is None:
             return self.squeezed(x)
         return self.spread * np.arcsinh((self.squeezed(x) - self.middle) / self.spread)
 
     @property
     def warped_ends(self) -> tuple[float, float]:
+        """`low` and `high` on the warped axis."""
         if not self.is_warped:
             return self.low, self.high
         low, high = self.warp(np.array([self.low, self.high]))
@@ -56,10 +70,11 @@ class Axis:
             points = self.middle + self.spread * np.sinh(points / self.spread)
         if self.squeeze is not None:
             points = np.interp(points, *self.squeeze[::-1])
-        points[0], points[-1] = self.low, self.high
+        points[[0, -1]] = self.low, self.high
         return points
 
     def centers(self, bins: int) -> Floats:
+        """The middle of each bin on the warped axis, in the data's units."""
         return self.edges(2 * bins)[1::2]
 
     def jacobian(self, x: Floats) -> Floats | float:

@@ -12,10 +12,11 @@ from rootunroot.core.arrays import Floats, Ints
 
 T = TypeVar("T")
 
-SAMPLE_SIZE = 1024
+SAMPLE_SIZE = 1024  # Enough to judge quartiles and rounding, and sorted in microseconds.
 
 _CHUNK = 1 << 16  # A chunk and its scratch arrays stay in the processor's cache.
-_POINTS_PER_THREAD = 1 << 20
+_POINTS_PER_THREAD = 1 << 20  # Fewer do not repay starting a thread.
+_MOST_THREADS = 4  # With more, memory is the limit.
 
 # A value that lies on an edge, up to rounding error, belongs to the bin on its right.
 _EDGE_TOLERANCE = 1e-9
@@ -33,7 +34,7 @@ def scattered_indices(size: int) -> Ints:
 
 def in_threads(work: Callable[[slice], T], size: int) -> list[T]:
     """`work` on each part of `size` points. NumPy lets the threads run at once."""
-    threads = min(size // _POINTS_PER_THREAD, 4)
+    threads = min(size // _POINTS_PER_THREAD, _MOST_THREADS)
     if threads < 2 or (threads := min(threads, os.cpu_count() or 1)) < 2:
         return [work(slice(0, size))]
     parts = [slice(size * i // threads, size * (i + 1) // threads) for i in range(threads)]
@@ -52,13 +53,16 @@ def extremes(x: Floats) -> tuple[float, float]:
     return float(ends.min()), float(ends.max())
 
 
-def count_equal_bins(x: Floats, low: float, high: float, bins: int) -> Ints:
-    """Counts of `x`, which must lie in [low, high]. The last bin includes `high`."""
+def count_equal_bins(
+    x: Floats, low: float, high: float, bins: int, weights: Floats | None = None
+) -> Floats:
+    """Counts of `x`, or sums of its `weights`. It must lie in [low, high], both ends included."""
     per_unit = bins / (high - low)
     origin = low - _EDGE_TOLERANCE / per_unit
 
-    def of_part(part: Floats) -> Ints:
-        totals = np.zeros(bins + 1, dtype=np.int64)
+    def of_part(places: slice) -> Floats:
+        part = x[places]
+        totals = np.zeros(bins + 1, dtype=np.int64 if weights is None else float)
         scratch = np.empty(min(len(part), _CHUNK))
         indices = np.empty(len(scratch), dtype=np.intp)
         for start in range(0, len(part), _CHUNK):
@@ -67,10 +71,10 @@ def count_equal_bins(x: Floats, low: float, high: float, bins: int) -> Ints:
             np.subtract(chunk, origin, out=position)
             position *= per_unit
             np.copyto(index, position, casting="unsafe")
-            np.add.at(totals, index, 1)
-        return totals
+            np.add.at(totals, index, 1 if weights is None else weights[places][start:][:_CHUNK])
+        return totals.astype(float)
 
-    counts, *others = in_threads(lambda part: of_part(x[part]), len(x))
+    counts, *others = in_threads(of_part, len(x))
     for other in others:
         counts += other
     counts[-2] += counts[-1]

@@ -1,30 +1,38 @@
-"""Values rounded to a unit, which would draw a comb if bins held unequal numbers of units."""
+"""Rounded and heaped values, which would draw a comb if they were counted where they lie."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from rootunroot.core.arrays import Floats
 
 from .axis import Axis
+from .heaps import Heaps, find_heaps
 from .passes import count_equal_bins
 
 # With more units than this across the data, no number of bins shows a comb above the noise.
 _MOST_UNITS = 1 << 17
-_TOLERANCE = 0.02
+_TOLERANCE = 0.02  # In units: allows for values that were stored with few digits.
+_FLOAT_NOISE = 1e-9  # A gap below this share of the data's spread is a tie.
+_FEWEST_GAPS = 3  # Fewer can be multiples of something by chance.
+_LONGEST_SHORT_GAP = 10.5  # In units: up to here, the smallest gap's error cannot miscount them.
+
+# Rounding to the nearest unit leaves a value on an edge half its share; rounding down, all of it.
+_BETWEEN_HALF_AND_FULL = 0.75
 
 
 def rounding_unit(ordered: Floats, needs_ties: bool) -> float | None:
     """The unit that every gap in a sorted sample is a multiple of, if there is one."""
     bulk = ordered[len(ordered) * 9 // 10] - ordered[len(ordered) // 10]
     gaps = ordered[1:] - ordered[:-1]
-    gaps = gaps[gaps > 1e-9 * bulk]
-    if len(gaps) < 3 or (needs_ties and len(gaps) == len(ordered) - 1):
+    gaps = gaps[gaps > _FLOAT_NOISE * bulk]
+    if len(gaps) < _FEWEST_GAPS or (needs_ties and len(gaps) == len(ordered) - 1):
         return None
     smallest = gaps.min()
     if bulk > smallest * _MOST_UNITS:
         return None
-    short = gaps[gaps < 10.5 * smallest]
+    short = gaps[gaps < _LONGEST_SHORT_GAP * smallest]
     unit = short.sum() / np.rint(short / smallest).sum()
     steps = np.rint(gaps / unit)
     if np.abs(gaps / unit - steps).max() > _TOLERANCE:
@@ -32,42 +40,81 @@ def rounding_unit(ordered: Floats, needs_ties: bool) -> float | None:
     return float(gaps.sum() / steps.sum())
 
 
-@dataclass(frozen=True)
-class Rounded:
-    """Distinct rounded values and how often each occurs."""
+def has_full_share(ordered: Floats, unit: float) -> bool:
+    """Whether the least value of a sorted sample is about as common as the one a unit above."""
+    least, both = np.searchsorted(ordered, ordered[0] + unit * np.array([0.5, 1.5]))
+    return bool(least >= _BETWEEN_HALF_AND_FULL * (both - least))
 
-    values: Floats
-    counts: Floats
+
+def is_rounded_down(
+    ordered: Floats, extremes: tuple[float, float], unit: float, axis: Axis
+) -> bool:
+    """Whether a value stands for [v, v + unit), as a clock reading does, or for v +- unit/2."""
+    units_below = (extremes[0] - axis.low) / unit
+    units_above = (axis.high - extremes[1]) / unit
+    if abs(units_below - round(units_below)) > _TOLERANCE or units_above < 1 - _TOLERANCE:
+        return False
+    if round(units_below) > 0:
+        return not axis.is_inferred
+    return axis.periodic or has_full_share(ordered, unit)
+
+
+@dataclass(frozen=True, eq=False)
+class RepeatedValues:
+    """Points with ties, each of which stands for the stretch that it was rounded from."""
+
+    x: Floats
+    extremes: tuple[float, float]
+    axis: Axis
     unit: float
+    """What every value is rounded to; 0 if only the heaps are."""
+    is_rounded_down: bool
 
-    @classmethod
-    def tally(cls, x: Floats, least: float, greatest: float, unit: float) -> "Rounded":
-        units = round((greatest - least) / unit) + 1
-        if units > _MOST_UNITS:
-            values, counts = np.unique(x, return_counts=True)
-            return cls(values, counts.astype(float), unit)
-        counts = count_equal_bins(x, least - unit / 2, greatest + unit / 2, units)
-        return cls(np.linspace(least, greatest, units), counts.astype(float), unit)
+    def _tally(self, weights: Floats | None) -> tuple[Floats, Floats]:
+        """The distinct values in order, and the count or sum of weights at each."""
+        least, greatest = self.extremes
+        if greatest - least < _MOST_UNITS * self.unit:
+            units = round((greatest - least) / self.unit) + 1
+            half = self.unit / 2
+            totals = count_equal_bins(self.x, least - half, greatest + half, units, weights)
+            return least + (greatest - least) / (units - 1) * np.arange(units), totals
+        if weights is None:
+            values, counts = np.unique(self.x, return_counts=True)
+            return values, counts.astype(float)
+        values, which = np.unique(self.x, return_inverse=True)
+        return values, np.bincount(which, weights).astype(float)
 
-    def _rounded_down(self, axis: Axis) -> bool:
-        """Whether a value stands for [v, v + unit), as a clock reading does, or for v +- unit/2."""
-        below, above = (self.values[0] - axis.low), (axis.high - self.values[-1])
-        if abs(below / self.unit - round(below / self.unit)) > _TOLERANCE:
-            return False
-        if above < self.unit * (1 - _TOLERANCE):
-            return False
-        # Rounding to the nearest unit leaves the value on the lower edge only half its share.
-        return bool(axis.periodic or self.counts[0] >= 0.75 * self.counts[1] or below > 0)
+    @cached_property
+    def _counted(self) -> tuple[Floats, Floats]:
+        """The middle of what each distinct value stands for, and its count."""
+        values, counts = self._tally(None)
+        return values + self.unit / 2 if self.is_rounded_down else values, counts
 
-    def spread_over_bins(self, axis: Axis, bins: int) -> Floats:
-        """Whole counts a bin, with each value's count spread evenly over what it stands for."""
-        starts = self.values - (0 if self._rounded_down(axis) else self.unit / 2)
-        misfit = abs(starts[0] - axis.low) + bins * abs(axis.step(bins) - self.unit)
-        if bins == len(starts) and not axis.is_warped and misfit < 1e-6 * self.unit:
-            return self.counts
-        cells = np.clip(np.column_stack([starts, starts + self.unit]), axis.low, axis.high)
-        running = np.cumsum(self.counts)
-        totals = np.column_stack([running - self.counts, running])
-        below = np.interp(axis.edges(bins), np.maximum.accumulate(cells.ravel()), totals.ravel())
-        below[0], below[-1] = 0, running[-1]
-        return np.diff(np.rint(below))
+    @cached_property
+    def heaps(self) -> Heaps | None:
+        """The values that are rounded more coarsely than the rest, if there are any."""
+        return find_heaps(*self._counted, self.unit)
+
+    def bin_totals(self, bins: int, weights: Floats | None) -> Floats:
+        """Each bin's whole count, or its sum of weights, once the values have been spread."""
+        middles, totals = self._counted
+        if weights is not None:
+            totals = self._tally(weights)[1]
+        edges = self.axis.edges(bins)
+        if self.heaps is None:
+            below = self._below(middles, totals, edges)
+        else:
+            below = self._below(middles, self.heaps.left_behind(totals), edges)
+            below += self.heaps.below(totals, edges)
+        below[0] = 0
+        below[-1] = totals.sum()
+        return np.maximum(np.diff(np.rint(below) if weights is None else below), 0)
+
+    def _below(self, middles: Floats, totals: Floats, edges: Floats) -> Floats:
+        """The running total at each edge, with each value's total spread evenly over its unit."""
+        running = np.concatenate([[0], totals.cumsum()])
+        if self.unit == 0:
+            return running[np.searchsorted(middles, edges)]
+        sides = (middles[:, None] + [-self.unit / 2, self.unit / 2]).ravel()
+        sides = np.maximum.accumulate(sides.clip(self.axis.low, self.axis.high))
+        return np.interp(edges, sides, running.repeat(2)[1:-1])

@@ -2,42 +2,88 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from rootunroot.core.arrays import Floats, as_floats
+from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError
 
 from .axis import Axis
+from .rounding import has_full_share
+from .units import Units
 
 _HEAVY_TAIL_RANGE = 20  # in interquartile ranges
 _SPARSEST_UNSQUEEZED = 8  # empty length over occupied length
 _FEWEST_IN_A_CLUSTER = 8
+_GAPS_AVERAGED = 3  # The outermost gap alone is too noisy, and deeper ones are too short.
+
+# Data with no negative value is taken to stop at zero if it comes within this share of its range.
+_NEAR_ZERO = 0.5
+_MOST_UNITS_OF_A_SMALL_COUNT = 20
 
 
-def known_axis(support: Sequence[float], periodic: bool) -> Axis:
-    ends = as_floats("support", support)
-    if ends.shape != (2,) or not 0 < float(ends[1]) - float(ends[0]) < np.inf:
-        raise InputError(f"support must be two finite numbers, low then high; got {support!r}.")
-    return Axis(float(ends[0]), float(ends[1]), bool(periodic))
+Support = Sequence[Any]
+"""(low, high). None or an infinity leaves that end open."""
+
+
+def given_ends(support: Support | None, units: Units) -> tuple[float, float]:
+    """The support as two floats, infinite where it is open."""
+    if support is None:
+        return -np.inf, np.inf
+    if np.shape(np.asarray(support, dtype=object)) == (2,):
+        low, high = (
+            endless if end is None else float(units.numbers("support", end))
+            for end, endless in zip(support, (-np.inf, np.inf), strict=True)
+        )
+        if low < high and (high - low < np.inf or np.isinf([low, high]).any()):
+            return low, high
+    raise InputError(
+        f"support must be two numbers, low then high, with None for an open end; got {support!r}.",
+        "support",
+    )
 
 
 def inferred_axis(
-    x: Floats, sample: Floats, least: float, greatest: float, unit: float | None
+    x: Floats,
+    sample: Floats,
+    extremes: tuple[float, float],
+    unit: float | None,
+    given: tuple[float, float],
 ) -> Axis:
+    """The axis for points with at least one open end.
+
+    Args:
+        x: The points.
+        sample: All of them or a random part, sorted.
+        extremes: The least and greatest point.
+        unit: What the points are rounded to, if they are.
+        given: The support's ends, infinite where open.
+    """
+    least, greatest = extremes
     if least == greatest:
         what = "x has only one point" if len(x) == 1 else f"Every value in x is {least:g}"
-        raise InputError(f"{what}, so its support cannot be inferred. Give support=(low, high).")
-    if unit is not None:
-        below = above = unit / 2
-    elif len(sample) == len(x):
-        # One typical gap at each end: next to nothing at a hard edge, more in a thin tail.
-        depth = min(3, len(x) - 1)
-        below, above = (sample[depth] - least) / depth, (greatest - sample[-1 - depth]) / depth
-    else:
-        below = above = 0.0
-    low, high = float(least - below), float(greatest + above)
-    axis = Axis(low, high, squeeze=_squeeze(x, sample, low, high), is_inferred=True)
+        raise InputError(
+            f"{what}, so its support cannot be inferred. Give `support` as (low, high).", "support"
+        )
+    span = greatest - least
+    floor, ceiling = given
+    below, above = _margins(sample, len(sample) == len(x), unit)
+    # Bins reach a given end, unless most of them would then be empty.
+    low = floor if least - floor < span else least - below
+    high = ceiling if ceiling - greatest < span else greatest + above
+    if floor == -np.inf and 0 <= least < _NEAR_ZERO * span:
+        floor = 0.0
+    if unit is not None and least == floor and has_full_share(sample, unit):
+        # These values need a whole unit, not half. Readings were rounded down, so each takes the
+        # unit above it. Small counts were not, and moving them up by half a unit would show.
+        if span > _MOST_UNITS_OF_A_SMALL_COUNT * unit or floor == given[0]:
+            high += unit / 2
+        else:
+            floor = -unit / 2
+    low, high = max(low, floor), min(high, ceiling)
+    squeeze = _squeeze(x, sample, low, high)
+    axis = Axis(low, high, squeeze=squeeze, is_inferred=True, limits=(floor, ceiling))
 
     # The sample settles the clear cases, and exact quartiles the rest.
     rough = [least, sample[len(sample) // 4], sample[len(sample) * 3 // 4], greatest]
@@ -47,6 +93,20 @@ def inferred_axis(
         if greatest - least > _HEAVY_TAIL_RANGE * (third - first) > 0:
             return replace(axis, middle=float(median), spread=float(third - first) / 2)
     return axis
+
+
+def _margins(sample: Floats, is_whole: bool, unit: float | None) -> tuple[float, float]:
+    """One typical gap beyond each extreme: next to nothing at a hard edge, more in a thin tail."""
+    least_margin = 0.0 if unit is None else unit / 2
+    if not is_whole:
+        return least_margin, least_margin
+    depth = min(_GAPS_AVERAGED, len(sample) - 1)
+    below = float(sample[depth] - sample[0]) / depth
+    above = float(sample[-1] - sample[-1 - depth]) / depth
+    if unit is None:
+        return below, above
+    # Whole units, so that a bin can hold exactly one.
+    return unit * (below // unit + 0.5), unit * (above // unit + 0.5)
 
 
 def _squeeze(x: Floats, sample: Floats, low: float, high: float) -> tuple[Floats, Floats] | None:

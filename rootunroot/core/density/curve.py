@@ -5,12 +5,20 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from rootunroot.core.arrays import Floats
+from rootunroot.core.arrays import Floats, Ints
 from rootunroot.errors import InputError
 
 from .scatter import Scatter
+from .tails import Tail, open_tails
 
-_FEWEST_SEGMENTS = 512
+_FEWEST_SEGMENTS = 512  # Enough that straight segments look like a curve at a screen's width.
+
+# Between open ends no stretch is impossible, so the curve keeps this many arrivals' worth of
+# height over the whole range. That is too little to see, and it keeps log-likelihoods finite.
+_ARRIVALS_IN_THE_FLOOR = 0.1
+
+# Gauss's two points in a segment, which integrate a cubic exactly.
+_GAUSS_POINTS = 0.5 + np.array([[-0.5], [0.5]]) / np.sqrt(3)
 
 
 @cache
@@ -32,7 +40,8 @@ class Grid:
 
     def interpolate(self, values: Floats) -> Floats:
         """One value a bin, carried to the grid by cubic interpolation."""
-        size, periodic = len(values), self._scatter.periodic
+        size = len(values)
+        periodic = self._scatter.periodic
         if self.has_gaps:
             known = np.flatnonzero(self._scatter.observed)
             period = size if periodic else None
@@ -54,10 +63,12 @@ class Grid:
         """The area under each segment, had it been observed."""
         return (heights[1:] + heights[:-1]) * (self.x[1:] - self.x[:-1]) / 2
 
-    def segment_of(self, t: Floats) -> np.ndarray:
+    def segment_of(self, t: Floats) -> Ints:
+        """The segment that holds each of `t`, or the nearest."""
         return np.clip(np.searchsorted(self.x, t, side="right") - 1, 0, len(self.x) - 2)
 
     def evaluate(self, heights: Floats, t: Floats, in_gaps: float) -> Floats:
+        """The line through `heights` at `t`: 0 beyond the grid, `in_gaps` in unobserved bins."""
         values = np.interp(t, self.x, heights, left=0.0, right=0.0)
         if not self.has_gaps:
             return values
@@ -66,13 +77,24 @@ class Grid:
 
 
 class Curve:
-    """Fitted roots, unrooted and scaled: to integrate to 1, or to account for every arrival."""
+    """Fitted roots, unrooted and scaled: to integrate to 1, or to account for every arrival.
+
+    The density is straight between the grid's points, and has a tail beyond each open end.
+
+    Attributes:
+        heights: Arrivals per unit of x at the grid's points, before scaling.
+        factors: What to multiply `heights` by for the "density" and for the "rate".
+    """
 
     def __init__(
         self, scatter: Scatter, grid: Grid, fitted: Floats, unroot: Callable[[Floats], Floats]
     ) -> None:
-        self._grid, self._unroot = grid, unroot
+        self._grid = grid
+        self._unroot = unroot
         self.heights = self.unrooted(fitted)
+        if scatter.data.axis.limits is not None and self.heights.any():
+            floor = grid.per_unit(np.full(len(grid.x), _ARRIVALS_IN_THE_FLOOR / len(scatter)))
+            self.heights = np.maximum(self.heights, floor)
         self._areas = grid.areas(self.heights)
         if grid.has_gaps:
             self._areas *= np.repeat(scatter.observed, grid.parts)
@@ -86,19 +108,89 @@ class Curve:
             expected = area * scatter.mean_exposure
         else:
             expected = float(self._areas @ np.repeat(scatter.data.exposure, grid.parts))
-        self.factors = {"density": 1 / area, "rate": scatter.total / expected}
+        end_heights = float(self.heights[0]) / area, float(self.heights[-1]) / area
+        self._tails: list[Tail] = open_tails(scatter.data, grid.x[:: grid.parts], end_heights)
+        inside = 1 - sum(tail.mass for tail in self._tails)
+        self.factors = {"density": inside / area, "rate": inside * scatter.total / expected}
 
     def unrooted(self, roots: Floats) -> Floats:
+        """One root a bin, as arrivals per unit of x at the grid's points."""
         return self._grid.per_unit(self._unroot(self._grid.interpolate(roots)))
 
     @cached_property
-    def _area_below(self) -> Floats:
-        return np.concatenate([[0.0], np.cumsum(self._areas)])
+    def _mass_below(self) -> Floats:
+        """The distribution function at the grid's points."""
+        in_lower_tail = sum(tail.mass for tail in self._tails if tail.direction < 0)
+        return in_lower_tail + np.append(0.0, np.cumsum(self._areas)) * self.factors["density"]
+
+    def pdf(self, t: Floats) -> Floats:
+        """The density at `t`, which is 0 in unobserved bins and beyond a hard end."""
+        density = np.asarray(self._grid.evaluate(self.heights, t, 0.0) * self.factors["density"])
+        for tail in self._tails:
+            if (beyond := tail.holds(t)).any():
+                density[beyond] = np.exp(tail.logpdf(t[beyond]))
+        return density[()]
+
+    def logpdf(self, t: Floats) -> Floats:
+        """The log of the density, which stays finite however far out in a tail."""
+        with np.errstate(divide="ignore"):
+            logs = np.asarray(np.log(self.pdf(t)))
+        for tail in self._tails:
+            beyond = tail.holds(t)
+            logs[beyond] = tail.logpdf(t[beyond])
+        return logs[()]
 
     def cdf(self, t: Floats) -> Floats:
+        """The chance of a value at or below `t`."""
         x = self._grid.x
         inside = np.clip(t, x[0], x[-1])
         segment = self._grid.segment_of(inside)
         heights = self.heights[segment] + np.interp(inside, x, self.heights)
         part = np.minimum(heights * (inside - x[segment]) / 2, self._areas[segment])
-        return (self._area_below[segment] + part) / self._area_below[-1]
+        chance = np.asarray(self._mass_below[segment] + part * self.factors["density"])
+        for tail in self._tails:
+            beyond = tail.holds(t)
+            outer = tail.mass_beyond(t[beyond])
+            chance[beyond] = outer if tail.direction < 0 else 1 - outer
+        highest = self._tails[-1].limit if self._tails else x[-1]
+        return np.where(t >= max(highest, x[-1]), 1.0, np.minimum(chance, 1.0))[()]
+
+    def ppf(self, q: Floats) -> Floats:
+        """The quantiles: the inverse of `cdf`, for chances `q` from 0 to 1.
+
+        A share u of a segment with end heights a and b holds a u + (b - a) u^2 / 2 of area per
+        unit of width. That quadratic is solved in the form that stays exact when a = b.
+        """
+        x = self._grid.x
+        segment = np.clip(np.searchsorted(self._mass_below, q) - 1, 0, len(x) - 2)
+        width = x[segment + 1] - x[segment]
+        area = np.maximum(q - self._mass_below[segment], 0) / self.factors["density"] / width
+        left, right = self.heights[segment], self.heights[segment + 1]
+        divisor = left + np.sqrt(np.maximum(left**2 + 2 * (right - left) * area, 0))
+        share = 2 * area / np.where(divisor > 0, divisor, np.inf)
+        places = np.asarray(x[segment] + width * np.minimum(share, 1))
+        for tail in self._tails:
+            outer = np.asarray(q if tail.direction < 0 else 1 - q)
+            beyond = outer < tail.mass
+            places[beyond] = tail.place(outer[beyond])
+        return places[()]
+
+    @cached_property
+    def _quadrature(self) -> tuple[Floats, Floats]:
+        """Points and chances that have exactly the density's mean and variance."""
+        widths = np.diff(self._grid.x)
+        points = self._grid.x[:-1] + _GAUSS_POINTS * widths
+        rules = [(points.ravel(), (self.pdf(points) * widths / 2).ravel())]
+        rules += [tail.quadrature() for tail in self._tails]
+        every_point, chances = np.concatenate(rules, axis=1)
+        return every_point, chances / chances.sum()
+
+    def mean(self) -> float:
+        """The mean of the density, tails included."""
+        points, chances = self._quadrature
+        return float(chances @ points)
+
+    def std(self) -> float:
+        """The standard deviation of the density, tails included."""
+        points, chances = self._quadrature
+        return float(np.sqrt(chances @ (points - self.mean()) ** 2))

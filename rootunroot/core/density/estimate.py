@@ -1,17 +1,16 @@
 """Brown's five steps: bin, root, smooth, unroot, normalise."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rootunroot.core.binning.bins import bin_points
 from rootunroot.core.binning.counts import Counts, checked_counts
+from rootunroot.core.binning.support import Support
 from rootunroot.core.inference.bands import FEWEST_DAYS_FOR_SANDWICH
 from rootunroot.core.smoothers import SmootherLike, resolve_smoother
 from rootunroot.core.smoothers.spline import Spline
 from rootunroot.core.weights import design_weights, weight_exponent
-from rootunroot.errors import check_choice
+from rootunroot.errors import InputError, check_choice
 
 from .fit import Fit
 from .roots import UNROOTS, unroot_exact
@@ -23,13 +22,14 @@ _FEWEST_PER_BIN_FOR_SQUARING = 3
 
 def estimate(
     x: ArrayLike,
-    support: Sequence[float] | None = None,
+    support: Support | None = None,
     bins: int | str = "auto",
     smoother: SmootherLike = "auto",
     weights: str | float = "none",
     periodic: bool = False,
     *,
     unroot: str = "exact",
+    sample_weight: ArrayLike | None = None,
 ) -> Fit:
     """Estimate the density of the points `x` by Brown's root-unroot method.
 
@@ -37,20 +37,37 @@ def estimate(
     the root of the density and variance close to K/(4n). Smooth Y, unroot, and rescale.
 
     Args:
-        x: The points.
-        support: (low, high), inferred from `x` if not given.
-        bins: K.
+        x: The points: numbers, datetimes or durations, in a list or in a NumPy, pandas, Polars or
+            Arrow column. The density of times is per second.
+        support: (low, high), beyond which the density is 0. An end that is None, as in (0, None),
+            is open: it is inferred from `x` and gets a tail. By default both are open, but data
+            with no negative value that comes near zero stops there.
+        bins: K, the number of bins; "auto" chooses it from the number of points.
         smoother: A name, an instance such as `Spline(df=12)`, or f(centers, roots) -> fitted.
         weights: Design weights: "none", "robust", "inverse" or an exponent of the density.
         periodic: Whether the ends of the support join, as a day's do at midnight.
         unroot: "exact" inverts the root's mean; "square" is the talk's plain square.
+        sample_weight: How much of the population each point stands for. Only their ratios matter.
+            Unequal weights carry less information than as many equal ones, and the band widens.
+
+    Returns:
+        The fit, with `pdf`, `cdf`, `band` and `peaks`. Its `notes` say what was done to the points.
+
+    Raises:
+        InputError: If `x` is empty or has missing values, or an argument cannot be used.
 
     >>> import numpy as np, rootunroot as ru
     >>> fit = ru.estimate(np.random.default_rng(1).beta(2, 2, 50_000), support=(0, 1))
     >>> print(f"{fit.pdf(0.5):.1f} {fit.cdf(0.5):.1f}")
     1.5 0.5
     """
-    scatter = scatter_points(x, support, bins, periodic, wants_finer_bins(smoother, weights))
+    if np.ndim(weights) > 0:
+        raise InputError(
+            "weights names the design weights. Give a weight for each point as `sample_weight`.",
+            "weights",
+        )
+    finer = wants_finer_bins(smoother, weights)
+    scatter = scatter_points(x, support, bins, periodic, finer, sample_weight)
     return fit_scatter(scatter, smoother, weights, unroot)
 
 
@@ -82,17 +99,25 @@ def estimate_counts(
 
 
 def wants_finer_bins(choice: SmootherLike, weights: str | float) -> bool:
+    """Whether this smoother does better with more bins than usual."""
     return resolve_smoother(choice, weighted=weight_exponent(weights) != 0).wants_finer_bins
 
 
 def scatter_points(
-    x: ArrayLike, support: Sequence[float] | None, bins: int | str, periodic: bool, finer: bool
+    x: ArrayLike,
+    support: Support | None,
+    bins: int | str,
+    periodic: bool,
+    finer: bool,
+    sample_weight: ArrayLike | None = None,
 ) -> Scatter:
-    axis, counts, notes = bin_points(x, support, bins, periodic, finer)
-    return Scatter(Counts(axis, counts, np.ones(len(counts)), notes=tuple(notes)))
+    """The first two steps, bin and root, which need not be repeated for another smoother."""
+    binned = bin_points(x, support, bins, periodic, finer, sample_weight)
+    return Scatter(Counts(binned.axis, binned.counts, binned.exposure, notes=binned.notes))
 
 
 def fit_scatter(scatter: Scatter, choice: SmootherLike, weights: str | float, unroot: str) -> Fit:
+    """The last three steps: smooth, unroot and normalise."""
     check_choice("unroot", unroot, UNROOTS)
     exponent = weight_exponent(weights)
     smoother = resolve_smoother(choice, weighted=exponent != 0)
