@@ -1,0 +1,148 @@
+"""What a planner knows of the coming days: opening hours, closures and adjustments.
+
+Each is a line of text that starts with its days, so that it reads the same on the page, as an
+option and in a settings file. Days are weekdays ("mon-fri"), a date, or two dates joined by "..".
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date
+
+from rootunroot.arrivals.calls.filters import parse_hours, parse_weekdays
+from rootunroot.dates import date_of, parse_day
+from rootunroot.errors import InputError
+
+Hours = tuple[float, float]
+
+_DATE = r"\d{4}-\d\d-\d\d"
+_DAYS = rf"(?P<days>{_DATE}(?: *\.\. *{_DATE})?|[a-z]+(?: *[-,] *[a-z]+)*)"
+_HOURS = r"[\d:.]+ *- *[\d:.]+"
+_AMOUNT = r"\d{1,12}(?:\.\d+)?"
+_OPENING = re.compile(rf"{_DAYS}:? +(?P<hours>closed|{_HOURS}(?: *, *{_HOURS})*)")
+_ADJUSTMENT = re.compile(
+    rf"{_DAYS}:? *(?:(?P<percent>[+-]{_AMOUNT}) *%|= *(?P<total>{_AMOUNT}))"
+    rf"(?: +(?P<hours>{_HOURS}))?"
+)
+_MOST_LINES = 400  # More than a line for each day of a year.
+
+
+@dataclass(frozen=True)
+class Days:
+    """Some weekdays, or a stretch of dates."""
+
+    weekdays: tuple[int, ...] = tuple(range(7))
+    first: date = date.min
+    last: date = date.max
+
+    @classmethod
+    def parse(cls, text: str) -> "Days":
+        """From "mon-fri", "2026-12-24" or "2026-12-24..2026-12-31"."""
+        if not text[0].isdigit():
+            return cls(weekdays=parse_weekdays(text))
+        ends = [date_of(parse_day(end)) for end in text.split("..")]
+        if ends[-1] < ends[0]:
+            raise InputError("The earlier date comes first.")
+        return cls(first=ends[0], last=ends[-1])
+
+    @property
+    def are_dates(self) -> bool:
+        """Whether they are set dates, and not every week's."""
+        return self.first != date.min
+
+    def __contains__(self, day: date) -> bool:
+        return self.first <= day <= self.last and day.weekday() in self.weekdays
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The hours in which some days are open. With none, they are closed."""
+
+    days: Days
+    hours: tuple[Hours, ...]
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A change to the forecast of each of some days, or of some hours in them."""
+
+    days: Days
+    hours: Hours | None
+    factor: float = 1.0
+    total: float | None = None
+    """What the arrivals are to add up to, in place of a factor."""
+
+
+def parse_opening(line: str) -> Opening:
+    """From "mon-fri 8-18", "sat 9-12,13-16", "sun closed" or "2026-12-24 8-13"."""
+    if found := _OPENING.fullmatch(line.lower()):
+        stretches = [] if found["hours"] == "closed" else found["hours"].split(",")
+        return Opening(Days.parse(found["days"]), tuple(map(parse_hours, stretches)))
+    raise InputError('Write days and hours, such as "mon-fri 8-18", "sun closed".')
+
+
+def parse_closure(line: str) -> Opening:
+    """From "2026-12-25" or "2026-12-25..2026-12-28"."""
+    if re.fullmatch(_DAYS, line.lower()):
+        return Opening(Days.parse(line), ())
+    raise InputError("Write a date such as 2026-12-25, or 2026-12-25..2026-12-28.")
+
+
+def parse_adjustment(line: str) -> Adjustment:
+    """From "tue +20%", "2026-03-10 =5000" or "2026-03-10 -50% 9-12"."""
+    found = _ADJUSTMENT.fullmatch(line.lower())
+    if not found:
+        raise InputError('Write days and a change, such as "tue +20%" or "2026-03-10 =5000".')
+    days = Days.parse(found["days"])
+    hours = parse_hours(found["hours"]) if found["hours"] else None
+    if found["total"]:
+        return Adjustment(days, hours, total=float(found["total"]))
+    if float(found["percent"]) < -100:
+        raise InputError("Arrivals cannot fall by more than 100%.")
+    return Adjustment(days, hours, factor=1 + float(found["percent"]) / 100)
+
+
+def checked_lines(name: str, parse: Callable[[str], object], given: object) -> tuple[str, ...]:
+    """The lines of the setting `name`, from a list or from one text with semicolons."""
+    parts = given if isinstance(given, Iterable) and not isinstance(given, str) else [given or ""]
+    # A comma before a date also starts a line, as it does in other lists of dates.
+    pieces = (line for part in parts for line in re.split(rf"[;\n]|,(?= *{_DATE})", _text(part)))
+    lines = tuple(" ".join(line.split()) for line in pieces if line.strip())
+    if len(lines) > _MOST_LINES:
+        raise InputError(f"{name} can have at most {_MOST_LINES} lines.", name)
+    for line in lines:
+        try:
+            parse(line)
+        except InputError as error:
+            raise InputError(f'{name} cannot be "{line[:80]}". {error}', name) from None
+    return lines
+
+
+def _text(part: object) -> str:
+    return f"{part:%Y-%m-%d}" if isinstance(part, date) else str(part)
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """The planner's lines, parsed."""
+
+    openings: tuple[Opening, ...] = ()
+    """Those for weekdays come first, so that a date's own hours win."""
+    adjustments: tuple[Adjustment, ...] = ()
+
+    @classmethod
+    def parse(
+        cls, opening: Iterable[str], closed: Iterable[str], adjust: Iterable[str]
+    ) -> "Calendar":
+        """From the three settings."""
+        openings = [*map(parse_opening, opening), *map(parse_closure, closed)]
+        openings.sort(key=lambda line: line.days.are_dates)
+        return cls(tuple(openings), tuple(map(parse_adjustment, adjust)))
+
+    def opening_on(self, day: date) -> Opening | None:
+        """The last line that holds for `day`, if any does."""
+        return next((line for line in reversed(self.openings) if day in line.days), None)
+
+    def adjustments_on(self, day: date) -> list[Adjustment]:
+        """Those that hold for `day`, in the order in which they apply."""
+        return [line for line in self.adjustments if day in line.days]
