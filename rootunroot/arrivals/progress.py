@@ -12,6 +12,7 @@ listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 @contextmanager
 def reporting_to(callback: Listener) -> Iterator[None]:
+    """Within the block, `callback` hears of the progress of this thread's work."""
     token = listener.set(callback)
     try:
         yield
@@ -20,5 +21,6 @@ def reporting_to(callback: Listener) -> Iterator[None]:
 
 
 def report(stage: str, done: float) -> None:
+    """Tell the listener, if there is one, that the share `done` of `stage` is finished."""
     if callback := listener.get():
         callback(stage, done)

@@ -2,6 +2,7 @@
 
 import glob
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -11,13 +12,27 @@ from typing import Any
 
 import duckdb
 
+from rootunroot.errors import InputError
+
 from .progress import listener
+
+LONGEST_LINE = 2_000_000
+"""In bytes: DuckDB's own limit for delimited text."""
+LINE_TOO_LONG = (
+    "A line is over 2 MB long, which no row of a table is. "
+    "Look for lost line breaks or a huge cell, and export the table without it."
+)
+
+_DUCKDB_MEMORY_SHARE = 0.8  # Its default limit, which heeds a container's limit too.
+_MEMORY_SHARE = 0.25  # Of the machine, for one process: three workers leave room for the rest.
+_MEMORY_SHARE_OF_ALL_WORKERS = 0.75
+_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 @cache
 def _database() -> duckdb.DuckDBPyConnection:
     """Opened on first use, so that each server worker has its own. It holds no tables."""
-    return duckdb.connect(
+    database = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "autoload_known_extensions": False,
@@ -26,13 +41,40 @@ def _database() -> duckdb.DuckDBPyConnection:
             "temp_directory": "",
         }
     )
+    database.execute(f"SET memory_limit = '{_memory_bytes(database)}B'")
+    return database
 
 
-def cursor() -> duckdb.DuckDBPyConnection:
-    """A connection for one thread. What it registers, no other connection sees."""
-    connection = _database().cursor()
-    connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
-    return connection
+def _memory_bytes(database: duckdb.DuckDBPyConnection) -> int:
+    """What the operator has set, or else this process's share of the machine."""
+    if chosen := int(os.environ.get("ROOTUNROOT_MAX_MEMORY_BYTES", 0)):
+        return chosen
+    query = "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
+    machine = database.execute(query).fetchall()[0][0] / _DUCKDB_MEMORY_SHARE
+    workers = os.environ.get("WEB_CONCURRENCY", "")
+    sharing = max(int(workers), 1) if workers.isdecimal() else 1
+    return int(machine * min(_MEMORY_SHARE, _MEMORY_SHARE_OF_ALL_WORKERS / sharing))
+
+
+@contextmanager
+def cursor() -> Iterator[duckdb.DuckDBPyConnection]:
+    """A connection for one thread. What it registers, no other connection sees.
+
+    Failures that the data causes leave it as an `InputError` with their true cause.
+    """
+    with _database().cursor() as connection:
+        try:
+            connection.execute("SET enable_progress_bar = false; SET TimeZone = 'UTC'")
+            yield connection
+        except duckdb.OutOfMemoryException:
+            raise InputError(
+                "The data needs more memory than this process may use. Use a smaller export, "
+                "or raise ROOTUNROOT_MAX_MEMORY_BYTES."
+            ) from None
+        except duckdb.Error as error:
+            if "maximum line size" in str(error).lower():
+                raise InputError(LINE_TOO_LONG) from None
+            raise
 
 
 @contextmanager
@@ -45,7 +87,7 @@ def _reporting_cursor() -> Iterator[duckdb.DuckDBPyConnection]:
         finished = Event()
 
         def watch() -> None:
-            while not finished.wait(0.1):
+            while not finished.wait(_SECONDS_BETWEEN_REPORTS):
                 tell("Counting", max(connection.query_progress(), 0) / 100)
 
         (watcher := Thread(target=watch)).start()
@@ -57,16 +99,19 @@ def _reporting_cursor() -> Iterator[duckdb.DuckDBPyConnection]:
 
 
 def fetch(query: str) -> list[tuple[Any, ...]]:
+    """The query's rows."""
     with _reporting_cursor() as connection:
         return connection.execute(query).fetchall()
 
 
 def fetch_arrays(query: str) -> dict[str, Any]:
+    """The query's columns as NumPy arrays, which are masked where they hold NULL."""
     with _reporting_cursor() as connection:
         return connection.execute(query).fetchnumpy()
 
 
 def literal(text: str) -> str:
+    """`text` as a SQL string."""
     return "'" + text.replace("\0", "").replace("'", "''") + "'"
 
 
@@ -76,6 +121,7 @@ def path_literal(path: Path) -> str:
 
 
 def parquet(path: Path) -> str:
+    """SQL for the rows of a Parquet file."""
     return f"read_parquet({path_literal(path)}, hive_partitioning = false)"
 
 
@@ -86,5 +132,6 @@ def write_parquet(query: str, path: Path, note: dict[str, Any]) -> None:
 
 
 def parquet_note(path: Path) -> dict[str, Any]:
+    """The note that `write_parquet` left."""
     query = f"SELECT value FROM parquet_kv_metadata({path_literal(path)}) WHERE key = 'note'"
     return json.loads(fetch(query)[0][0])

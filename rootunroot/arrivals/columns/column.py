@@ -125,6 +125,11 @@ class Column:
             return DAY, -_EXCEL_ORIGIN_DAYS * DAY
         return None
 
+    @property
+    def is_excel_serial(self) -> bool:
+        """Whether the values are days since 1900."""
+        return self.serial is not None and self.serial[0] == DAY
+
     @cached_property
     def compact_digits(self) -> int | None:
         """The length of dates such as 990101, which a spreadsheet may have dressed as numbers."""

@@ -1,18 +1,27 @@
 """When the source was being watched, and when it was open: decided on the whole file."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from rootunroot.core.arrays import Floats, Ints, runs
-from rootunroot.dates import date_of, parse_day
-from rootunroot.errors import InputError
+from rootunroot.core.arrays import Floats, Ints, Mask, runs
 
 from .exposure import Exposure
+from .holidays import holiday_names as holiday_names
+from .holidays import holiday_regions
 from .tally import SECONDS_A_DAY, Tally
 
-# Silence is taken as "not watched" where at least this many arrivals were to be expected in it.
+holiday_countries = holiday_regions
+
+_MINUTES_A_DAY = 1440
+# Silence is "not watched" where this many arrivals were to be expected: exp(-9) is 1 in 8,000.
 _IMPLAUSIBLE_SILENCE = 9.0
-_SHORTEST_CLOSURE_MINUTES = 120
-_CLOSURE_EVIDENCE = 50.0
+_SHORTEST_CLOSURE_MINUTES = 120  # A shorter gap is a lull or a break.
+_CLOSURE_EVIDENCE = 50.0  # Arrivals that an even rate would have put in the gap.
+_SHARE_OF_ONES = 0.01  # With this many counts of 1, some intervals must have had none.
+_ROUND_MINUTES = (60, 30, 15, 5)  # What opening times are multiples of, the likeliest first.
+_EDGE_MINUTES = 30  # The rate at opening or closing is measured over this long.
+_RATE_GRID = (1e-3, 1e12, 2000)  # Arrivals a day: least, most and steps, for inverting a mean.
 
 
 def weekday_of(days: Ints) -> Ints:
@@ -20,41 +29,14 @@ def weekday_of(days: Ints) -> Ints:
     return (days + 3) % 7
 
 
-def holiday_countries() -> dict[str, str]:
-    """Country codes and names, in the order of the names."""
-    from holidays.registry import COUNTRIES
-
-    return {entry[1]: name.replace("_", " ").title() for name, entry in sorted(COUNTRIES.items())}
-
-
-def holiday_names(country: str, days: Ints) -> dict[int, str]:
-    """The public holidays of a country, or of a region such as DE-BY, in the years of `days`."""
-    import holidays  # Slow to import.
-
-    code, _, region = country.upper().partition("-")
-    years = range(date_of(days[0]).year, date_of(days[-1]).year + 1)
-    try:
-        calendar = holidays.country_holidays(code, region or None, years)
-    except NotImplementedError:
-        raise InputError(
-            f'No holidays are known for "{country}". Use a code such as US or DE-BY.'
-        ) from None
-    return {parse_day(date): name for date, name in calendar.items()}
-
-
 def watch_of_intervals(tally: Tally) -> Exposure:
     """Each row covers its interval. Where no row counts zero, zeros were left out of the file."""
-    if tally.arrivals.min() > 0 and np.mean(tally.arrivals == 1) > 0.01:
+    if tally.arrivals.min() > 0 and np.mean(tally.arrivals == 1) > _SHARE_OF_ONES:
         return watch_of_events(tally)
-    # A day of zeros, where many arrivals were to be expected, was closed.
-    day = tally.seconds // SECONDS_A_DAY - tally.seconds[0] // SECONDS_A_DAY
-    totals = np.bincount(day, tally.arrivals).astype(float)
-    is_closed = np.zeros(len(totals), dtype=bool)
-    if totals.any():
-        is_closed = (totals == 0) & (
-            _usual_totals(totals, np.arange(len(totals)) % 7) >= _IMPLAUSIBLE_SILENCE
-        )
-    starts = tally.seconds[~is_closed[day]].astype(float)
+    is_open = np.ones(len(tally.seconds), dtype=bool)
+    for day_start in _day_starts(tally):
+        is_open &= ~_is_on_a_closed_day(tally, day_start)
+    starts = tally.seconds[is_open].astype(float)
     ends = np.minimum(starts + tally.rounding[0], np.append(starts[1:], np.inf))
     breaks = starts[1:] > ends[:-1]
     return Exposure.of(starts[np.append(True, breaks)], ends[np.append(breaks, True)])
@@ -62,6 +44,32 @@ def watch_of_intervals(tally: Tally) -> Exposure:
 
 def watch_of_events(tally: Tally) -> Exposure:
     """Whole days, less those that are implausibly empty and the unexported ends of the file."""
+    watch = Exposure.of(*_watched_stretches(tally))
+    for day_start in _day_starts(tally)[1:]:
+        starts, ends = _watched_stretches(replace(tally, seconds=tally.seconds - day_start))
+        watch = watch.times(starts + day_start, ends + day_start, inside=1, outside=0)
+    return watch
+
+
+def _day_starts(tally: Tally) -> list[int]:
+    """In seconds. An export lacks whole dates, but a night shift closes from evening to morning."""
+    opens, closes = opening_hours(tally, is_intervals=False)
+    return [0, round(3600 * opens)] if opens < 24 < closes else [0]
+
+
+def _is_on_a_closed_day(tally: Tally, day_start: int) -> Mask:
+    """For each interval: whether its day is all zeros, where many arrivals were to be expected."""
+    day = (tally.seconds - day_start) // SECONDS_A_DAY
+    day -= day[0]
+    totals = np.bincount(day, tally.arrivals).astype(float)
+    if not totals.any():
+        return np.zeros(len(day), dtype=bool)
+    expected = _usual_totals(totals, np.arange(len(totals)) % 7)
+    return ((totals == 0) & (expected >= _IMPLAUSIBLE_SILENCE))[day]
+
+
+def _watched_stretches(tally: Tally) -> tuple[Floats, Floats]:
+    """Their starts and ends, in seconds, where days run from midnight to midnight."""
     day = tally.seconds // SECONDS_A_DAY
     totals = np.bincount(day - day[0], tally.arrivals).astype(float)
     days = day[0] + np.arange(len(totals))
@@ -71,30 +79,31 @@ def watch_of_events(tally: Tally) -> Exposure:
         watched[start:stop] = expected[start:stop].sum() < _IMPLAUSIBLE_SILENCE
     starts, ends = (runs(watched).T + day[0]) * float(SECONDS_A_DAY)
 
-    if tally.rounding[0] >= SECONDS_A_DAY:
-        return Exposure.of(starts, ends)
-    first, last = tally.seconds[0], tally.seconds[-1] + max(60, tally.rounding[0])
-    minutes = tally.minute_of_day
-    if _is_cut_off(tally, day, day[0], minutes < minutes[0]):
-        starts[0] = first
-    if _is_cut_off(tally, day, day[-1], minutes > minutes[-1]):
-        ends[-1] = last
-    return Exposure.of(starts, ends)
+    if tally.rounding[0] < SECONDS_A_DAY:
+        minutes = tally.minute_of_day
+        if _is_cut_off(tally, day, day[0], minutes < minutes[0]):
+            starts[0] = tally.seconds[0]
+        if _is_cut_off(tally, day, day[-1], minutes > minutes[-1]):
+            ends[-1] = tally.seconds[-1] + max(60, tally.rounding[0])
+    return starts, ends
 
 
 def _usual_totals(totals: Floats, weekdays: Ints) -> Floats:
-    """Each day's Poisson mean, from its weekday's non-empty days or, lacking any, from all."""
+    """Each day's Poisson mean, from its weekday's non-empty days or, lacking any, from all.
+
+    Non-empty days average rate / (1 - exp(-rate)), the mean of a zero-truncated Poisson count,
+    which overstates a small rate. That formula is inverted by interpolation.
+    """
     busy = totals > 0
     counts = np.bincount(weekdays, busy, 7)
     means = np.where(
         counts > 0, np.bincount(weekdays, totals, 7) / np.maximum(counts, 1), totals[busy].mean()
     )
-    # Non-empty days average rate / (1 - exp(-rate)), which overstates a small rate.
-    rates = np.geomspace(1e-3, 1e12, 2000)
+    rates = np.geomspace(*_RATE_GRID)
     return np.interp(means, rates / -np.expm1(-rates), rates)[weekdays]
 
 
-def _is_cut_off(tally: Tally, day: Ints, end_day: int, silent: np.ndarray) -> bool:
+def _is_cut_off(tally: Tally, day: Ints, end_day: int, silent: Mask) -> bool:
     """Whether like days have many arrivals at the times of day when this one has none."""
     others = day != end_day
     alike = others & ((day - end_day) % 7 == 0)
@@ -111,25 +120,27 @@ def opening_hours(tally: Tally, is_intervals: bool) -> tuple[float, float]:
     unit = max(tally.rounding[0] // 60, 1)
     by_minute = tally.by_minute_of_day()
     used = np.flatnonzero(by_minute)
-    if unit == 1440 or not len(used):
+    if unit == _MINUTES_A_DAY or not len(used):
         return 0.0, 24.0
-    gaps = np.diff(used, append=used[0] + 1440) - unit
+    gaps = np.diff(used, append=used[0] + _MINUTES_A_DAY) - unit
     longest = int(gaps.argmax())
-    expected = by_minute.sum() * gaps[longest] / 1440
+    expected = by_minute.sum() * gaps[longest] / _MINUTES_A_DAY
     if gaps[longest] < _SHORTEST_CLOSURE_MINUTES or expected < _CLOSURE_EVIDENCE:
         return 0.0, 24.0
     opens = int(used[(longest + 1) % len(used)])
-    closes = opens + 1440 - int(gaps[longest])
+    closes = opens + _MINUTES_A_DAY - int(gaps[longest])
     if not is_intervals:
-        opens, closes = _widened(opens, -1, by_minute), _widened(closes, 1, by_minute)
+        opens = _widened(opens, -1, by_minute)
+        closes = _widened(closes, 1, by_minute)
     return opens / 60, closes / 60
 
 
 def _widened(minute: int, direction: int, by_minute: Floats) -> int:
     """The roundest time at or beyond `minute` that chance could have left empty."""
-    inward = by_minute.take(minute - direction * np.arange(1, 31), mode="wrap").mean()
-    for step in (60, 30, 15, 5):
+    inward = minute - direction * np.arange(1, _EDGE_MINUTES + 1)
+    rate = by_minute.take(inward, mode="wrap").mean()
+    for step in _ROUND_MINUTES:
         distance = direction * -minute % step
-        if distance * inward < _IMPLAUSIBLE_SILENCE:
+        if distance * rate < _IMPLAUSIBLE_SILENCE:
             return minute + direction * distance
     return minute

@@ -12,6 +12,8 @@ from .tally import SECONDS_A_DAY
 
 @dataclass(frozen=True, eq=False)
 class Exposure:
+    """How many times each moment of the local clock was watched."""
+
     points: Floats
     """Seconds, increasing."""
     levels: Floats

@@ -1,22 +1,20 @@
 """Opening a file by what its first bytes say that it is, whatever it is called."""
 
-import re
-import shutil
-import zipfile
-import zlib
-from collections.abc import Iterator
+import codecs
 from dataclasses import replace
-from itertools import chain
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from rootunroot.errors import InputError
-from rootunroot.limits import enforce_limit
+from rootunroot.arrivals.calls.reading import Reading
+from rootunroot.errors import InputError, Question
 
-from .decode import DAMAGED, text_blocks
+from .archives import decompress, decompressor, is_archive, is_zipped_workbook, unpack_members
+from .decode import Text
+from .markup import is_markup, markup_sheets
+from .pasted import listed_values
 from .table import Table
 from .text import text_table
-from .typed import json_table, parquet_table
-from .workbook import workbook_tables
+from .typed import is_json, json_table, parquet_table
+from .workbook import binary_sheets, sheet_tables
 
 _NOT_TABLES = {
     b"%PDF": "a PDF document",
@@ -25,86 +23,105 @@ _NOT_TABLES = {
     b"GIF8": "a picture",
     b"RIFF": "a picture or a recording",
 }
-_WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
-_JSON = re.compile(r'\s*(\[\s*|(.*\n){1,3})?\{\s*"[^"]*"\s*:')
-_MOST_MEMBERS = 2000
+_OTHER_ARCHIVES = (b"7z\xbc\xaf", b"Rar!\x1a", b"\x28\xb5\x2f\xfd")  # 7-Zip, RAR and Zstandard
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_SIGNATURE_BYTES = 512  # A tar's signature comes last, at byte 257.
+_MOST_PROBLEMS_TOLD = 5
 
 
-def open_tables(path: Path, folder: Path, name: str | None = None) -> list[Table]:
-    """Every table in the file. They may need the new `folder` for as long as they are used."""
+def open_tables(
+    path: Path, folder: Path, name: str | None = None, reading: Reading | None = None
+) -> list[Table]:
+    """Every table in the file. They may need the new `folder` for as long as they are used.
+
+    Of `reading`, only the encoding, the separator and the header row are used.
+    """
     name = name or path.name
     if not path.is_file():
         raise InputError(
             f"{path} is {'a folder, not a' if path.is_dir() else 'not an existing'} file."
         )
+    reading = _checked(reading or Reading())
     try:
-        return _tables(path, folder, name, is_member=False)
+        return _tables(path, folder, name, reading, is_member=False)
+    except Question as question:
+        raise Question(f"{name}: {question.question}", question.answers) from None
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise InputError(f"{name}: {error}", error.field) from None
     except PermissionError:
         raise InputError(f"{name}: Permission to read the file is denied.") from None
 
 
-def _tables(path: Path, folder: Path, name: str, is_member: bool) -> list[Table]:
-    folder.mkdir(mode=0o700)
+def _checked(reading: Reading) -> Reading:
+    """With the encoding under its usual name."""
+    if reading.encoding is None:
+        return reading
+    try:
+        "a".encode(reading.encoding).decode(reading.encoding, "backslashreplace")
+    except (LookupError, ValueError):
+        raise InputError(
+            f'encoding must be a name such as utf-8 or cp1250; got "{reading.encoding}".',
+            "encoding",
+        ) from None
+    return reading.changed(encoding=codecs.lookup(reading.encoding).name)
+
+
+def _start(path: Path) -> bytes:
     with path.open("rb") as file:
-        start = file.read(8)
+        return file.read(_SIGNATURE_BYTES)
+
+
+def _tables(path: Path, folder: Path, name: str, reading: Reading, is_member: bool) -> list[Table]:
+    folder.mkdir(mode=0o700)
+    if opens := decompressor(_start(path)):
+        decompress(path, opens, folder / "unpacked")
+        path = folder / "unpacked"
+    start = _start(path)
     for signature, what in _NOT_TABLES.items():
         if start.startswith(signature):
             raise InputError(f"This is {what}, not a table. Export the table as CSV or Excel.")
+    if start.startswith(_OTHER_ARCHIVES) or decompressor(start):
+        raise InputError("The archive has an unusual compression. Unpack it first.")
     if start.startswith(b"PAR1"):
         return [parquet_table(name, path)]
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        return workbook_tables(name, path, folder)
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _zip_tables(path, folder, name, is_member)
-    blocks = text_blocks(path)
-    head = next(blocks, "")
-    if _JSON.match(head):
-        return [json_table(name, chain([head], blocks), folder / "rows")]
-    return [text_table(name, head, blocks, folder / "rows", original=path)]
+    if start.startswith(_OLD_EXCEL) or (is_archive(start) and is_zipped_workbook(path)):
+        return sheet_tables(name, binary_sheets(path), folder, reading.header_row)
+    if not is_archive(start):
+        text = Text.of(path, reading.encoding)
+        tables = _text_tables(text, folder, name, reading)
+        return [replace(table, encoding=text.encoding) for table in tables]
+    if is_member:
+        raise InputError("This is an archive within an archive. Unpack it first.")
+    return _member_tables(path, folder, name, reading)
 
 
-def _zip_tables(path: Path, folder: Path, name: str, is_member: bool) -> list[Table]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            # zipfile never gives more than a member's stated size, so this bounds the work.
-            enforce_limit(
-                "unpacked_bytes", sum(i.file_size for i in archive.infolist()), "The archive"
-            )
-            if _WORKBOOK_PARTS & set(archive.namelist()):
-                return workbook_tables(name, path, folder)
-            if is_member:
-                raise InputError("This is an archive within an archive. Unpack it first.")
-            results = list(_members(archive, folder, name))
-    except (zipfile.BadZipFile, zlib.error, EOFError):
-        raise InputError(DAMAGED) from None
-    except (RuntimeError, NotImplementedError):
-        raise InputError(
-            "The archive has a password or an unusual compression. Unpack it first."
-        ) from None
-    tables = [result for result in results if isinstance(result, Table)]
-    problems = tuple(result for result in results if isinstance(result, str))
-    if not tables:
-        raise InputError(f"The archive holds no table. {' '.join(problems[:3])}".strip())
-    return [replace(table, notes=table.notes + problems[:5]) for table in tables[:1]] + tables[1:]
+def _text_tables(text: Text, folder: Path, name: str, reading: Reading) -> list[Table]:
+    rows = folder / "rows"
+    if reading.separator is None:
+        start = next(text.pieces(), "")
+        if is_markup(start):
+            return sheet_tables(name, markup_sheets(text), folder, reading.header_row)
+        if is_json(start):
+            return [json_table(name, text, rows)]
+        if not reading.header_row and (values := listed_values(text, start)):
+            return [text_table(name, iter([values]), rows, "tab", header_row=0)]
+    return [text_table(name, text.blocks(), rows, reading.separator, reading.header_row, text)]
 
 
-def _members(archive: zipfile.ZipFile, folder: Path, name: str) -> Iterator[Table | str]:
-    """Each member's tables, or why it has none. Members' own names are never used as paths."""
-    members = [
-        member
-        for member in sorted(archive.infolist(), key=lambda member: member.filename)
-        if not member.is_dir() and not re.search(r"(^|/)(\.[^./]|__MACOSX/)", member.filename)
-    ]
-    if len(members) > _MOST_MEMBERS:
-        raise InputError(f"The archive holds more than {_MOST_MEMBERS:,} files.")
-    for index, member in enumerate(members):
-        unpacked, short = folder / f"member{index}", PurePosixPath(member.filename).name
-        with archive.open(member) as source, unpacked.open("wb") as out:
-            shutil.copyfileobj(source, out)
+def _member_tables(path: Path, folder: Path, name: str, reading: Reading) -> list[Table]:
+    """The tables of an archive's members. The first one's notes say which have none."""
+    tables: list[Table] = []
+    problems: list[str] = []
+    for index, (short, member) in enumerate(unpack_members(path, folder)):
         try:
-            for table in _tables(unpacked, folder / f"tables{index}", name, is_member=True):
-                yield replace(table, sheet=f"{short}: {table.sheet}" if table.sheet else short)
+            found = _tables(member, folder / f"tables{index}", name, reading, is_member=True)
+        except Question:
+            raise
         except InputError as error:
-            yield f"{short} was left out: {error}"
+            problems.append(f"{short} was left out: {error}")
+        else:
+            tables += [replace(t, sheet=f"{short}: {t.sheet}" if t.sheet else short) for t in found]
+    told = problems[:_MOST_PROBLEMS_TOLD]
+    if not tables:
+        raise InputError(" ".join(["The archive holds no table.", *told]))
+    return [replace(table, notes=(*table.notes, *told)) for table in tables]

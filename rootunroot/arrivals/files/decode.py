@@ -1,76 +1,148 @@
 """A file's bytes as text, in pieces that end where a row ends."""
 
-import bz2
-import gzip
-import io
-import lzma
 import re
-import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 from unicodedata import normalize
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from rootunroot.arrivals.progress import report
-from rootunroot.errors import InputError
+from rootunroot.arrivals.sql import LINE_TOO_LONG, LONGEST_LINE
+from rootunroot.errors import InputError, Question
 from rootunroot.limits import enforce_limit, limit
 
-HEAD_BYTES = 1 << 18
+HEAD_BYTES = 1 << 18  # Enough to judge a file by, and quick to go through in Python.
 BLOCK_BYTES = 1 << 22
-DAMAGED = "The archive is damaged or cut off. Download or export it again."
+LONGEST_CELL_IN_LINES = 200  # A quote that stays open for longer is a stray one.
 
-_LONGEST_LINE = 1 << 20
-_FULL_WIDTH = re.compile("[\uff0d-\uff1a]+")
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
-    b"\xfd7zXZ": lzma.open,
+# Each further code page garbles some Windows-1252 files: see benchmarks/encodings.py.
+_CANDIDATES = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp932"),
+)
+_OFFERED = {
+    "Western European": "cp1252",
+    "Central European": "cp1250",
+    "Cyrillic": "cp1251",
+    "Greek": "cp1253",
+    "Turkish": "cp1254",
+    "Hebrew": "cp1255",
+    "Arabic": "cp1256",
+    "Japanese": "cp932",
+    "Simplified Chinese": "gb18030",
+    "Traditional Chinese": "cp950",
+    "Korean": "cp949",
+    "UTF-8": "utf-8",
 }
+_DUCKDB_READS = ("ascii", "utf-8", "utf-8-sig")
+_SHOW_BYTE = "backslashreplace"
+_FULL_WIDTH = re.compile("[\uff0d-\uff1a]+")
+_WELL_OVER = 1.2  # times a limit: too far for the rest of the file to make up.
 
 
-def encoding_of(head: bytes) -> str:
-    # Cutting at a line break, on an even byte, cuts no character in two.
-    cut = head.rfind(b"\n") if len(head) == HEAD_BYTES else -1
-    match = from_bytes(head[: cut + cut % 2] if cut > 0 else head).best()
-    if match is None or "\0\0" in str(match)[:1000]:
-        raise InputError("This is not a table or a text file. Export the table as CSV or Excel.")
-    return "utf_8" if match.encoding == "ascii" else match.encoding
+def encoding_of(data: bytes) -> str:
+    """The encoding of some bytes."""
+    import chardet  # Slow to import.
+
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=_CANDIDATES,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    if found["encoding"]:
+        return found["encoding"]
+    if found["confidence"]:  # The library is sure that it is no text.
+        raise InputError(
+            "This is not a table or a text file. Export the table as CSV or Excel. "
+            "If it is text, give its `encoding`.",
+            "encoding",
+        )
+    answers = {label: {"encoding": name} for label, name in _OFFERED.items()}
+    raise Question("In which encoding is the text?", answers)
 
 
-def text_blocks(path: Path) -> Iterator[str]:
-    """The first block is short, so that a file can be judged without reading much of it."""
+def _telling_bytes(path: Path) -> bytes:
+    """From where the accents begin, which may be late; or the start of a file without any."""
     with path.open("rb") as file:
-        start, size = file.peek(8), max(path.stat().st_size, 1)
-        unpack = next((d for sign, d in _DECOMPRESSORS.items() if start.startswith(sign)), None)
-        stream = unpack(file) if unpack else file
-        try:
-            encoding = encoding_of(stream.read(HEAD_BYTES))
-            stream.seek(0)
-            text = io.TextIOWrapper(stream, encoding, errors="replace")
-            wanted, lines = HEAD_BYTES, 0
-            while block := _whole_rows(text, wanted):
-                lines += block.count("\n")
-                done = file.tell() / size
-                _enforce_early("unpacked_bytes", stream.tell(), done)
-                _enforce_early("rows", lines - 1, done)
-                if wanted == HEAD_BYTES and not unpack and 2 * lines / done > limit("rows"):
-                    enforce_limit("rows", _count_lines(path) - 1, "The file")
-                report("Reading", done)
-                yield _plain(block)
-                wanted = BLOCK_BYTES
-        except (EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError):
-            raise InputError(DAMAGED) from None
+        for block in iter(partial(file.read, HEAD_BYTES), b""):
+            if not block.isascii():
+                return block + file.read(HEAD_BYTES)
+        file.seek(0)
+        return file.read(HEAD_BYTES)
 
 
-def _enforce_early(name: str, so_far: int, done: float) -> None:
+@dataclass(frozen=True)
+class Text:
+    """A file of text. A byte that does not fit is shown by its number, so no two labels merge."""
+
+    path: Path
+    encoding: str
+
+    @classmethod
+    def of(cls, path: Path, encoding: str | None) -> "Text":
+        """The text in the given encoding, or else in the one that its bytes suggest."""
+        return cls(path, encoding or encoding_of(_telling_bytes(path)))
+
+    @property
+    def size(self) -> int:
+        """In bytes."""
+        return self.path.stat().st_size
+
+    def pieces(self) -> Iterator[str]:
+        """The text, cut anywhere. The first piece is short."""
+        return self._read(lambda file, size: file.read(size))
+
+    def blocks(self) -> Iterator[str]:
+        """The text, cut between rows. The first block is short."""
+        return self._read(_whole_rows)
+
+    def _read(self, take: Callable[[IO[str], int], str]) -> Iterator[str]:
+        enforce_limit("unpacked_bytes", self.size, "The file")
+        with self.path.open("rb") as raw, TextIOWrapper(raw, self.encoding, _SHOW_BYTE) as file:
+            wanted = HEAD_BYTES
+            lines = 0
+            try:
+                while block := take(file, wanted):
+                    lines += block.count("\n")
+                    done = raw.tell() / self.size
+                    enforce_early("rows", lines - 1, done)
+                    if wanted == HEAD_BYTES and 2 * lines / done > limit("rows"):
+                        enforce_limit("rows", _count_lines(self.path) - 1, "The file")
+                    report("Reading", done)
+                    yield _plain(block)
+                    wanted = BLOCK_BYTES
+            except UnicodeError:
+                raise InputError(
+                    f"The text is not in {self.encoding}. Give another `encoding`.", "encoding"
+                ) from None
+
+    def is_already_clean(self) -> bool:
+        """Whether the file's own bytes are what rewriting it would give, line ends aside."""
+        if self.encoding not in _DUCKDB_READS:
+            return False
+        with self.path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+            is_crlf = b"\r" in head
+            file.seek(len(BOM_UTF8) if head.startswith(BOM_UTF8) else 0)
+            while block := file.read(HEAD_BYTES) + (rest := file.readline(LONGEST_LINE)):
+                if len(rest) == LONGEST_LINE or not _is_clean(block, is_crlf):
+                    return False
+        return True
+
+
+def enforce_early(name: str, so_far: int, done: float) -> None:
     """Refuse at once what is heading for well over the limit, rather than on reaching it."""
     heading_for = so_far / done
-    enforce_limit(name, int(heading_for) if heading_for > 1.2 * limit(name) else so_far, "The file")
+    amount = int(heading_for) if heading_for > _WELL_OVER * limit(name) else so_far
+    enforce_limit(name, amount, "The file")
 
 
 def _count_lines(path: Path) -> int:
@@ -80,52 +152,50 @@ def _count_lines(path: Path) -> int:
         return sum(int(np.count_nonzero(np.frombuffer(b, np.uint8) == ord("\n"))) for b in blocks)
 
 
-def _whole_rows(text: IO[str], size: int) -> str:
-    block = text.read(size) + (rest := text.readline(_LONGEST_LINE))
-    if len(rest) == _LONGEST_LINE and not block.lstrip().startswith("[") and '":' not in rest:
-        raise InputError("A line is over a million characters long, so this is not a table.")
-    for _ in range(200 * (block.count('"') % 2)):
-        block += (rest := text.readline(_LONGEST_LINE))
-        if rest.count('"') % 2:
+def _whole_rows(file: IO[str], size: int) -> str:
+    block = file.read(size) + _line(file)
+    if block.count('"') % 2:
+        for _ in range(LONGEST_CELL_IN_LINES):
+            block += (line := _line(file))
+            if line.count('"') % 2:
+                break
+    # Any line of the longest length covers one of these stretches whole.
+    stretch = LONGEST_LINE // 2
+    for start in range(0, len(block) - stretch, stretch):
+        if block.find("\n", start, start + stretch) < 0:
+            if max(map(len, block.split("\n"))) >= LONGEST_LINE:
+                raise InputError(LINE_TOO_LONG)
             break
     return block
 
 
+def _line(file: IO[str]) -> str:
+    return file.readline(LONGEST_LINE)
+
+
 def _plain(block: str) -> str:
     """Without invisible padding, and with full-width digits as the digits they are."""
-    block = block.replace("\0", "").replace("\ufeff", "")
+    block = block.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
     return block if block.isascii() else _FULL_WIDTH.sub(lambda m: normalize("NFKC", m[0]), block)
 
 
 def breaks_inside_quotes(block: bytes) -> bool:
+    """Whether any line ends with a quote still open."""
     if b'"' not in block:
         return False
     codes = np.frombuffer(block + b"\n", dtype=np.uint8)
-    quotes, breaks = np.flatnonzero(codes == ord('"')), np.flatnonzero(codes == ord("\n"))
+    quotes = np.flatnonzero(codes == ord('"'))
+    breaks = np.flatnonzero(codes == ord("\n"))
     return bool((np.searchsorted(quotes, breaks) % 2).any())
 
 
-def is_already_clean(path: Path) -> bool:
-    """Whether the file's own bytes are what rewriting it would give, line ends aside."""
-    with path.open("rb") as file:
-        head = file.read(HEAD_BYTES)
-        is_crlf = b"\r" in head
-        file.seek(len(BOM_UTF8) * head.startswith(BOM_UTF8))
-        while block := file.read(BLOCK_BYTES // 8) + file.readline(_LONGEST_LINE):
-            if not block.isascii():
-                text = block.decode(errors="replace")
-                if "\ufffd" in text or _plain(text) != text:
-                    return False
-            if (
-                b"\0" in block
-                or breaks_inside_quotes(block)
-                or not _ends_lines_alike(block, is_crlf)
-            ):
-                return False
-    return True
-
-
-def _ends_lines_alike(block: bytes, is_crlf: bool) -> bool:
+def _is_clean(block: bytes, is_crlf: bool) -> bool:
+    if not block.isascii():
+        text = block.decode(errors="replace")
+        if "\ufffd" in text or _plain(text) != text:
+            return False
+    if b"\0" in block or breaks_inside_quotes(block):
+        return False
     if not is_crlf:
         return b"\r" not in block
     codes = np.frombuffer(block, dtype=np.uint8)

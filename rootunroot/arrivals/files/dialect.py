@@ -1,30 +1,51 @@
-"""Finding the table in delimited text: its separator, its header and its first row."""
+"""How delimited text is cut into rows and cells, and which separator it uses."""
 
 import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from .cells import CellKind, kind_of
+from rootunroot.errors import InputError
 
-WIDE_SPACES, SPACES = " {2,}", " +"
+from .cells import kind_of
+from .decode import LONGEST_CELL_IN_LINES
+
+WIDE_SPACES = " {2,}"
+SPACES = " +"
+RECORDS_EXAMINED = 120
+CELLS_EXAMINED = 60
+"""The corner of a table that is looked at: more than titles fill, and quick in Python."""
 
 _SEPARATORS = ("\t", ";", "|", ",")
-_RECORDS_EXAMINED = 120
-_CELLS_EXAMINED = 60
-_LONGEST_CELL_IN_LINES = 200
+_NAMES = {"\t": "tab", "": "none", SPACES: "space", WIDE_SPACES: "space"}
+_LINES_SCORED = 40  # The last of those examined, which lie below any title.
+_HEADER_WITHIN_LINES = 10
+_LONGEST_RECORD = 130_000  # The csv module refuses a longer cell.
+# Scores, which are shares of digits understood: what is no real lead, what is most, what is some.
+_SCORE_MARGIN, _GOOD_SCORE, _LEAST_SCORE = 0.05, 0.5, 0.2
+_STRAY_QUOTE = re.compile(r'("[^",;\t|]*"|"[^"]*"(?=[,;\t|]|$))|"')
+_WEB_LOG = re.compile(r'(\S+ ){3,4}\[\d\d/\w{3}/\d{4}(:\d\d){3} [+-]\d{4}\] ".*" \d{3} ')
+_WEB_LOG_NAMES = ("client", "identity", "user", "time", "request", "status", "bytes", "referrer")
 
 
 @dataclass(frozen=True)
 class Dialect:
+    """A separator, and how often a usual line has it."""
+
     separator: str
     """A character, a pattern of spaces, or empty for a single column."""
     marks: int
-    """How many separators a usual line has."""
+
+    @property
+    def name(self) -> str:
+        """The separator as `Reading` takes it."""
+        return _NAMES.get(self.separator, self.separator)
 
     @property
     def is_spaces(self) -> bool:
+        """Whether runs of spaces part the cells."""
         return self.separator in (WIDE_SPACES, SPACES)
 
     @property
@@ -34,69 +55,113 @@ class Dialect:
 
     def records(self, text: str) -> Iterator[str]:
         """One line a row: line breaks inside quotes become spaces, and stray quotes go."""
-        lines = text.split("\n")
+        return (record for _, record in self.numbered_records(text.split("\n")))
+
+    def numbered_records(self, lines: list[str]) -> Iterator[tuple[int, str]]:
+        """Each record, with the index of the line on which it starts."""
         index = 0
         while index < len(lines):
-            record, index = lines[index], index + 1
+            first = index
+            record = lines[first].replace('\\"', "'") if self.is_spaces else lines[first]
             if record.count('"') % 2:
-                end = self._closing_line(record, lines, index)
+                end = self._closing_line(record, lines, first + 1)
                 if end is None:
                     record = _STRAY_QUOTE.sub(r"\1", record)
                 else:
-                    record, index = " ".join([record, *lines[index : end + 1]]), end + 1
+                    record = " ".join(lines[first : end + 1])
+                    index = end
+            index += 1
             if record.strip():
-                yield self._tabbed(record) if self.is_spaces else record
+                yield first, self._tabbed(record) if self.is_spaces else record
 
     def _closing_line(self, opening: str, lines: list[str], start: int) -> int | None:
         whole = opening.count(self.separator) >= self.marks
-        for index in range(start, min(start + _LONGEST_CELL_IN_LINES, len(lines))):
+        for index in range(start, min(start + LONGEST_CELL_IN_LINES, len(lines))):
             line = lines[index]
-            if whole and line.count(self.separator) >= self.marks and _has_values(line, self):
+            if whole and line.count(self.separator) >= self.marks and self.has_values(line):
                 return None
             if line.count('"') % 2:
                 return index
         return None
 
     def _tabbed(self, record: str) -> str:
-        return re.sub(rf'("[^"]*")|{self.separator}', lambda m: m[1] or "\t", record.strip())
+        """Quotes keep a cell together, and so do the square brackets of a log's stamp."""
+        record = record.strip()
+        if '"' not in record and "[" not in record:
+            return re.sub(self.separator, "\t", record)
+        pattern = rf'("[^"]*")|\[([^\]"]+)\]|{self.separator}'
+        return re.sub(pattern, lambda match: match[1] or match[2] or "\t", record)
 
     def cells(self, record: str) -> list[str]:
-        reader = csv.reader([record[:130_000]], delimiter=self.delimiter, skipinitialspace=True)
-        return [cell.strip() for cell in next(reader)]
+        """The record's cells, trimmed."""
+        rows = csv.reader(
+            [record[:_LONGEST_RECORD]], delimiter=self.delimiter, skipinitialspace=True
+        )
+        return [cell.strip() for cell in next(rows)]
+
+    def has_values(self, record: str) -> bool:
+        """Whether any cell is a number or a time."""
+        return any(kind_of(cell) in ("number", "time") for cell in self.cells(record))
 
 
-_STRAY_QUOTE = re.compile(r'("[^",;\t|]*"|"[^"]*"(?=[,;\t|]|$))|"')
+def web_log_names(line: str) -> list[str] | None:
+    """The columns' names, if the line is in a web server's common or combined log format."""
+    if not _WEB_LOG.match(line):
+        return None
+    names = [*_WEB_LOG_NAMES, "browser"]
+    has_host = line[: line.index("[")].count(" ") > _WEB_LOG_NAMES.index("time")
+    return ["host", *names] if has_host else names
 
 
-def _has_values(record: str, dialect: Dialect) -> bool:
-    return any(kind_of(cell) in ("number", "time") for cell in dialect.cells(record))
+def chosen_dialect(separator: str, lines: list[str]) -> Dialect:
+    """The dialect for a separator that the user gave."""
+    lines = _examined(lines)
+    name = {" ": "space", "\\t": "tab"}.get(separator, separator.lower())
+    if name == "space":
+        spaced = [_dialect(pattern, lines) for pattern in (WIDE_SPACES, SPACES)]
+        return max(spaced, key=lambda d: (round(_score(d, lines), 1), -_raggedness(d, lines)))
+    if name == "none":
+        return Dialect("", 0)
+    mark = {"tab": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}.get(name, separator)
+    if len(mark) != 1 or mark in '"\r\n\0':
+        raise InputError(
+            f'separator must be one character other than a quote, or "tab", "space" or "none"; '
+            f"got {separator!r}.",
+            "separator",
+        )
+    return _dialect(mark, lines)
 
 
-def find_dialect(head: str) -> Dialect:
+def find_dialect(lines: list[str]) -> Dialect:
     """The separator that leaves the most digits in cells that are whole numbers or times."""
-    lines = [line for line in head.split("\n", 400)[:400] if line.strip()][:_RECORDS_EXAMINED]
-    if declared := re.fullmatch(r'"?sep=(.)"?', lines[0].strip(" ")):
+    lines = _examined(lines)
+    if declared := re.fullmatch(r'"?sep=([^"])"?', lines[0].strip(" ")):
         return _dialect(declared[1], lines)
+    if 2 * sum(map(bool, map(_WEB_LOG.match, lines))) > len(lines):
+        return _dialect(SPACES, lines)
     single = Dialect("", 0)
     marked = [d for mark in _SEPARATORS if (d := _dialect(mark, lines)).marks]
     scores = {dialect: round(_score(dialect, lines), 2) for dialect in [*marked, single]}
     best = max(scores, key=scores.__getitem__)
-    if best != single:
+    if best != single and scores[best]:
         # Whole lines such as 1,5 or "Jan 5, 2021" are values, unless a header splits likewise.
-        is_one_value = scores[single] >= max(scores[best] - 0.05, 0.5)
+        is_one_value = scores[single] >= max(scores[best] - _SCORE_MARGIN, _GOOD_SCORE)
         return single if is_one_value and not _splits_header(best, lines) else best
-    if any(_splits_header(dialect, lines) for dialect in marked):
-        return next(dialect for dialect in marked if _splits_header(dialect, lines))
+    if named := [dialect for dialect in marked if _splits_header(dialect, lines)]:
+        return named[0]
     spaced = [_dialect(pattern, lines) for pattern in (WIDE_SPACES, SPACES)]
-    better = [
-        dialect for dialect in spaced if _score(dialect, lines) > max(2 * scores[single], 0.2)
-    ]
-    return min(better, key=lambda dialect: _raggedness(dialect, lines), default=single)
+    better = [d for d in spaced if _score(d, lines) > max(2 * scores[single], _LEAST_SCORE)]
+    return min(better, key=lambda dialect: _raggedness(dialect, lines), default=best)
+
+
+def _examined(lines: list[str]) -> list[str]:
+    filled = (line[:_LONGEST_RECORD] for line in lines if line.strip())
+    return list(islice(filled, RECORDS_EXAMINED))
 
 
 def _raggedness(dialect: Dialect, lines: list[str]) -> int:
     widths = Counter(len(dialect.cells(record)) for record in dialect.records("\n".join(lines)))
-    return widths.total() - max(widths.values())
+    return widths.total() - max(widths.values(), default=0)
 
 
 def _dialect(separator: str, lines: list[str]) -> Dialect:
@@ -106,8 +171,8 @@ def _dialect(separator: str, lines: list[str]) -> Dialect:
 
 def _score(dialect: Dialect, lines: list[str]) -> float:
     understood = total = 0
-    for record in dialect.records("\n".join(lines[-40:])):
-        for cell in dialect.cells(record)[:_CELLS_EXAMINED]:
+    for record in dialect.records("\n".join(lines[-_LINES_SCORED:])):
+        for cell in dialect.cells(record)[:CELLS_EXAMINED]:
             digits = sum(map(str.isdigit, cell))
             total += digits
             understood += digits if digits and kind_of(cell) != "text" else 0
@@ -119,77 +184,6 @@ def _splits_header(dialect: Dialect, lines: list[str]) -> bool:
     return any(
         line.count(dialect.separator) == dialect.marks
         and kind_of(line) == "text"
-        and not _has_values(line, dialect)
-        for line in lines[:10]
+        and not dialect.has_values(line)
+        for line in lines[:_HEADER_WITHIN_LINES]
     )
-
-
-def find_header(rows: list[list[str]]) -> tuple[list[str], int]:
-    """The column names, and the index of the first row below them."""
-    kinds = [[kind_of(cell) for cell in row[:_CELLS_EXAMINED]] for row in rows[:_RECORDS_EXAMINED]]
-    expected = _value_columns(kinds)
-    filled = [sum(map(bool, row)) for row in rows[:_RECORDS_EXAMINED]]
-    is_caption = [row[0].endswith(":") for row in rows]
-    is_data = [_fits(row, expected) and not is_caption[i] for i, row in enumerate(kinds)]
-    usual = sorted(filled)[len(filled) // 2]
-    body = next(
-        (
-            index
-            for index in range(len(kinds))
-            if is_data[index] and 2 * filled[index] > usual and _starts_body(index, is_data, kinds)
-        ),
-        min(len(kinds), 10),
-    )
-    above = [index for index in range(body) if not is_data[index] and 2 * filled[index] >= usual]
-    width = max(map(len, rows[body : body + _RECORDS_EXAMINED] or rows))
-    if not above:
-        return distinct_names([], width), body
-
-    def name_likeness(index: int) -> tuple[int, int]:
-        named = sum(kind in ("text", "time") for kind in kinds[index])
-        valued = sum(kinds[index][i : i + 1] == [kind] for i, kind in expected.items())
-        return named - 2 * valued, index if expected else -index
-
-    header = max(above, key=name_likeness)
-    return distinct_names(rows[header], width), header + 1
-
-
-def _value_columns(kinds: list[list[CellKind]]) -> dict[int, CellKind]:
-    """The columns that hold numbers or times in the lower rows, which no title reaches."""
-    lower = kinds[len(kinds) // 2 :]
-    expected: dict[int, CellKind] = {}
-    for column in range(max(map(len, lower))):
-        seen = Counter(row[column] for row in lower if column < len(row) and row[column] != "empty")
-        for kind, count in seen.most_common(1):
-            if kind != "text" and 3 * count >= len(lower):
-                expected[column] = kind
-    return expected
-
-
-def _fits(row: list[CellKind], expected: dict[int, CellKind]) -> bool:
-    pairs = [(row[column], kind) for column, kind in expected.items() if column < len(row)]
-    matches = sum(seen == kind for seen, kind in pairs)
-    clashes = [kind for seen, kind in pairs if seen not in (kind, "empty")]
-    is_labelled = expected.get(0) == "time" and row[0] in ("text", "empty")
-    return matches > 2 * len(clashes) and not is_labelled
-
-
-def _starts_body(index: int, is_data: list[bool], kinds: list[list[CellKind]]) -> bool:
-    """A line such as "Printed, 2024-01-05" can look like a row, but a line of names follows it."""
-    following = range(index + 1, min(index + 5, len(kinds) - 1))
-    has_names_above = any(not is_data[i] and set(kinds[i]) == {"text"} for i in range(index)[-1:])
-    return has_names_above or not any(
-        set(kinds[i]) == {"text"} and len(kinds[i]) >= len(kinds[index]) and is_data[i + 1]
-        for i in following
-    )
-
-
-def distinct_names(header: list[str], width: int) -> list[str]:
-    names: list[str] = []
-    seen: Counter[str] = Counter()
-    for index in range(max(width, len(header))):
-        name = " ".join(header[index].split()) if index < len(header) else ""
-        name = name or f"column {index + 1}"
-        seen[name.casefold()] += 1
-        names.append(name if seen[name.casefold()] == 1 else f"{name} ({seen[name.casefold()]})")
-    return names

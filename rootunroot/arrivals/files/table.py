@@ -6,9 +6,13 @@ from difflib import get_close_matches
 
 from rootunroot.errors import InputError
 
+_LONGEST_QUOTE = 60  # Characters of a name that a message repeats.
+
 
 @dataclass(frozen=True)
 class Table:
+    """One table of a file, with how its text was read. Every field is a plain JSON value."""
+
     name: str
     columns: tuple[str, ...]
     source: str
@@ -17,8 +21,15 @@ class Table:
     sheet: str = ""
     """Its name within a workbook or an archive."""
     is_grid: bool = False
+    is_hidden: bool = False
+    """A hidden sheet is read only if it is asked for, or is all there is."""
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None
+    """These three are as `Reading` takes them, and None where the file has no such thing."""
 
     def matches(self, other: "Table") -> bool:
+        """Whether both have the same columns, in any order and letter case."""
         return sorted(map(_key, self.columns)) == sorted(map(_key, other.columns))
 
     def select_like(self, other: "Table") -> str:
@@ -46,5 +57,6 @@ def column_index(columns: Sequence[str], name: str) -> int:
 
 
 def listed(names: Sequence[str], most: int = 12) -> str:
+    """The first few names in quotes, for a message."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(f'"{name[:60]}"' for name in names[:most]) + more
+    return ", ".join(f'"{name[:_LONGEST_QUOTE]}"' for name in names[:most]) + more

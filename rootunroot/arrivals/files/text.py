@@ -1,59 +1,147 @@
 """Delimited text as a table: one clean row a line, so that DuckDB can read it in parallel."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, takewhile
 from pathlib import Path
 
 from rootunroot.arrivals.sql import literal, path_literal
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
 
-from .decode import breaks_inside_quotes, is_already_clean
-from .dialect import Dialect, find_dialect, find_header
+from .decode import Text, breaks_inside_quotes
+from .dialect import RECORDS_EXAMINED, SPACES, Dialect, chosen_dialect, find_dialect, web_log_names
+from .header import distinct_names, find_header, is_prose
+from .outline import with_labels_filled
 from .table import Table
 
 _LARGE_BYTES = 1 << 24  # Smaller files are always copied, so the result cannot change under us.
+_TAIL_BYTES = 1 << 16  # Enough for the last two lines.
+_COMMENT = re.compile(r'"?#(?:[\s#=*-]|$|[A-Za-z-]+[ :])|\s*$')
+_COMMENT_MARK = re.compile(r"^#(?:Fields:)? *(?=\w)")
+_RULE = re.compile(r"[\s|+:,;]*(?:[-=_]{3,}[\s|+:,;]*)+")
 _TRUNCATED = "The last line is cut short, so the export looks truncated."
+_PROSE = (
+    "This reads as prose, not as a table. Give rows and columns, such as a CSV or Excel export, "
+    "or a list of numbers. If it is a table, give its `separator`."
+)
+
+
+class NoRows(InputError):
+    """The text is empty, or nothing follows its header."""
+
+
+@dataclass(frozen=True)
+class _Top:
+    """What the first lines say. Lines are counted from 0."""
+
+    dialect: Dialect
+    names: list[str]
+    header_line: int | None
+    first_line: int
+    rows: list[list[str]]
 
 
 def text_table(
     name: str,
-    head: str,
-    rest: Iterator[str],
+    blocks: Iterator[str],
     clean: Path,
-    original: Path | None = None,
-    dialect: Dialect | None = None,
+    separator: str | None = None,
+    header_row: int | None = None,
+    original: Text | None = None,
 ) -> Table:
-    """`head` and `rest` are the text. A large, clean `original` is read where it is."""
-    if not head.strip():
-        raise InputError("The file is empty.")
-    dialect = dialect or find_dialect(head)
-    enforce_limit("columns", dialect.marks + 1, "The table")
-    records = [record for record in dialect.records(head) if record.strip(dialect.delimiter + ' "')]
-    if not records:
-        raise InputError("The file is empty.")
-    names, start = find_header([dialect.cells(record) for record in records[:300]])
-    enforce_limit("columns", len(names), "The table")
-    if start == len(records):
-        raise InputError("The file has a header but no rows.")
-
-    is_large = original and original.stat().st_size > _LARGE_BYTES
-    if original and is_large and not dialect.is_spaces and is_already_clean(original):
-        source = _read_csv(
-            original, len(names), dialect, skip=head.split("\n").index(records[start])
-        )
-        with original.open("rb") as file:
-            file.seek(-_LARGE_BYTES // 256, 2)
+    """The table in `blocks`, copied to `clean`. A large, clean `original` is read where it is."""
+    head = next(blocks, "")
+    lines = head.split("\n")
+    top = _read_top(lines, separator, header_row)
+    dialect = top.dialect
+    is_large = original and original.size > _LARGE_BYTES
+    if original and is_large and not dialect.is_spaces and original.is_already_clean():
+        source = _read_csv(original.path, len(top.names), dialect, skip=top.first_line)
+        with original.path.open("rb") as file:
+            file.seek(-_TAIL_BYTES, 2)
             last = file.read().decode(errors="replace")
     else:
-        source, last = _read_csv(clean, len(names), dialect, skip=0), head
+        source = _read_csv(clean, len(top.names), dialect, skip=0)
+        last = head
         with clean.open("w", encoding="utf-8", newline="") as out:
-            out.writelines(f"{record}\n" for record in records[start:])
-            for last in rest:
+            out.writelines(f"{row}\n" for _, row in _records(dialect, lines, top.first_line))
+            for last in blocks:
                 if dialect.is_spaces or breaks_inside_quotes(last.encode()):
                     out.writelines(f"{record}\n" for record in dialect.records(last))
                 else:
                     out.write(last)
-    return Table(name, tuple(names), source, (_TRUNCATED,) * _is_cut_short(last, dialect))
+    table = Table(
+        name,
+        tuple(top.names),
+        source,
+        notes=(_TRUNCATED,) if _is_cut_short(last, dialect) else (),
+        separator=dialect.name,
+        header_row=0 if top.header_line is None else top.header_line + 1,
+    )
+    return with_labels_filled(table, top.rows)
+
+
+def _records(dialect: Dialect, lines: list[str], start: int) -> Iterator[tuple[int, str]]:
+    """From line `start` on, without rows that are blank or are ruled lines."""
+    for index, record in dialect.numbered_records(lines[start:]):
+        if record.strip(dialect.delimiter + ' "') and not _RULE.fullmatch(record):
+            yield start + index, record
+
+
+def _read_top(lines: list[str], separator: str | None, header_row: int | None) -> _Top:
+    start = _after_comments(lines) if header_row is None else max(header_row - 1, 0)
+    if not any(map(str.strip, lines)):
+        raise NoRows("The file is empty.")
+    if header_row and not "".join(lines[start : start + 1]).strip():
+        raise NoRows(
+            f"Row {header_row:,} is empty, so it names no columns. Give another `header_row`.",
+            "header_row",
+        )
+    rest = [_COMMENT_MARK.sub("", lines[start]), *lines[start + 1 :]]
+    dialect = chosen_dialect(separator, rest) if separator else find_dialect(rest)
+    enforce_limit("columns", dialect.marks + 1, "The table")
+    records = list(islice(_records(dialect, rest, 0), 2 * RECORDS_EXAMINED))
+    if not records:
+        raise NoRows("The file is empty.")
+    rows = [dialect.cells(record) for _, record in records]
+    log_names = web_log_names(rest[0]) if dialect.separator == SPACES else None
+    if header_row:
+        header, body = 0, 1
+    elif header_row == 0 or log_names:
+        header, body = None, 0
+    else:
+        header, body = find_header(rows)
+    written = None if header is None else rows[header]
+    is_guessed = separator is None and header_row is None and not log_names
+    if is_guessed and is_prose(rows[body:] or rows, written, dialect.is_spaces):
+        raise InputError(_PROSE, "separator")
+    if body == len(rows):
+        raise NoRows("The file has a header but no rows.")
+    width = max(map(len, rows[body:]))
+    if written and _lacks_a_name_for_row_labels(written, rows[body:]):
+        written = ["", *written]
+    names = distinct_names(written or (log_names or [])[:width], width)
+    enforce_limit("columns", len(names), "The table")
+    header_line = None if header is None else start + records[header][0]
+    return _Top(dialect, names, header_line, start + records[body][0], rows[body:])
+
+
+def _after_comments(lines: list[str]) -> int:
+    """The index of the last of the opening comments, which may name the columns."""
+    comments = list(takewhile(_COMMENT.match, lines))
+    if len(comments) == len(lines):
+        return 0
+    return max((index for index, line in enumerate(comments) if line.strip()), default=0)
+
+
+def _lacks_a_name_for_row_labels(header: list[str], rows: list[list[str]]) -> bool:
+    """R and pandas start each row with a label of its own, and name only the other columns."""
+    is_one_short = all(len(row) == len(header) + 1 and row[-1] for row in rows)
+    return is_one_short and [row[0] for row in rows] in (
+        [str(number) for number in range(first, first + len(rows))] for first in (0, 1)
+    )
 
 
 def _read_csv(path: Path, width: int, dialect: Dialect, skip: int) -> str:

@@ -9,19 +9,39 @@ from rootunroot.arrivals.files.table import Table, listed
 from rootunroot.arrivals.files.wide import as_long
 from rootunroot.errors import InputError, Question
 
-_RIVAL_SHARE = 0.5
+_RIVAL_SHARE = 0.5  # of the largest sheet's rows: such a sheet is no mere summary or legend.
 
 
 def choose_sheets(tables: Sequence[Table], wanted: str | None) -> list[Table]:
-    """The largest table with times, and any others that have its columns."""
-    if len(tables) == 1:
-        return list(tables)
+    """The sheet that is wanted; or the largest with times, and any others with its columns."""
     if wanted is not None:
-        chosen = [table for table in tables if table.sheet.casefold() == wanted.casefold()]
-        if not chosen:
-            names = listed([table.sheet for table in tables])
-            raise InputError(f'{tables[0].name} has no sheet "{wanted}". Its sheets are {names}.')
-        return chosen
+        return _named(tables, wanted)
+    visible = [table for table in tables if not table.is_hidden] or list(tables)
+    first, *others = _likeliest(visible)
+    if hidden := [table.sheet for table in tables if table not in visible]:
+        first = _noted(first, f"Left out, being hidden: {listed(hidden)}.")
+    return [first, *others]
+
+
+def _noted(table: Table, note: str) -> Table:
+    return replace(table, notes=(*table.notes, note))
+
+
+def _named(tables: Sequence[Table], wanted: str) -> list[Table]:
+    if not tables[0].sheet:  # It may be read beside workbooks that have the sheet.
+        return [_noted(tables[0], f'The file has no sheets, so "{wanted}" does not apply to it.')]
+    key = wanted.strip().casefold()
+    chosen = [table for table in tables if table.sheet.strip().casefold() == key]
+    if not chosen:
+        names = listed([table.sheet for table in tables])
+        raise InputError(
+            f'{tables[0].name} has no sheet "{wanted}" that holds a table. Its sheets are {names}.',
+            "sheet",
+        )
+    return chosen
+
+
+def _likeliest(tables: list[Table]) -> list[Table]:
     groups: dict[Table, list[Table]] = {}
     for table in tables:
         groups.setdefault(
@@ -39,10 +59,7 @@ def choose_sheets(tables: Sequence[Table], wanted: str | None) -> list[Table]:
             {sheet: {"sheet": sheet} for sheet in sheets},
         )
     unused = listed([table.sheet for table in tables if table not in groups[best]])
-    return [
-        replace(best, notes=(*best.notes, f"Left out, having other columns: {unused}.")),
-        *groups[best][1:],
-    ]
+    return [_noted(best, f"Left out, having other columns: {unused}."), *groups[best][1:]]
 
 
 def _has_times(table: Table) -> bool:

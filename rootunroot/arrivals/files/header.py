@@ -1,0 +1,109 @@
+"""Which of a table's first rows names its columns, and whether they are a table at all."""
+
+from collections import Counter
+
+from .cells import CellKind, kind_of
+from .dialect import CELLS_EXAMINED, RECORDS_EXAMINED
+
+_DEEPEST_HEADER_OVER_WORDS = 10  # Where no row holds a number or a time, it is sought this far.
+_CAPTION_REACH = 4  # Rows from a caption that looks like data to the names below it.
+_SENTENCE_WORDS = 3
+_FEWEST_ROWS_OF_A_LOG = 8  # Fewer lines of words, with no header, are a note or a chat.
+
+
+def find_header(rows: list[list[str]]) -> tuple[int | None, int]:
+    """The index of the row of names, if there is one, and that of the first row below it."""
+    rows = rows[:RECORDS_EXAMINED]
+    kinds = [[kind_of(cell) for cell in row[:CELLS_EXAMINED]] for row in rows]
+    expected = _value_columns(kinds)
+    filled = [sum(map(bool, row)) for row in rows]
+    is_caption = [row[0].endswith(":") for row in rows]
+    is_data = [_fits(row, expected) and not is_caption[i] for i, row in enumerate(kinds)]
+    usual = sorted(filled)[len(filled) // 2]
+    body = next(
+        (
+            index
+            for index in range(len(kinds))
+            if is_data[index] and 2 * filled[index] > usual and _starts_body(index, is_data, kinds)
+        ),
+        min(len(kinds), _DEEPEST_HEADER_OVER_WORDS),
+    )
+    above = [index for index in range(body) if not is_data[index] and 2 * filled[index] >= usual]
+    if not above:
+        return None, body
+
+    def name_likeness(index: int) -> tuple[int, int]:
+        named = sum(kind in ("text", "time") for kind in kinds[index])
+        valued = sum(kinds[index][i : i + 1] == [kind] for i, kind in expected.items())
+        return named - 2 * valued, index if expected else -index
+
+    header = max(above, key=name_likeness)
+    return header, header + 1
+
+
+def _value_columns(kinds: list[list[CellKind]]) -> dict[int, CellKind]:
+    """The columns that hold numbers or times in the lower rows, which no title reaches."""
+    lower = kinds[len(kinds) // 2 :]
+    expected: dict[int, CellKind] = {}
+    for column in range(max(map(len, lower))):
+        seen = Counter(row[column] for row in lower if column < len(row) and row[column] != "empty")
+        for kind, count in seen.most_common(1):
+            if kind != "text" and 3 * count >= len(lower):
+                expected[column] = kind
+    return expected
+
+
+def _fits(row: list[CellKind], expected: dict[int, CellKind]) -> bool:
+    pairs = [(row[column], kind) for column, kind in expected.items() if column < len(row)]
+    matches = sum(seen == kind for seen, kind in pairs)
+    clashes = [kind for seen, kind in pairs if seen not in (kind, "empty")]
+    is_labelled = expected.get(0) == "time" and row[0] in ("text", "empty")
+    return matches > 2 * len(clashes) and not is_labelled
+
+
+def _starts_body(index: int, is_data: list[bool], kinds: list[list[CellKind]]) -> bool:
+    """A line such as "Printed, 2024-01-05" can look like a row, but a line of names follows it."""
+    following = range(index + 1, min(index + 1 + _CAPTION_REACH, len(kinds) - 1))
+    has_names_above = index > 0 and not is_data[index - 1] and set(kinds[index - 1]) == {"text"}
+    return has_names_above or not any(
+        set(kinds[i]) == {"text"} and len(kinds[i]) >= len(kinds[index]) and is_data[i + 1]
+        for i in following
+    )
+
+
+def is_prose(body: list[list[str]], header: list[str] | None, is_cut_at_spaces: bool) -> bool:
+    """Whether the rows are lines of writing, in which a number or a time turns up by chance."""
+    body = [row[:CELLS_EXAMINED] for row in body[:RECORDS_EXAMINED]]
+    kinds = [[kind_of(cell) for cell in row] for row in body]
+    valued = Counter(
+        column for row in kinds for column, kind in enumerate(row) if kind in ("number", "time")
+    )
+
+    def is_writing(row: list[str]) -> bool:
+        words = [len(cell.split()) for cell in row if kind_of(cell) == "text"]
+        return (sum(words) if is_cut_at_spaces else max(words, default=0)) >= _SENTENCE_WORDS
+
+    if 2 * sum(map(is_writing, body)) < len(body):
+        return False
+    is_regular = 2 * sum(len(row) == len(header or ()) for row in body) > len(body)
+    if header and len(header) > 1 and is_regular:
+        is_named = bool(valued) or not is_writing(header)
+        if is_named and not (is_cut_at_spaces and len(body) < _SENTENCE_WORDS):
+            return False
+    return len(body) < _FEWEST_ROWS_OF_A_LOG or 2 * max(valued.values(), default=0) < len(body)
+
+
+def distinct_names(header: list[str], width: int) -> list[str]:
+    """A name for each of at least `width` columns: none empty, and no two alike."""
+    names: list[str] = []
+    taken: set[str] = set()
+    copies: Counter[str] = Counter()
+    for index in range(max(width, len(header))):
+        written = " ".join(header[index].split()) if index < len(header) else ""
+        name = written = written or f"column {index + 1}"
+        while name.casefold() in taken:
+            copies[written.casefold()] += 1
+            name = f"{written} ({copies[written.casefold()] + 1})"
+        taken.add(name.casefold())
+        names.append(name)
+    return names

@@ -1,0 +1,46 @@
+"""Reports that write a date once, on the first of its rows, as pivot tables and merged cells do."""
+
+from dataclasses import replace
+
+from rootunroot.arrivals.columns.spellings import range_start, spelling_of
+
+from .cells import kind_of
+from .table import Table, listed
+
+_LABELS_EXAMINED = 6  # Labels come first, before the clock.
+_NEARLY_ALL = 0.9  # of the rows have a clock. The others are subtotals.
+_LAST_HOUR = 24
+
+
+def with_labels_filled(table: Table, rows: list[list[str]]) -> Table:
+    """The table, with the mostly blank labels before its clock carried down if one is a date."""
+    width = min(len(table.columns), _LABELS_EXAMINED)
+    columns = [[row[i] if i < len(row) else "" for row in rows] for i in range(width)]
+    clock = next((index for index, cells in enumerate(columns) if _is_clock(cells)), 0)
+    sparse = [i for i in range(clock) if columns[i][0] and 2 * columns[i].count("") >= len(rows)]
+    spellings = (spelling_of(columns[index][0], "dmy") for index in sparse)
+    if not any(spelling and spelling.has_date for spelling in spellings):
+        return table
+    cells = [f"c{index}" for index in range(len(table.columns))]
+    for index in sparse:
+        above = f"last_value(nullif(trim(c{index}), '') IGNORE NULLS) OVER rows_so_far"
+        has_clock = f"trim(c{clock}) <> ''"
+        cells[index] = f"CASE WHEN {has_clock} THEN {above} ELSE c{index} END AS c{index}"
+    source = (
+        f"(SELECT {', '.join(cells)} FROM {table.source} "
+        "WINDOW rows_so_far AS (ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW))"
+    )
+    names = listed([table.columns[index] for index in sparse])
+    note = f"Blank cells in {names} take the value above them."
+    return replace(table, source=source, notes=(*table.notes, note))
+
+
+def _is_clock(cells: list[str]) -> bool:
+    return sum(map(_is_time_of_day, cells)) >= _NEARLY_ALL * len(cells)
+
+
+def _is_time_of_day(cell: str) -> bool:
+    if kind_of(cell) != "time":
+        return len(cell) <= 2 and cell.isdecimal() and int(cell) <= _LAST_HOUR
+    spelling = spelling_of(range_start(cell), "dmy") or spelling_of(cell, "dmy")
+    return spelling is not None and not spelling.has_date
