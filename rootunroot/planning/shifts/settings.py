@@ -17,7 +17,7 @@ class ShiftSettings(Settings):
     """The shifts that people may work. `rootunroot.Shift` gives each its own rules."""
 
     shift_hours: str = setting(
-        "8.5, 6, 4",
+        "8.5, 4",
         "Shift lengths",
         "The shifts on offer, in hours with any unpaid break, separated by commas.",
         metavar="8.5,4",
