@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
 from scipy.stats import norm
+from scipy.stats import t as student
 
 import rootunroot as ru
 from rootunroot.core.density.roots import unroot_exact
-from rootunroot.core.smoothers import SMOOTHERS
 from tests import dense
 
 from .measure import print_table
@@ -19,7 +19,12 @@ from .shapes import HELD_OUT, TUNING
 SHAPES = [name for name in HELD_OUT if name not in ("blocks", "sawtooth", "day: opening rush")]
 DAY_SHAPES = ("day: three peaks", "day: evening")
 SPIKY_TUNING_SHAPES = ("double claw", "asymmetric double claw", "bumps")
+# Every smoother but `auto` gets the spline's band, widened to hold its own curve.
+SMOOTHERS = ("auto", "spline")
+SIZES = (500, 5000, 50_000)
+DAY_COUNTS = (5, 14, 28, 91)
 REPEATS = 100
+POINTS = (np.arange(256) + 0.5) / 256
 
 
 def holds(band: ru.Band, truth: np.ndarray) -> bool:
@@ -28,7 +33,8 @@ def holds(band: ru.Band, truth: np.ndarray) -> bool:
 
 def reference_width(x: np.ndarray) -> float:
     """Local quadratic at local linear's Cp bandwidth, by the tube formula, with dense matrices."""
-    counts, ones = np.histogram(x, 256, (0, 1))[0], np.ones(256)
+    counts = np.histogram(x, 256, (0, 1))[0]
+    ones = np.ones(256)
     roots = np.sqrt(counts + 0.25)
     linear = ru.estimate_counts(counts, range(257), smoother="local-polynomial")
     hat = dense.local_hat(ones, linear.smoother.bandwidth, 2, "gaussian", False)
@@ -40,77 +46,93 @@ def reference_width(x: np.ndarray) -> float:
     )
 
 
-def poisson_case(case: tuple[str, int]) -> tuple[np.ndarray, np.ndarray]:
+def width_and_roughness(fit: ru.Fit) -> tuple[float, float]:
+    """The band's mean width, and how much its upper edge bends beside how much the curve does."""
+    band = fit.band(at=POINTS)
+    edge, curve = (np.abs(np.diff(v, 2)).sum() for v in (band.upper, fit.pdf(POINTS)))
+    return np.mean(band.upper - band.lower), edge / max(curve, 1e-9)
+
+
+def poisson_case(case: tuple[str, int]) -> np.ndarray:
+    """Coverage, width over the reference's, and roughness; with a column a smoother."""
     name, n = case
-    density, rng = (HELD_OUT | TUNING)[name], np.random.default_rng([n, *name.encode()])
-    held, widths = np.zeros(len(SMOOTHERS)), []
+    density = (HELD_OUT | TUNING)[name]
+    rng = np.random.default_rng([n, *name.encode()])
+    held, widths, roughness = [], [], []
     for repeat in range(REPEATS):
         x = density.sample(n, rng)
-        bands = [ru.estimate(x, (0, 1), smoother=smoother).band() for smoother in SMOOTHERS]
-        held += [holds(band, density.pdf(band.x)) for band in bands]
+        fits = [ru.estimate(x, (0, 1), smoother=smoother) for smoother in SMOOTHERS]
+        held.append([holds(fit.band(), density.pdf(fit.centers)) for fit in fits])
         if repeat < 10:
-            widths.append(
-                np.array([np.mean(b.upper - b.lower) for b in bands]) / reference_width(x)
-            )
-    return held / REPEATS, np.mean(widths, axis=0)
+            width, rough = np.transpose([width_and_roughness(fit) for fit in fits])
+            widths.append(width / reference_width(x))
+            roughness.append(rough)
+    return np.array([np.mean(held, axis=0), np.mean(widths, axis=0), np.median(roughness, axis=0)])
 
 
-def days_case(case: tuple[str, int]) -> np.ndarray:
-    """Weekdays of different volume, and days that wander in volume and shape, read from a table."""
-    name, days = case
-    rng, t = np.random.default_rng([days, *name.encode()]), (np.arange(96) + 0.5) / 96
+def wandering_days(average: np.ndarray, days: int, rng: np.random.Generator):
+    """Weekdays of different volume, on days that wander in volume and shape; and their mean."""
+    t = (np.arange(len(average)) + 0.5) / len(average)
     waves = np.array(
         [wave(2 * np.pi * k * t) / k for k in range(1, 7) for wave in (np.sin, np.cos)]
     )
     volume = np.resize([1.2, 1.05, 1, 1, 0.95, 0.6, 0.5], (days, 1))
-    average = 15 * HELD_OUT[name].pdf(t)
-    starts = pd.date_range("2026-03-02", periods=96 * days, freq="15min")
-    held = np.zeros((2, len(SMOOTHERS)))
+    wander = rng.gamma(60, 1 / 60, (days, 1)) * (1 + 0.1 * rng.normal(size=(days, 12)) @ waves)
+    return rng.poisson(average * volume * wander.clip(0)), average * volume.mean()
+
+
+def days_case(case: tuple[str, int, int]) -> np.ndarray:
+    """Coverage of the density and of the rate, and the rate band's width over Bonferroni's."""
+    name, days, bins = case
+    rng = np.random.default_rng([days, *name.encode()])
+    average = 1440 / bins * HELD_OUT[name].pdf((np.arange(bins) + 0.5) / bins)
+    starts = pd.date_range("2026-03-02", periods=bins * days, freq=f"{1440 // bins}min")
+    results = []
     for _ in range(REPEATS):
-        wander = rng.gamma(60, 1 / 60, (days, 1)) * (1 + 0.1 * rng.normal(size=(days, 12)) @ waves)
-        counts = rng.poisson(average * volume * wander.clip(0)).ravel()
-        arrivals = ru.read_arrivals(pd.DataFrame({"start": starts, "calls": counts}))
-        for column, smoother in enumerate(SMOOTHERS):
-            fit = arrivals.estimate(96, smoother)
-            held[0, column] += holds(fit.band(), 4 * average / average.sum())
-            held[1, column] += holds(fit.band(scale="rate"), 4 * average * volume.mean())
-    return held / REPEATS
+        counts, mean = wandering_days(average, days, rng)
+        arrivals = ru.read_arrivals(pd.DataFrame({"start": starts, "calls": counts.ravel()}))
+        fit = arrivals.estimate(bins)
+        rate = fit.band(scale="rate").times(24 / bins)
+        bonferroni = 2 * student.isf(0.025 / bins, days - 1) * counts.std(0, ddof=1) / days**0.5
+        results.append(
+            [
+                holds(fit.band().times(24 / bins), mean / mean.sum()),
+                holds(rate, mean),
+                np.mean(rate.upper - rate.lower) / bonferroni.mean(),
+            ]
+        )
+    return np.mean(results, axis=0)
 
 
-def print_spiky_shapes() -> None:
-    cases = list(product(SPIKY_TUNING_SHAPES, (5000, 50_000)))
-    with ProcessPoolExecutor() as pool:
-        rows = [
-            [*c, held[0]] for c, (held, _) in zip(cases, pool.map(poisson_case, cases), strict=True)
-        ]
-    print_table(["tuning shape", "n", "auto"], rows)
+def print_poisson(run=map) -> None:
+    table = np.reshape(list(run(poisson_case, product(SHAPES, SIZES))), (len(SHAPES), 3, 3, -1))
+    rows = []
+    for (column, smoother), (row, n) in product(enumerate(SMOOTHERS), enumerate(SIZES)):
+        held, widths, roughness = table[:, row, :, column].T
+        short = [f"{name} {h:.2f}" for name, h in zip(SHAPES, held, strict=True) if h < 0.85]
+        rows.append(
+            [smoother, n, held.mean(), widths.mean(), np.median(roughness), "; ".join(short)]
+        )
+    print_table(["smoother", "n", "holds", "width", "roughness", "below 0.85"], rows)
+
+
+def print_days(run=map) -> None:
+    cases = list(product(DAY_COUNTS, (96, 24)))
+    results = list(run(days_case, [(name, *case) for name in DAY_SHAPES for case in cases]))
+    means = np.reshape(results, (len(DAY_SHAPES), len(cases), -1)).mean(axis=0)
+    rows = [[*case, *mean] for case, mean in zip(cases, means, strict=True)]
+    print_table(["days", "bins", "density", "rate", "width over Bonferroni's"], rows)
+
+
+def print_spiky_shapes(run=map) -> None:
+    cases = list(product(SPIKY_TUNING_SHAPES, SIZES[1:]))
+    results = run(poisson_case, cases)
+    rows = [[*case, *result[0]] for case, result in zip(cases, results, strict=True)]
+    print_table(["tuning shape", "n", *SMOOTHERS], rows)
 
 
 def main() -> None:
-    cases, day_counts = list(product(SHAPES, (5000, 50_000))), (5, 14, 28, 91)
     with ProcessPoolExecutor() as pool:
-        held, widths = map(np.array, zip(*pool.map(poisson_case, cases), strict=True))
-        by_days = np.array(list(pool.map(days_case, product(DAY_SHAPES, day_counts))))
-    worst = ["{}, n = {:,}".format(*cases[index]) for index in held.argmin(axis=0)]
-    rows = zip(
-        SMOOTHERS, held.mean(axis=0), held.min(axis=0), worst, widths.mean(axis=0), strict=True
-    )
-    print_table(
-        ["Poisson data", "mean", "least", "on", "width over the reference's"], map(list, rows)
-    )
-    short = [
-        f"{name}, n = {n:,}: {h:.2f}"
-        for (name, n), h in zip(cases, held[:, 0], strict=True)
-        if h < 0.85
-    ]
-    print(f"\nBelow 0.85 with auto: {'; '.join(short) or 'none'}\n")
-    by_days = by_days.reshape(len(DAY_SHAPES), len(day_counts), 2, -1).mean(axis=0)
-    rows = (
-        [name, *(f"{a:.2f} / {b:.2f}" for a, b in by_days[..., i])]
-        for i, name in enumerate(SMOOTHERS)
-    )
-    print_table(
-        ["days that differ: density / rate", *(f"{days} days" for days in day_counts)], rows
-    )
-    print()
-    print_spiky_shapes()
+        for print_part in (print_poisson, print_days, print_spiky_shapes):
+            print_part(pool.map)
+            print()

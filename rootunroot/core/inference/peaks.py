@@ -1,90 +1,186 @@
-"""Peaks that the data supports: the slope's simultaneous band goes from above zero to below."""
+"""The curve's peaks, and which of them the data supports.
+
+Every peak is a top of the drawn curve. It is supported where a simultaneous band for the slope
+goes from above zero to below it (Chaudhuri and Marron, 1999), or where the band for the curve
+leaves it no way but to rise and fall. Any other top that stands out plainly is possible.
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from rootunroot.core.arrays import Floats
+from rootunroot.core.arrays import Floats, Ints, Mask, runs
 from rootunroot.core.density.scatter import Scatter
-from rootunroot.core.numerics.kernels import KERNELS
-from rootunroot.core.numerics.local import GridPolynomial
 
-from .bands import floored_noise, simultaneous_half_width
+from .slopes import peak_spans
 
-# The bandwidth that suits the curve suits only its sharpest peaks, so wider ones look too.
-_WIDENINGS = (1.0, 2.5, 6.0)
+# A plain top stands above its higher dip by this share of the highest top, which the eye sees,
+_LEAST_SHARE_OF_HIGHEST = 0.05
+# and by this share of the band's width there, which is about two standard errors.
+_LEAST_SHARE_OF_BAND = 0.3
+_ROUNDING = 1e-9  # Relative differences below this are not in the data.
 
 
 @dataclass(frozen=True)
 class Peak:
-    x: float
-    """Where the fitted curve is highest between `lower` and `upper`."""
-    lower: float
-    upper: float
-    """Round a circle, the interval passes the join where `upper` is below `lower`."""
+    """A top of the fitted curve. Places are in the data's own type: numbers or times.
+
+    Attributes:
+        x: Where the curve is highest between `lower` and `upper`.
+        lower: The start of an interval for the true peak's place. For a possible peak it is
+            where the curve is halfway up from the dip beside it.
+        upper: The interval's end. Round a circle, it is below `lower` if the join lies between.
+        supported: True if noise cannot explain the peak. False if it is plain but only possible.
+    """
+
+    x: Any
+    lower: Any
+    upper: Any
+    supported: bool = True
 
 
-def peak_spans(scatter: Scatter, level: float) -> list[tuple[int, int]]:
-    """The first and last bin of each peak's interval: the narrowest that any bandwidth gives."""
-    size, found = len(scatter), []
-    bandwidths = {
-        min(factor * max(scatter.linear_bandwidth, 0.7), size / 8) for factor in _WIDENINGS
-    }
-    for bandwidth in bandwidths:
-        signs = _slope_signs(scatter, bandwidth, 1 - (1 - level) / len(bandwidths))
-        margin = round(bandwidth / 2)  # Smoothing can move a lopsided peak by about this much.
-        found += [(a - margin, b + margin) for a, b in _rises_then_falls(signs, scatter.periodic)]
-    spans: list[tuple[int, int]] = []
-    for span in sorted(found, key=lambda span: (span[1] - span[0], span)):
-        if not any(_overlap(span, known, size if scatter.periodic else 0) for known in spans):
-            spans.append(span)
-    return spans
+def find_peaks(
+    scatter: Scatter, grid: Floats, heights: Floats, band: tuple[Floats, Floats], level: float
+) -> list[Peak]:
+    """Supported and possible peaks, in order. `heights` and `band` are on the `grid`."""
+    parts = (len(grid) - 1) // len(scatter)
+    in_observed_bin = np.repeat(scatter.observed, parts)
+    if scatter.periodic:
+        # Cut the circle at a gap or its lowest point, which no peak spans, and end there again.
+        cut = int(np.argmin(np.where(in_observed_bin, heights[:-1], -1)))
+        order = (cut + np.arange(len(grid))) % (len(grid) - 1)
+        seen = in_observed_bin[order]
+    else:
+        cut = 0
+        order = np.arange(len(grid))
+        seen = np.append(in_observed_bin, in_observed_bin[-1])
+
+    spans = parts * np.reshape(scatter.remember(peak_spans, level), (-1, 2)) + [0, parts] - cut
+    if scatter.periodic:
+        spans -= (spans.sum(axis=1, keepdims=True) // 2) // (len(grid) - 1) * (len(grid) - 1)
+    # Hills run on across a gap, but a top on its brink is an end, as at the support's.
+    beside_gap = ~(np.roll(seen, 1) & np.roll(seen, -1))[seen]
+    order = order[seen]
+    spans = np.searchsorted(np.flatnonzero(seen), spans).clip(max=len(order) - 1)
+    hills = _Hills(heights[order], band[0][order], band[1][order])
+    peaks = [
+        Peak(*grid[order[[top, start, stop]]].tolist(), supported)
+        for top, start, stop, supported in hills.peaks(spans)
+        if not beside_gap[top]
+    ]
+    return sorted(peaks, key=lambda peak: peak.x)
 
 
-def supported_peaks(scatter: Scatter, grid: Floats, heights: Floats, level: float) -> list[Peak]:
-    size, axis, spans = len(scatter), scatter.data.axis, scatter.remember(peak_spans, level)
-    parts = (len(grid) - 1) // size
-    peaks = []
-    for start, stop in spans:
-        places = np.arange(start * parts, (stop + 1) * parts + 1)
-        places = places % (len(grid) - 1) if axis.periodic else np.clip(places, 0, len(grid) - 1)
-        top = places[np.argmax(heights[places])]
-        peaks.append(Peak(float(grid[top]), float(grid[places[0]]), float(grid[places[-1]])))
-    # Two intervals can share their highest point. The narrower comes first, and is kept.
-    return sorted({peak.x: peak for peak in reversed(peaks)}.values(), key=lambda peak: peak.x)
+class _Hills:
+    """A curve's tops. A top's hill runs to the lowest point before higher ground on each side."""
 
+    def __init__(self, heights: Floats, lower: Floats, upper: Floats) -> None:
+        self._heights = heights
+        self._lower = lower
+        self._upper = upper
+        steps = np.diff(heights)
+        moving = np.flatnonzero(np.abs(steps) > _ROUNDING * heights.max())
+        turns = np.flatnonzero((steps[moving[:-1]] > 0) & (steps[moving[1:]] < 0))
+        self._tops: Ints = (moving[turns] + 1 + moving[turns + 1]) // 2  # a plateau's middle
+        self._feet = np.column_stack([self._feet_towards(-1), self._feet_towards(1)])
+        self._rises = heights[self._tops] - heights[self._feet].max(axis=1)
 
-def _slope_signs(scatter: Scatter, bandwidth: float, level: float) -> Floats:
-    """1 where the root of the density surely rises, -1 where it surely falls, else 0."""
-    axis = scatter.data.axis
-    stretch = np.sqrt(axis.jacobian(axis.centers(len(scatter))))
-    slope = GridPolynomial(
-        scatter.weights, bandwidth, 1, KERNELS["gaussian"], axis.periodic, derivative=1
-    )
-    noise = floored_noise(scatter, np.full(len(scatter), 0.4 / bandwidth)) * stretch**2
-    errors = scatter.day_errors(with_volume=False)
-    half_width = simultaneous_half_width(
-        scatter, slope, noise, None if errors is None else errors * stretch, level
-    )
-    slopes = slope.apply(scatter.roots * stretch)
-    return np.sign(slopes) * (np.abs(slopes) > half_width + 1e-9)
+    def _feet_towards(self, side: int) -> Ints:
+        """Each top's foot on one side, in one pass with a stack of the tops not yet passed."""
+        heights = self._heights[::-side]
+        last = len(heights) - 1
+        tops = self._tops if side < 0 else last - self._tops[::-1]
+        feet: list[int] = []
+        unpassed: list[tuple[float, int]] = []
+        for before, top in zip([0, *tops], tops, strict=False):
+            foot = before + int(np.argmin(heights[before:top]))
+            # Of two equal tops the earlier counts as the higher.
+            height = heights[top] * (1 + side * _ROUNDING)
+            while unpassed and unpassed[-1][0] < height:
+                foot = min(foot, unpassed.pop()[1], key=lambda place: heights[place])
+            unpassed.append((heights[top], foot))
+            feet.append(foot)
+        places = np.array(feet, dtype=np.int64)
+        return places if side < 0 else last - places[::-1]
 
+    def peaks(self, spans: Ints) -> list[tuple[int, int, int, bool]]:
+        """Each peak's top, first and last point, and whether it is supported."""
+        tops = self._tops
+        least_rise = np.maximum(
+            _LEAST_SHARE_OF_HIGHEST * self._heights.max(),
+            _LEAST_SHARE_OF_BAND * (self._upper - self._lower)[tops],
+        )
+        is_plain = self._rises >= least_rise
+        by_slope = self._claimed(spans, is_plain)
+        found = []
+        for number, top in enumerate(tops.tolist()):
+            intervals = [span for span in (by_slope.get(number), self._by_band(number)) if span]
+            if intervals:
+                start, stop = min(intervals, key=lambda span: span[1] - span[0])
+                found.append((top, start, stop, True))
+            elif is_plain[number]:
+                found.append((top, *self._upper_half(number), False))
+        return found
 
-def _rises_then_falls(signs: Floats, periodic: bool) -> list[tuple[int, int]]:
-    sure = np.flatnonzero(signs)
-    following = np.append(sure[1:], sure[:1] + len(signs))
-    turns = (
-        (signs[sure] > 0)
-        & (signs[following % len(signs)] < 0)
-        & (periodic | (following < len(signs)))
-    )
-    return list(zip(sure[turns].tolist(), following[turns].tolist(), strict=True))
+    def _claimed(self, spans: Ints, is_plain: Mask) -> dict[int, tuple[int, int]]:
+        """The top that each span, narrowest first, speaks for; the span is stretched to hold it.
 
+        It is the highest top in the span, or the one that the curve climbs to from there. A mere
+        ripple on the side of a higher top that has no span of its own passes the span on to that.
+        """
+        own = {}
+        for start, stop in spans.tolist():
+            number = self._climbed(start + int(np.argmax(self._heights[start : stop + 1])))
+            if number is not None and number not in own:
+                own[number] = (start, stop)
+        claimed: dict[int, tuple[int, int]] = {}
+        for number, (start, stop) in own.items():
+            while not is_plain[number]:
+                parent = self._parent(number)
+                if parent is None or parent in own or parent in claimed:
+                    break
+                number = parent
+            top = int(self._tops[number])
+            claimed[number] = (min(start, top - 1), max(stop, top + 1))
+        return claimed
 
-def _overlap(first: tuple[int, int], second: tuple[int, int], period: int) -> bool:
-    """Whether either span holds the other's middle."""
-    return any(
-        outer[0] <= sum(inner) / 2 + shift <= outer[1]
-        for outer, inner in ((first, second), (second, first))
-        for shift in (-period, 0, period)
-    )
+    def _climbed(self, place: int) -> int | None:
+        """The top uphill of `place`, or None if the curve climbs to an end."""
+        after = int(np.searchsorted(self._tops, place))
+        for number in (after, after - 1):
+            if 0 <= number < len(self._tops):
+                first, last = sorted((place, int(self._tops[number])))
+                way = self._heights[first : last + 1]
+                if way.min() >= self._heights[place] - _ROUNDING * way.max():
+                    return number
+        return None
+
+    def _parent(self, number: int) -> int | None:
+        """The nearest higher top beyond this one's shallower dip."""
+        foot = self._feet[number, np.argmax(self._heights[self._feet[number]])]
+        top = self._tops[number]
+        is_higher = self._heights[self._tops] > self._heights[top]
+        if foot > top:
+            beyond = np.flatnonzero(is_higher & (self._tops > foot))
+        else:
+            beyond = np.flatnonzero(is_higher & (self._tops < foot))[::-1]
+        return int(beyond[0]) if len(beyond) else None
+
+    def _by_band(self, number: int) -> tuple[int, int] | None:
+        """The nearest points on the hill that are surely lower than its top, if both sides have."""
+        top = self._tops[number]
+        start, stop = self._feet[number]
+        lower = start + np.flatnonzero(self._upper[start : stop + 1] < self._lower[top])
+        if not (len(lower) and lower[0] < top < lower[-1]):
+            return None
+        after = np.searchsorted(lower, top)
+        return int(lower[after - 1]), int(lower[after])
+
+    def _upper_half(self, number: int) -> tuple[int, int]:
+        top = self._tops[number]
+        start, stop = self._feet[number]
+        is_high = self._heights[start : stop + 1] > self._heights[top] - self._rises[number] / 2
+        stretches = start + runs(is_high)
+        first, beyond = stretches[np.searchsorted(stretches[:, 1], top, side="right")]
+        return int(first - 1), int(beyond)

@@ -1,0 +1,55 @@
+"""A band on the root scale, unrooted into the data's units."""
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.curve import Curve, Grid
+from rootunroot.core.density.roots import unroot_exact
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.smoothers.base import Smoothed
+
+from .bands import least_upper_counts, pointwise_half_width
+from .truth import RootBand, truth_band
+
+
+def band_edges(
+    scatter: Scatter,
+    smoothed: Smoothed,
+    grid: Grid,
+    curve: Curve,
+    level: float,
+    kind: str,
+    scale: str,
+) -> tuple[Floats, Floats]:
+    """The lower and upper edge at the grid's points. They hold the drawn curve."""
+    with_volume = scale == "rate"
+    per_count = 1 / (scatter.mean_exposure if with_volume else scatter.total)
+    if kind == "pointwise":
+        half_width = pointwise_half_width(scatter, smoothed.hat, level, with_volume)
+        least = least_upper_counts(scatter, smoothed.hat.leverage, level)
+        band = RootBand.round(smoothed.fitted, half_width, half_width, least)
+        lower, upper = (
+            curve.unrooted(edge) * curve.factors[scale] for edge in (band.lower, band.upper)
+        )
+    else:
+        band = truth_band(scatter, smoothed, level, with_volume)
+        factor = per_count * _rescaling(scatter, band.middle, with_volume)
+        lower, upper = (
+            grid.per_unit(unroot_exact(grid.interpolate(edge))) * factor
+            for edge in (band.lower, band.upper)
+        )
+    least = np.repeat(band.least_upper, grid.parts)
+    upper = np.maximum(upper, grid.per_unit(np.append(least, least[-1])) * per_count)
+    drawn = curve.heights * curve.factors[scale]
+    return np.minimum(lower, drawn), np.maximum(upper, drawn)
+
+
+def _rescaling(scatter: Scatter, middle: Floats, with_volume: bool) -> float:
+    """What makes the middle account for every arrival, or sum to 1.
+
+    It is summed over bins. An area under the joined-up curve would shift every bin's interval
+    where neighbours differ greatly, as a timeline's weekdays and weekends do.
+    """
+    weights = scatter.weights if with_volume else scatter.observed
+    expected = float(unroot_exact(middle) @ weights)
+    return scatter.total / expected if expected > 0 else 1.0
