@@ -30,6 +30,7 @@ def spelled(pattern, time):
     return time.strftime(pattern)
 
 
+@pytest.mark.slow
 @given(
     date=st.sampled_from(DATES),
     clock=st.sampled_from(CLOCKS),

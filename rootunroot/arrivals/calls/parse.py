@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from rootunroot.arrivals import sql
+from rootunroot.arrivals.columns.clocks import clock_notes
 from rootunroot.arrivals.columns.column import sample_columns
+from rootunroot.arrivals.columns.zones import chosen_zone
 from rootunroot.arrivals.files.cells import MISSING
 from rootunroot.arrivals.files.table import Table, listed
 from rootunroot.arrivals.files.wide import COUNT, as_long
@@ -83,7 +85,7 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
         count=survey.count.name if survey.count else None,
         id=identity.name if identity else None,
         date_order=_ORDER_NAMES[survey.order] if is_ordered else None,
-        timezone=reading.timezone,
+        timezone=chosen_zone(reading.timezone),
         in_two_files=survey.in_two_files,
         skipped=skipped,
         examples=examples,
@@ -151,9 +153,4 @@ def _clock_notes(survey: Survey) -> list[str]:
     notes = ["Each time is the end of its interval, so it is moved to the start."] * bool(
         survey.shift
     )
-    offsets, zone = survey.time.columns[-1].offsets(survey.order), survey.reading.timezone
-    if zone:
-        return [*notes, f"Stamps are {'converted to' if offsets else 'taken to be in'} {zone}."]
-    if offsets == {0}:
-        notes.append("The stamps are marked as UTC, and the clock is shown as written.")
-    return notes
+    return notes + clock_notes(survey.time.columns[-1], survey.order, survey.reading.timezone)

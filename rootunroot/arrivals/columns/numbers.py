@@ -7,27 +7,46 @@ from collections.abc import Iterable
 from rootunroot.arrivals.sql import literal
 from rootunroot.errors import Question
 
+_SIGN = r"[-+\u2212]"
+_CURRENCY = "[$€£¥₹]"
+_DIGITS = (
+    r"(?:\d{1,3}(?:([ .,'\u2019\u00a0\u202f])\d{3})(?:\1\d{3})*(?:[.,]\d+)?"
+    r"|\d\d?(?:,\d\d){1,2},\d{3}(?:\.\d+)?|\d+[.,]?\d*|[.,]\d+)"  # India writes 12,34,567.
+)
 _NUMBER = re.compile(
-    r"(?:[-+\u2212]?[$€£¥]? ?|[$€£¥] ?[-+\u2212])"
-    r"(?:\d{1,3}(?:([ .,'\u2019\u00a0\u202f])\d{3})(?:\1\d{3})*(?:[.,]\d+)?|\d+[.,]?\d*|[.,]\d+)"
+    rf"(?:{_SIGN}?{_CURRENCY}?[ \u00a0]?|{_CURRENCY} ?{_SIGN}){_DIGITS}"
     r"(?:[eE][-+]?\d+)?[ \u00a0\u202f]?[%€]?"
 )
-_DRESS = " \t\u00a0\u202f'\u2019$€£¥%"
+_ACCOUNTS_NEGATIVE = r"^[$€£¥ ]*\(([^-+()]+)\)[ €%]*$|^([^-+()]*[.,][^-+()]*)-$"
+"""Accounts write a loss as (12.3) or 12.3-. Python and DuckDB both read it."""
+_DRESS = " \t\u00a0\u202f'\u2019$€£¥₹%"
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
+# Of decimals that drop their last zeros, one in ten is shorter and one in a thousand is whole.
+_BARE_SHARE = 0.05
+_FEWEST_TO_JUDGE = 10
+_FEWEST_FOR_ONE_BARE = 60  # The chance that none of these would be shorter is 0.9^60, or 0.2%.
 
 
 def is_number_text(text: str) -> bool:
-    return _NUMBER.fullmatch(text) is not None
+    """Whether `text` is a number in any country's spelling."""
+    return _NUMBER.fullmatch(_signed(text)) is not None
+
+
+def _signed(text: str) -> str:
+    if text.endswith("-") or ")" in text:
+        return re.sub(_ACCOUNTS_NEGATIVE, r"-\1\2", text)
+    return text
 
 
 def decimal_mark(name: str, values: Iterable[str]) -> str:
     """The column's decimal mark. One value that is not like 1,234 or 1.234 settles it."""
     votes = {".": 0, ",": 0}
-    doubtful, bare = [], 0
+    doubtful = []
+    bare = 0
     for value in filter(is_number_text, values):
         marks = re.findall(r"[.,]", value)
         if not marks:
-            bare += 1
+            bare += value != "0"  # Zero is often written bare among decimals.
         elif _EITHER.fullmatch(value):
             doubtful.append(value)
         elif marks.count(marks[-1]) == 1:
@@ -37,9 +56,9 @@ def decimal_mark(name: str, values: Iterable[str]) -> str:
     if any(votes.values()) or not doubtful:
         return max(votes, key=votes.__getitem__)
     # Marks that come with three digits, beside many numbers with none, group thousands.
-    grouped = bare > 0.05 * len(doubtful)
+    grouped = bare > _BARE_SHARE * len(doubtful) or (bare and len(doubtful) >= _FEWEST_FOR_ONE_BARE)
     if "," not in doubtful[0]:
-        return "," if grouped and len(doubtful) >= 10 else "."
+        return "," if grouped and len(doubtful) >= _FEWEST_TO_JUDGE else "."
     if grouped:
         return "."
     raise Question(
@@ -54,18 +73,31 @@ def parse_numbers(values: Iterable[str], decimal: str) -> list[float]:
         {decimal: ".", "\u2212": "-", **dict.fromkeys(_DRESS + ".,".replace(decimal, ""))}
     )
     return [
-        float(value.translate(plain)) if is_number_text(value) else math.nan for value in values
+        _float(_signed(value).translate(plain)) if is_number_text(value) else math.nan
+        for value in values
     ]
+
+
+def _float(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:  # Its marks are not the column's.
+        return math.nan
 
 
 def number_sql(text: str, decimal: str) -> str:
     """The finite number in `text`, or NULL."""
-    cleaned = f"translate({text}, {literal(_DRESS)}, '')"
-    cleaned = f"replace({cleaned}, '\u2212', '-')"
+    signed = f"regexp_replace(trim({text}), '{_ACCOUNTS_NEGATIVE}', '-\\1\\2')"
+    cleaned = f"replace(translate({signed}, {literal(_DRESS)}, ''), '\u2212', '-')"
+    # Most cells are plain, and the first cast spares them the cleaning.
     if decimal == ",":
-        number = f"try_cast(replace(replace({cleaned}, '.', ''), ',', '.') AS DOUBLE)"
+        plain, dressed = (
+            f"replace(replace({cell}, '.', ''), ',', '.')" for cell in (text, cleaned)
+        )
     else:
+        plain = text
         # A comma that does not group thousands leaves the value unread rather than multiplied.
-        ungrouped = f"regexp_replace({cleaned}, ',(\\d\\d\\d)', '\\1', 'g')"
-        number = f"coalesce(try_cast({text} AS DOUBLE), try_cast({ungrouped} AS DOUBLE))"
+        lakhs = f"regexp_replace({cleaned}, '^(-?\\d\\d?)(?:,(\\d\\d))?,(\\d\\d),', '\\1\\2\\3,')"
+        dressed = f"regexp_replace({lakhs}, ',(\\d\\d\\d)', '\\1', 'g')"
+    number = f"coalesce(try_cast({plain} AS DOUBLE), try_cast({dressed} AS DOUBLE))"
     return f"(CASE WHEN isfinite({number}) THEN {number} END)"

@@ -21,6 +21,13 @@ _NAMES = {
     "minute": r"(.*[ _])?(minutes?|min|mm|minuto|minuut)",
 }
 _INTERVALS_A_DAY = (24, 48, 72, 96, 120, 144, 240, 288, 480, 720, 1440)
+_LATEST_COMPACT_CLOCK = 240_000
+_NEARLY_ALL = 0.99
+# Distinct values that show 830 to be a clock, with a name that agrees and without.
+_FEWEST_NAMED_CLOCKS, _FEWEST_UNNAMED_CLOCKS = 4, 40
+_EARLIEST_BUSY_HOUR = 3  # A quarter of any day's times are later. Small amounts are not.
+_MOSTLY_IN_STEP = 0.9  # of an index's rows follow the one before. The rest start a day.
+_MOST_UNEVEN = 1.5  # An index's commonest value has at most this many times the rarest's rows.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,29 +41,43 @@ class Assembled(Column):
 
     @property
     def role(self) -> Role:
+        """A date or a clock."""
         return self.holds
 
     @property
     def parts(self) -> tuple[Column, ...]:
+        """Its first part, and the others."""
         return (self, *self.others)
 
     def spellings(self, order: str) -> list[Spelling]:
+        """None, since it is computed."""
         return []
 
-    def time_sql(self, order: str, needs_clock: bool = False, in_utc: bool | None = None) -> str:
+    def time_sql(
+        self,
+        order: str,
+        needs_clock: bool = False,
+        in_utc: bool | None = None,
+        zone: str | None = None,
+    ) -> str:
+        """Its expression. It has no offset, so in UTC it is NULL."""
         return "NULL::BIGINT" if in_utc else self.expression
 
-    def offsets(self, order: str) -> set[int]:
+    def offsets(self, order: str, zone: str | None = None) -> set[int]:
+        """None: numbers carry no offset."""
         return set()
 
     def names_interval_ends(self, order: str) -> bool:
+        """Never: an hour or an index that counts from 1 is already moved to its start."""
         return False
 
     def times(self, order: str) -> Floats:
+        """The sample as microseconds, in any order of day and month."""
         assert self.micros is not None
         return self.micros
 
     def with_more(self, cells: Sequence[str | None]) -> Column:
+        """Itself, since it has no spellings to learn."""
         return self
 
 
@@ -74,6 +95,7 @@ def _whole(column: Column) -> str:
 
 
 def date_from_parts(columns: Sequence[Column]) -> Column | None:
+    """The date, where the year, the month and the day each have a column."""
     year, month, day = (
         _named(*part)
         for part in (
@@ -98,7 +120,9 @@ def clock_from_numbers(
     hour = _named("hour", candidates, 0, 24)
     for column in sorted(candidates, key=lambda column: column is not hour):
         known = column.numbers[np.isfinite(column.numbers)]
-        if column.role != "number" or not len(known) or known.min() < 0 or known.max() > 240_000:
+        if column.role != "number" or not len(known) or known.min() < 0:
+            continue
+        if known.max() > _LATEST_COMPACT_CLOCK:
             continue
         is_named = is_chosen or column is hour or bool(TIME_NAME.search(column.name))
         if (known % 1).any():
@@ -122,10 +146,8 @@ def _clock(column: Column, seconds: str, sample: Floats) -> Assembled:
 
 
 def _with_minutes(hour: Assembled, minute: Column) -> Assembled:
-    expression, micros = (
-        f"({hour.expression} + {_whole(minute)} * {MINUTE})",
-        hour.times("") + minute.numbers * MINUTE,
-    )
+    expression = f"({hour.expression} + {_whole(minute)} * {MINUTE})"
+    micros = hour.times("") + minute.numbers * MINUTE
     return Assembled(hour.index, hour.name, hour.sample, "clock", expression, micros, (minute,))
 
 
@@ -133,20 +155,22 @@ def _compact_clock(column: Column, known: Floats, is_named: bool) -> Assembled |
     """830 or 83015. Other numbers of that size would often end in 60 to 99."""
     per_hour = 10_000 if known.max() > 2400 else 100
     fits = (known % 100 < 60) & (known % per_hour // (per_hour // 100) < 60)
-    enough = len(np.unique(known)) >= (4 if is_named else 40)
-    if not (enough and fits.mean() > 0.99 and np.quantile(known, 0.75) >= 3 * per_hour):
+    enough = len(np.unique(known)) >= (_FEWEST_NAMED_CLOCKS if is_named else _FEWEST_UNNAMED_CLOCKS)
+    is_late_enough = np.quantile(known, 0.75) >= _EARLIEST_BUSY_HOUR * per_hour
+    if not (enough and fits.mean() > _NEARLY_ALL and is_late_enough):
         return None
-    value, scale = f"{_whole(column)} * {10_000 // per_hour}", column.numbers * (10_000 // per_hour)
+    value = f"{_whole(column)} * {10_000 // per_hour}"
+    scale = column.numbers * (10_000 // per_hour)
     seconds = f"({value} // 10000 * 3600 + {value} // 100 % 100 * 60 + {value} % 100)"
-    valid = f"CASE WHEN {value} BETWEEN 0 AND 240000 THEN {seconds} END"
+    valid = f"CASE WHEN {value} BETWEEN 0 AND {_LATEST_COMPACT_CLOCK} THEN {seconds} END"
     return _clock(column, valid, scale // 10_000 * 3600 + scale // 100 % 100 * 60 + scale % 100)
 
 
 def _counted_clock(column: Column, known: Floats, rows: str, is_hour: bool) -> Assembled | None:
     """An hour, or an index that runs through the day's intervals from 0 or from 1."""
-    if known.max() > 1440 or not (
+    if known.max() > _INTERVALS_A_DAY[-1] or not (
         is_hour
-        or np.mean(np.abs(np.diff(known)) == 1) > 0.9
+        or np.mean(np.abs(np.diff(known)) == 1) > _MOSTLY_IN_STEP
         or np.ptp(known) <= 24 <= len(known) / 2
     ):
         return None
@@ -159,7 +183,7 @@ def _counted_clock(column: Column, known: Floats, rows: str, is_hour: bool) -> A
     if (
         low in (0, 1)
         and count in _INTERVALS_A_DAY
-        and (is_hour or spread <= 1.5)
+        and (is_hour or spread <= _MOST_UNEVEN)
         and count < len(known)
     ):
         return _clock(

@@ -9,10 +9,15 @@ from .spellings import MINUTE, RANGE_END, range_start
 _CLOCK = re.compile(r"(?<![\d/.-])(\d\d?)(?:[:.h](\d\d))?(?::\d\d)? *([ap]m)?(?: ?h| ?uhr)?$", re.I)
 
 _START = r"(?i)\d\d?(?::\d\d)? *(?:-|to) *(\d\d?(?::\d\d)? *[ap]m *)$"
+_HALF_A_DAY = 720  # Minutes. The start may not say which half it is in.
+_LONGEST_MINUTES = 240
+_MOST_CELLS = 0.8  # The others are totals and the like.
 
 
 @dataclass(frozen=True)
 class Ranges:
+    """How a column writes its intervals, which are `minutes` long."""
+
     minutes: int
     has_bare_hours: bool
     reads_the_end: bool
@@ -28,25 +33,30 @@ class Ranges:
             and (start := _CLOCK.search(range_start(value)))
             and (end := _CLOCK.search(tail[1]))
         ]
-        lengths = [(_minutes(end) - _minutes(start)) % 720 for start, end in pairs]
+        lengths = [(_minutes(end) - _minutes(start)) % _HALF_A_DAY for start, end in pairs]
         usual = max(set(lengths), key=lengths.count, default=0)
-        if not 0 < usual <= 240 or lengths.count(usual) < 0.8 * len(values):
+        if not 0 < usual <= _LONGEST_MINUTES or lengths.count(usual) < _MOST_CELLS * len(values):
             return None
         if len({end[0] for _, end in pairs}) < 2:
             return None
         start, end = pairs[0]
         return cls(usual, not (start[2] or end[3]), bool(end[3] and not start[3]))
 
+    @property
+    def _missing_minutes(self) -> str:
+        return ":00" if self.has_bare_hours else ""
+
     def text(self, value: str) -> str:
+        """The one end of an interval that is read."""
         if self.reads_the_end:
             return re.sub(_START, r"\1", value)
-        return range_start(value) + ":00" * self.has_bare_hours
+        return range_start(value) + self._missing_minutes
 
     def sql(self, text: str) -> tuple[str, int]:
         """SQL for what `text` gives, and the microseconds by which that lies after the start."""
         if self.reads_the_end:
             return f"regexp_replace({text}, '{_START}', '\\1')", self.minutes * MINUTE
-        return f"(regexp_replace({text}, '{RANGE_END}', '') || '{':00' * self.has_bare_hours}')", 0
+        return f"(regexp_replace({text}, '{RANGE_END}', '') || '{self._missing_minutes}')", 0
 
 
 def _minutes(clock: re.Match[str]) -> int:

@@ -36,32 +36,11 @@ _WEEKDAY_START = re.compile(
     "mo|di|mi|do|fr|sa|so|lu|ma|me|je|ve|ju|vi|gi|se|te|qu|wo|vr|za|zo|ti|on|to|lo|tu|we|th|su"
 )
 _FIRST_WORD = re.compile(r"^[^0-9 ]+ +")
-_FILLERS = {
-    "de",
-    "del",
-    "um",
-    "à",
-    "a",
-    "las",
-    "às",
-    "alle",
-    "om",
-    "kl",
-    "er",
-    "t",
-    "at",
-    "of",
-    "st",
-    "nd",
-    "rd",
-    "th",
-    "年",
-    "月",
-    "日",
-    "년",
-    "월",
-    "일",
-}
+_FILLER_WORDS = "de del um à a las às alle om kl er t at of st nd rd th 年 月 日 년 월 일"
+_FILLERS = set(_FILLER_WORDS.split())
+_LONGEST_STAMP = 80
+_SHORTEST_NAME = 3  # letters tell a month or a weekday.
+_MOST_MICROSECOND_DIGITS = 6
 
 _MERIDIEM = r"(?P<meridiem>\s*[ap]\.?\s?m\b\.?)"
 _ZONE = (
@@ -85,6 +64,8 @@ _DIGITS = str.maketrans("123456789", "000000000")
 
 @dataclass(frozen=True)
 class Spelling:
+    """A strptime format, and what must be done to a value before and after it is applied."""
+
     format: str
     has_date: bool
     has_clock: bool
@@ -99,14 +80,14 @@ class Spelling:
             text = f"regexp_replace(trim({text}), '{_FIRST_WORD.pattern}', '')"
         for old, new in self.replacements:
             text = f"replace({text}, {literal(old)}, {literal(new)})"
-        shift = DAY * self.ends_day - (0 if self.has_date else _CLOCK_ALONE_ORIGIN)
+        shift = (DAY if self.ends_day else 0) - (0 if self.has_date else _CLOCK_ALONE_ORIGIN)
         parsed = f"epoch_us(try_strptime({text}, {literal(self.format)}))"
         return f"({parsed} + {shift})" if shift else parsed
 
 
 @lru_cache(maxsize=4096)
 def _shape_spelling(shape: str, order: str) -> Spelling | None:
-    if len(shape) > 80 or "%" in shape or "0" not in shape:
+    if len(shape) > _LONGEST_STAMP or "%" in shape or "0" not in shape:
         return None
     clocks = [*filter(None, (pattern.search(shape) for pattern in _CLOCKS)), None]
     return next(filter(None, (_around_clock(shape, clock, order) for clock in clocks)), None)
@@ -129,7 +110,7 @@ def _around_clock(shape: str, clock: re.Match[str] | None, order: str) -> Spelli
     codes = iter([hour, "%M", "%S"])
     written = re.sub(r"\d\d?", lambda _: next(codes), parts["clock"])
     if fraction := parts.get("fraction"):
-        written += fraction[0] + ("%f" if len(fraction) <= 7 else "%n")
+        written += fraction[0] + ("%f" if len(fraction[1:]) <= _MOST_MICROSECOND_DIGITS else "%n")
     if meridiem := (parts.get("meridiem") or "").strip():
         written += parts["meridiem"].replace(meridiem, "%p")
         if len(meridiem) > 2:
@@ -170,7 +151,8 @@ def _foreign_month(word: str) -> str | None:
         for i, name in enumerate(names.split())
         if name.startswith(word)
     }
-    return _MONTHS.split()[months.pop()][:3] if len(months) == 1 and len(word) >= 3 else None
+    is_plain = len(months) == 1 and len(word) >= _SHORTEST_NAME
+    return _MONTHS.split()[months.pop()][:3] if is_plain else None
 
 
 def _spelling(value: str, order: str) -> Spelling | None:
@@ -200,7 +182,7 @@ def _date_format(shape: str, order: str) -> tuple[str, tuple[tuple[str, str], ..
                 replacements += ((token, month),)
                 tokens[index] = "%b"
                 continue
-            if name is None or len(token) < 3:
+            if name is None or len(token) < _SHORTEST_NAME:
                 return None
             if token.lower() not in _WORD_CODES:
                 replacements += ((token, token[:3]),)
@@ -255,4 +237,5 @@ RANGE_END = (
 
 
 def range_start(value: str) -> str:
+    """The value without the end of its interval, if it has one."""
     return re.sub(RANGE_END, "", value)

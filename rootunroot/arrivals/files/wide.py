@@ -12,6 +12,7 @@ from .table import Table
 COUNT = "count"
 
 _FEWEST_COLUMNS = {"clock": 4, "date": 2, "hour": 8}
+_ROWS_EXAMINED = 50
 _HOUR_RANGE = re.compile(r"[012]?\d ?- ?[012]?\d ?h?")
 _HOUR_LABEL = re.compile(r"(?:h|hr|hour|hora|heure|stunde|uur)?[ _]?(\d\d?) ?(?:h|uhr)?", re.I)
 
@@ -21,7 +22,7 @@ def as_long(table: Table) -> Table:
     kind, labels = _labelled_columns(table.columns)
     if not labels:
         return table
-    rows = sql.fetch(f"FROM {table.source} LIMIT 50")
+    rows = sql.fetch(f"FROM {table.source} LIMIT {_ROWS_EXAMINED}")
     kinds = [[kind_of(cell or "") for cell in column] for column in zip(*rows, strict=True)]
     counted = [seen for index in labels for seen in kinds[index] if seen != "empty"]
     # The other columns' numbers are totals and the like, which mean nothing for one cell.

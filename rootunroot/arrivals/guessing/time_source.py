@@ -12,6 +12,7 @@ from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import TIME_NAME, Column
 from rootunroot.arrivals.columns.parts import clock_from_numbers, date_from_parts
 from rootunroot.arrivals.columns.spellings import DAY, MINUTE
+from rootunroot.arrivals.columns.zones import chosen_zone
 from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError, Question
@@ -48,14 +49,15 @@ class TimeSource:
             return self.columns[0].number_sql(reading.decimal)
         if self.kind == "clocks":
             return _time_of_day(self._stamp(order, None))
-        if reading.timezone is None or self.is_dates:
+        zone = chosen_zone(reading.timezone)
+        if zone is None or self.is_dates:
             return self._stamp(order, None)
-        instant = f"make_timestamptz({self._stamp(order, True)})"
-        local = f"epoch_us(timezone({sql.literal(reading.timezone)}, {instant}))"
+        instant = f"make_timestamptz({self._stamp(order, True, zone)})"
+        local = f"epoch_us(timezone({sql.literal(zone)}, {instant}))"
         return f"coalesce({local}, {self._stamp(order, False)})"
 
-    def _stamp(self, order: str, in_utc: bool | None) -> str:
-        last = self.columns[-1].time_sql(order, not self.is_dates, in_utc)
+    def _stamp(self, order: str, in_utc: bool | None, zone: str | None = None) -> str:
+        last = self.columns[-1].time_sql(order, not self.is_dates, in_utc, zone)
         if len(self.columns) == 1:
             return last
         date = self.columns[0].time_sql(order)

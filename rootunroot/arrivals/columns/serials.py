@@ -1,0 +1,59 @@
+"""Dates and stamps that are written as one number: Unix times, Excel serials and 990101."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats
+
+from .spellings import DAY
+
+TIME_NAME = re.compile(
+    r"time|date|stamp|start|creat|arriv|epoch|zeit|datum|fecha|hora|heure|^ts$", re.I
+)
+NUMBER_DRESS = r"[.,]00?$|[^0-9]"
+"""What a spreadsheet adds to a date that it takes for a number. Python and DuckDB both read it."""
+
+_WHOLE_NUMBER = re.compile(r"\d+(\D\d{3})*([.,]00?)?")
+_COMPACT_LENGTHS = ({6}, {8}, {12}, {14})  # A date with either kind of year, and with a clock.
+_EXCEL_ORIGIN_DAYS = 25_569  # Its serial for 1 January 1970.
+_UNIX_1990_TO_2040 = (6.3e8, 2.2e9)
+_EXCEL_1990_TO_2040 = (32_874, 51_136)
+_SPAN_OF_A_LOG = (600, 1e8)  # Seconds. Ids or phone numbers of that size lie closer or wider.
+_NEARLY_ALL = 0.95
+
+
+def serial_of(name: str, numbers: Floats) -> tuple[float, int] | None:
+    """For Unix times and Excel serials: microseconds a unit, and where zero lies."""
+    is_named = TIME_NAME.search(name) is not None
+    low, high = _UNIX_1990_TO_2040
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if _mostly_within(numbers, low * per_second, high * per_second):
+            first, last = np.nanquantile(numbers, [1 - _NEARLY_ALL, _NEARLY_ALL]) / per_second
+            if is_named or _SPAN_OF_A_LOG[0] < last - first < _SPAN_OF_A_LOG[1]:
+                return 1e6 / per_second, 0
+    if is_named and _mostly_within(numbers, *_EXCEL_1990_TO_2040):
+        return DAY, -_EXCEL_ORIGIN_DAYS * DAY
+    return None
+
+
+def _mostly_within(numbers: Floats, low: float, high: float) -> bool:
+    known = numbers[numbers > 0]
+    return len(known) > 0 and bool(np.mean((low <= known) & (known <= high)) > _NEARLY_ALL)
+
+
+def serial_sql(text: str, unit: float, origin: int) -> str:
+    """Microseconds since 1970, for the serial in `text`."""
+    number = f"try_cast(replace({text}, ',', '.') AS DOUBLE)"
+    grain = 1000 if unit == DAY else 1  # A fraction of a day is exact to about a millisecond.
+    return f"(try_cast({number} * {unit / grain} AS BIGINT) * {grain} + {origin})"
+
+
+def compact_length(numbers: Sequence[str]) -> int | None:
+    """How many digits these have as dates such as 990101, which may have lost a leading zero."""
+    if not all(map(_WHOLE_NUMBER.fullmatch, numbers)):
+        return None
+    bare = [re.sub(NUMBER_DRESS, "", value) for value in numbers]
+    lengths = {len(digits) + len(digits) % 2 for digits in bare}
+    return max(lengths) if lengths in _COMPACT_LENGTHS else None
