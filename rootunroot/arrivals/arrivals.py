@@ -1,22 +1,24 @@
 """Arrivals under a set of filters: their receipt, their counts and their estimate."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from rootunroot.core.binning.bins import check_bins
-from rootunroot.dates import clock_text
-from rootunroot.errors import InputError, check_choice, is_number
+from rootunroot.errors import InputError, check_choice
 
 from .calls.filters import AXES, Filters
+from .calls.measures import Handling, Measures
 from .calls.receipt import Receipt, receipt_of
 from .calls.selection import Selection
 from .calls.table import CallTable, Layout
 from .counting.binning import Binning
+from .counting.days import days_table
 from .counting.tally import SECONDS_A_DAY
+from .guessing.doubt import ask_unanswered
 
 # What only estimating needs is imported when it is used, which keeps `inspect` quick to start.
 if TYPE_CHECKING:
@@ -26,6 +28,9 @@ if TYPE_CHECKING:
     from rootunroot.core.density.scatter import Scatter
     from rootunroot.core.inference.diagnostics import PoissonTest
     from rootunroot.core.smoothers import SmootherLike
+    from rootunroot.service.result import Service
+
+    from .calls.served import Served
 
 _POISSON_BLOCK_SECONDS = 900
 _MOST_TESTED_ARRIVALS = 400_000
@@ -50,13 +55,21 @@ class Arrivals:
             self.filters.needs_dates or self.chosen_axis not in (None, "day")
         ) and not self.is_dated:
             raise InputError("The data has no dates, so it has no weekdays, calendar or timeline.")
+        filtered = (name for name, _ in self.filters.where)
+        ask_unanswered(self.layout.doubts, self.layout.columns, filtered)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the rows and the filters, and none of the caches."""
+        return {own.name: getattr(self, own.name) for own in fields(self)}
 
     @property
     def layout(self) -> Layout:
+        """What was decided about the table's columns."""
         return self.rows.layout
 
     @property
     def is_dated(self) -> bool:
+        """Whether the arrivals have dates, unlike clock times alone or plain numbers."""
         return self.layout.kind == "stamps"
 
     @property
@@ -82,10 +95,12 @@ class Arrivals:
 
     @cached_property
     def selection(self) -> Selection:
+        """The rows and the time that pass the filters."""
         return Selection(self.rows, self.filters)
 
     @cached_property
     def binning(self) -> Binning:
+        """How the axis is cut into bins."""
         return Binning(self.selection, self.axis)
 
     @property
@@ -95,6 +110,7 @@ class Arrivals:
 
     @cached_property
     def receipt(self) -> Receipt:
+        """What was read, merged and skipped. `.cautions` holds the notes that bear on a result."""
         return receipt_of(self.selection)
 
     def estimate(
@@ -129,8 +145,18 @@ class Arrivals:
             return scatter_points(
                 self.rows.values(self.filters.where), self.support, bins, False, finer
             )
-        counts, notes = self.binning.counts(bins)
-        return Scatter(replace(counts, notes=notes, period=self.axis))
+        binning = self.binning
+        counts, notes = binning.counts(bins)
+        are_whole_units = len(counts.counts) == binning.units
+        return Scatter(
+            replace(
+                counts,
+                notes=notes,
+                period=self.axis,
+                origin=int(binning.origins[0]),
+                are_intervals=bool(binning.is_daily or self.layout.count or are_whole_units),
+            )
+        )
 
     def poisson_test(self) -> "PoissonTest":
         """Whether arrivals fall independently, at a rate that is steady for 15 minutes."""
@@ -152,23 +178,40 @@ class Arrivals:
 
     def table(self, minutes: int = 30) -> "pd.DataFrame":
         """Counts with a row a date and a column an interval's start; NaN where unobserved."""
-        import pandas as pd
+        return days_table(self.selection, minutes)
 
-        if not self.is_dated:
-            raise InputError("A table of days needs dates, and this data has none.")
-        unit = max(self.rows.rounding[0] // 60, 1)
-        if not is_number(minutes) or minutes <= 0 or 1440 % minutes or minutes % unit:
-            raise InputError(
-                f"minutes must divide a day and be a multiple of {unit}; got {minutes!r}."
-            )
-        start, end = (second // 60 for second in self.selection.seconds)
-        starts = np.arange(start // minutes * minutes, end, minutes)
-        by_day = Binning(self.selection, "day")
-        counts, watched = by_day.between(60.0 * np.append(np.maximum(starts, start), end))
-        dates = pd.DatetimeIndex(by_day.origins.astype("datetime64[D]"), name="date")
-        labels = [clock_text(minute % 1440 / 60) for minute in starts]
-        frame = pd.DataFrame(np.where(watched > 0, counts, np.nan), dates, labels).asfreq("D")
-        return frame[frame.index.day_of_week.isin(self.filters.weekdays or range(7))]
+    @cached_property
+    def _served(self) -> "Served":
+        from .calls.served import Served
+
+        return Served(self.selection)
+
+    def service(self, within_seconds: float = 20) -> "Service":
+        """What the callers got: service level, abandonment, waits, patience and handle time.
+
+        Args:
+            within_seconds: A call counts toward the service level if it is answered this soon.
+
+        Raises:
+            Question: If the file leaves the wait, the handle time or the outcome in doubt.
+        """
+        return self._served.service(within_seconds)
+
+    def handle_time(self) -> Handling | None:
+        """The mean handle time of an answered call, with its source. None if the file has none."""
+        return self._served.handle_time()
+
+    def each_call(self) -> "pd.DataFrame":
+        """A row a call, in time order: time, outcome, offered, wait_seconds and handle_seconds."""
+        return self._served.each_call()
+
+    def columns(self) -> Measures:
+        """Each call's numbers and durations, for `smooth`: `.names` and `.values(name)`."""
+        return self._columns
+
+    @cached_property
+    def _columns(self) -> Measures:
+        return Measures(self.selection)
 
     def __repr__(self) -> str:
         return repr(self.receipt)

@@ -18,7 +18,7 @@ from .calls.parse import parse
 from .calls.reading import Reading
 from .files.containers import open_tables
 from .files.table import Table
-from .files.typed import frame_table
+from .files.typed import frame_table, is_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +37,9 @@ def read_arrivals(
     decimal: str | None = None,
     sheet: str | None = None,
     timezone: str | None = None,
-    keep_midnight: bool = False,
+    keep_midnight: bool | None = None,
+    all_rows: bool = False,
+    overlap: str | None = None,
     cumulative: bool | None = None,
     encoding: str | None = None,
     separator: str | None = None,
@@ -60,7 +62,8 @@ def read_arrivals(
     """Read arrival times from files or a DataFrame. Whatever is not given is worked out.
 
     Args:
-        source: A path or an open file, several with the same columns, or a pandas table.
+        source: A path or an open file, several with the same columns, or a data frame
+            of pandas, Polars or Arrow.
         time: The column of stamps or numbers, or a date column and a clock column.
         count: The column of counts where rows are intervals, or "none".
         id: The column that marks rows of the same arrival, or "none".
@@ -69,6 +72,18 @@ def read_arrivals(
         sheet: The sheet of a workbook, or the member of an archive.
         timezone: Converts stamps that have an offset, and labels the others.
         keep_midnight: Whether to count a pile of stamps at exactly 00:00:00.
+        all_rows: Whether to count outgoing calls, and other rows that may not be arrivals.
+        overlap: Whether what two files both cover counts "once", or the files "add".
+        cumulative: Whether the counts are running totals.
+        encoding: The text's encoding, such as "cp1250".
+        separator: The character between cells, or "tab" or "space".
+        header_row: The line with the columns' names, from 1; or 0 for none.
+        wait: The column of waits or of the stamps at which calls were answered, or "none".
+        handle: The column of handle times, several to add as in "Talk + Wrap", or "none".
+        duration_unit: "ms", "s", "min" or "h", for waits and handle times that state no unit.
+        outcome: The column that says what became of each call, or "none".
+        answered, abandoned: The outcomes that mean so. For an interval report, the columns that
+            count such calls.
         axis: "day", "week" or "timeline".
         since, until: The first and last date to keep.
         without: Dates to leave out.
@@ -84,7 +99,9 @@ def read_arrivals(
     """
     given = locals()
     reading, filters = Reading.picked_from(given), Filters.picked_from(given)
-    return Arrivals(with_tables(source, lambda files: parse(files, reading)), filters, axis)
+    return Arrivals(
+        with_tables(source, lambda files: parse(files, reading), reading), filters, axis
+    )
 
 
 def read_columns(
@@ -92,16 +109,20 @@ def read_columns(
 ) -> Measures:
     """A table's numbers, durations and times of day, for `smooth`: `.names` and `.values(name)`.
 
-    It takes the reading options of `read_arrivals`, from `time` to `keep_midnight`.
+    It takes the reading options of `read_arrivals`, from `time` to `abandoned`. A log gives a
+    value for each call, as `Arrivals.columns` does.
     """
-    return with_tables(source, lambda files: Measures(files, Reading(**reading)))
+    options = Reading(**reading)
+    return with_tables(source, lambda files: Measures.of_files(files, options), options)
 
 
-def with_tables(source: object, build: Callable[[list[list[Table]]], T]) -> T:
+def with_tables(
+    source: object, build: Callable[[list[list[Table]]], T], reading: Reading | None = None
+) -> T:
     """Something built on the source's tables, whose scratch files last as long as it does."""
     scratch = Path(tempfile.mkdtemp(prefix="rootunroot-"))
     try:
-        built = build(_tables(source, scratch))
+        built = build(_tables(source, scratch, reading or Reading()))
     except BaseException:
         shutil.rmtree(scratch)
         raise
@@ -109,26 +130,24 @@ def with_tables(source: object, build: Callable[[list[list[Table]]], T]) -> T:
     return built
 
 
-def _tables(source: Any, scratch: Path) -> list[list[Table]]:
-    if hasattr(source, "to_frame"):
-        source = source.to_frame()
-    if hasattr(source, "reset_index"):
+def _tables(source: Any, scratch: Path, reading: Reading) -> list[list[Table]]:
+    if is_frame(source):
         return [[frame_table(source, scratch / "frame")]]
     files = [source] if _is_file(source) else list(source) if isinstance(source, Iterable) else []
     if not files or not all(map(_is_file, files)):
-        raise InputError("Give a file's path, a list of paths, or a pandas DataFrame.")
-    return [_tables_in(file, scratch / str(index)) for index, file in enumerate(files)]
+        raise InputError("Give a file's path, a list of paths, or a data frame.")
+    return [_tables_in(file, scratch / str(index), reading) for index, file in enumerate(files)]
 
 
 def _is_file(source: object) -> bool:
     return isinstance(source, str | os.PathLike) or hasattr(source, "read")
 
 
-def _tables_in(file: Any, folder: Path) -> list[Table]:
+def _tables_in(file: Any, folder: Path, reading: Reading) -> list[Table]:
     if not hasattr(file, "read"):
-        return open_tables(Path(file).expanduser(), folder)
+        return open_tables(Path(file).expanduser(), folder, reading=reading)
     copy = folder.with_suffix(".copy")
     with copy.open("wb") as out:
         while block := file.read(1 << 20):
             out.write(block.encode() if isinstance(block, str) else block)
-    return open_tables(copy, folder, name="the text")
+    return open_tables(copy, folder, name="the text", reading=reading)

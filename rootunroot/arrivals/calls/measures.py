@@ -1,201 +1,176 @@
 """A table's columns as numbers to smooth: plain ones, durations, and the time of day."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.columns.column import Column, is_total_sql, sample_columns
+from rootunroot.arrivals.columns.column import is_total_sql, sample_columns
 from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.files.table import Table, column_index, listed
-from rootunroot.arrivals.guessing.date_order import choose_order
-from rootunroot.arrivals.guessing.time_source import TimeSource, choose_time
+from rootunroot.arrivals.guessing.doubt import ask_unanswered
+from rootunroot.arrivals.handling.numbers import NumberColumn, find_numbers
+from rootunroot.arrivals.handling.words import TIME, says
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError, Question
 
 from .filters import Filters
+from .layout import Layout
 from .parse import cells_of, matching_tables, parse
-from .reading import Reading
+from .reading import NONE, Reading
 from .selection import Selection
+from .table import CallTable
 
 TIME_OF_DAY = "time of day"
 
-_HANDLING_NAME = re.compile(
-    r"handl(e|ing)(?!d)|ser(vice)?[_ ]?(time|dur|sec)|talk|\baht|billsec|dauer|dur[eé]e|duraci",
-    re.I,
-)
-_UNITS = {
-    "milliseconds": (r"milli|(\b|_)ms\b", 0.001),
-    "minutes": (r"(\b|_)min", 60),
-    "seconds": ("", 1),
-}
-_DURATION_NAME = re.compile(r"dur|wait|time|sec|min|length|hold|speed", re.I)
-
-
-def is_handling_time(name: str) -> bool:
-    """Such a duration is zero for a call that nobody answered."""
-    return _HANDLING_NAME.search(name) is not None
+Files = Sequence[Sequence[Table]]
 
 
 @dataclass(frozen=True)
 class Handling:
+    """The mean handle time of an answered call, and where it came from in words."""
+
     seconds: float
     source: str
 
 
-def handling_time(
-    files: Sequence[Sequence[Table]], reading: Reading, filters: Filters
-) -> Handling | None:
-    """The mean over answered calls, which are those with a handle time above zero."""
-    try:
-        measures = Measures(files, reading, filters)
-    except InputError:
-        return None
-    for name in measures.handling_times[:1]:
-        unit = (
-            "seconds"
-            if measures.unit(name)
-            else next(
-                (u for u, (words, _) in _UNITS.items() if re.search(words, name, re.I)), "seconds"
-            )
-        )
-        times = measures.values(name)
-        if answered := np.count_nonzero(times > 0):
-            return Handling(
-                float(times[times > 0].mean()) * _UNITS[unit][1],
-                f'"{name}" in {unit}, over {answered:,} answered calls',
-            )
-    return None
-
-
 class Measures:
-    def __init__(
-        self, files: Sequence[Sequence[Table]], reading: Reading, filters: Filters | None = None
-    ) -> None:
-        self._files, self._reading, self._filters = files, reading, filters or Filters()
-        tables = matching_tables(files, reading)
-        self._cells, self._columns = cells_of(tables), sample_columns(tables)
+    """Columns for `smooth`, with a value for each call or row that passes the filters.
+
+    Attributes:
+        names: The columns that vary, after "time of day" where the rows have one.
+        values: Gives a column by name, as an array with NaN where it is missing. Durations that
+            are written as such come in seconds, and times of day in hours.
+    """
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._layout = selection.rows.layout
         self.values = lru_cache(maxsize=4)(self._values)
+        self.names = [name for name, c in self._layout.numbers.items() if not c.is_constant]
+        if self._layout.has_times_of_day:
+            self.names.insert(0, TIME_OF_DAY)
         if len(self.names) < 2:
             found = listed(self.names) or "none"
             raise InputError(f"Smoothing needs two columns of numbers, and the table has {found}.")
 
-    @cached_property
-    def _time(self) -> TimeSource | None:
-        if not self._reading.time and all(
-            column.role in ("number", "text") for column in self._columns
-        ):
-            return None
-        try:
-            source = choose_time(self._columns, self._cells, self._reading)
-        except InputError:
-            return None
-        return None if source.kind == "numbers" or source.is_dates else source
-
-    @cached_property
-    def _numeric(self) -> list[Column]:
-        timing = {
-            part.index
-            for column in (self._time.columns if self._time else ())
-            for part in column.parts
-        }
-        usable = [c for c in self._columns if c.index not in timing and len(c.distinct) > 1]
-        return [column for column in usable if column.is_numeric or column.is_duration]
-
-    @property
-    def names(self) -> list[str]:
-        return [TIME_OF_DAY] * bool(self._time) + [column.name for column in self._numeric]
+    @classmethod
+    def of_files(cls, files: Files, reading: Reading, filters: Filters | None = None) -> "Measures":
+        """Of a log's calls or, in a table without times of day, of all its rows."""
+        filters = filters or Filters()
+        plain = _plain_rows(files, reading)
+        is_timed = bool(filters.hours) or filters.needs_dates
+        rows = None
+        if is_timed or (reading.time and not set(reading.time) <= set(plain.layout.numbers)):
+            rows = _parsed(files, reading, filters)
+        elif plain.layout.time_choices:
+            with suppress(InputError):  # A table of x and y need not be a readable log.
+                rows = _parsed(files, reading, filters)
+        if rows is None or not (rows.layout.has_times_of_day or is_timed):
+            return cls(Selection(plain, filters))
+        ask_unanswered(rows.layout.doubts, rows.layout.columns, (name for name, _ in filters.where))
+        return cls(Selection(rows, filters))
 
     @property
     def file_names(self) -> list[str]:
-        return [file[0].name for file in self._files]
+        """The files that the columns come from."""
+        return self._layout.files
 
     def __repr__(self) -> str:
         return f"Columns for smoothing: {listed(self.names)}"
 
     def own_name(self, name: str) -> str:
         """`name` as the table spells it."""
-        is_time = name.casefold().replace("-", " ") == TIME_OF_DAY
-        return TIME_OF_DAY if is_time and self._time else self._column(name).name
+        if name.casefold().replace("-", " ") == TIME_OF_DAY and self._layout.has_times_of_day:
+            return TIME_OF_DAY
+        own = self._layout.columns[column_index(self._layout.columns, name)]
+        if own not in self._layout.numbers:
+            raise InputError(f'"{own}" holds no numbers. These do: {listed(self.names)}.')
+        return own
 
     def unit(self, name: str) -> str:
-        if name == TIME_OF_DAY:
-            return "hours"
-        return "seconds" if self._column(name).is_duration else ""
+        """The unit of a column's values: "hours", "seconds", or empty for plain numbers."""
+        name = self.own_name(name)
+        return self._layout.numbers[name].unit if name in self._layout.numbers else "hours"
 
-    @property
-    def handling_times(self) -> list[str]:
-        """A column of handle times comes before one of talk times."""
-        names = [c.name for c in self._numeric if is_handling_time(c.name) and len(c.distinct) > 5]
-        return sorted(names, key=lambda name: not re.search("handl|aht", name, re.I))
+    def is_handle_time(self, name: str) -> bool:
+        """Whether the column is the handle time or a part of it, and so zero if nobody answered."""
+        handle = self._layout.service.sources.get("handle")
+        return handle is not None and name in handle.columns and name != self._layout.service.wait
 
     def likely_pair(self) -> tuple[str, str]:
         """For a log, the time of day and a duration. Otherwise the first two varied columns."""
-        varied = [
-            c
-            for c in self._numeric
-            if len(c.distinct) > 12 and not np.all(np.diff(c.numbers[:200]) == 1)
-        ]
-        names = list(dict.fromkeys([column.name for column in varied] + self.names))
-        if self._time:
-            durations = self.handling_times + [
-                name for name in names if _DURATION_NAME.search(name)
-            ]
-            return TIME_OF_DAY, next(name for name in durations + names if name != TIME_OF_DAY)
+        numbers = self._layout.numbers
+        varied = [name for name in numbers if numbers[name].is_varied]
+        names = [name for name in dict.fromkeys(varied + self.names) if name != TIME_OF_DAY]
+        if self._layout.has_times_of_day:
+            names.sort(key=lambda name: (not self.is_handle_time(name), not says(TIME, name)))
+            return TIME_OF_DAY, names[0]
+        first, second = names[:2]
         # A count is more often the outcome than the cause.
-        counts_first = (
-            len(varied) > 1
-            and not np.nansum(varied[0].numbers % 1)
-            and np.nansum(varied[1].numbers % 1)
-        )
-        return (names[1], names[0]) if counts_first else (names[0], names[1])
-
-    def _column(self, name: str) -> Column:
-        column = self._columns[column_index([column.name for column in self._columns], name)]
-        if not (column.is_numeric or column.role == "clock"):
-            raise InputError(f'"{column.name}" holds no numbers. These do: {listed(self.names)}.')
-        return column
-
-    def _moment(self) -> str:
-        if self._time is None:
-            raise InputError("The table has no times of day.")
-        try:
-            order = choose_order(self._time, self._columns, self._cells, self._reading)
-        except Question:
-            if self._filters.needs_dates:
-                raise
-            order = "dmy"  # Either gives the same time of day.
-        return self._time.sql(order, self._reading)
+        if len(varied) > 1 and numbers[first].is_whole and not numbers[second].is_whole:
+            return second, first
+        return first, second
 
     def _values(self, name: str) -> Floats:
-        """One for each row that passes the filters, in the table's order. NaN where missing."""
-        if name == TIME_OF_DAY and self._time:
-            return self._fetch(f"({self._moment()} % {DAY} + {DAY}) % {DAY} / {60 * MINUTE}")
-        column = self._column(name)
-        if column.role == "clock":
-            return self._fetch(
-                f"{column.time_sql('dmy')} % {DAY} / {1e6 if column.is_duration else 60 * MINUTE}"
-            )
-        return self._fetch(column.number_sql(self._reading.decimal))
-
-    def _fetch(self, value: str) -> Floats:
-        filters, names = self._filters, [column.name for column in self._columns]
-        tests = [f"NOT ({is_total_sql(self._columns)})"]
-        for name, labels in filters.where:
-            wanted = ", ".join(sql.literal(value.strip().lower()) for value in labels)
-            tests.append(f"lower(trim(c{column_index(names, name)})) IN ({wanted})")
-        is_timed = filters.hours or filters.needs_dates
-        seconds = f", floor({self._moment()} / 1e6)::BIGINT AS second" if is_timed else ""
+        name = self.own_name(name)
+        rows, filters = self._selection.rows, self._selection.filters
+        value, of_a_call = self._sql(name, self._layout.numbers.get(name))
+        # Merging leaves calls in no set order, and each column is fetched by itself.
+        is_reordered = self._layout.id is not None or self._layout.in_two_files > 0
+        tie = f"hash({', '.join(['call_key', *map(rows.cells, self._layout.numbers)])})"
+        passing = f"(SELECT *, {value} AS value, {tie} AS tie FROM {rows.passing(filters.where)})"
+        calls = rows.merged(passing, {"value": of_a_call, "tie": "min(tie)"})
         found = sql.fetch_arrays(
-            f"SELECT ({value})::DOUBLE AS value {seconds} FROM {self._cells} "
-            f"WHERE {' AND '.join(tests)}"
+            f"SELECT value::DOUBLE AS value, floor(moment / 1e6)::BIGINT AS second FROM {calls}"
+            + (" ORDER BY moment, tie" if is_reordered else "")
         )
-        values = np.ma.filled(found["value"], np.nan)
-        if is_timed:
-            known = ~np.ma.getmaskarray(found["second"])
-            selection = Selection(parse(self._files, self._reading), filters)
-            return values[known][selection.passes(np.ma.getdata(found["second"])[known])]
+        values: Floats = np.ma.filled(found["value"], np.nan)
+        if filters.hours or filters.needs_dates:
+            return values[self._selection.passes(found["second"])]
         return values
+
+    def _sql(self, name: str, column: NumberColumn | None) -> tuple[str, str]:
+        """A row's value, and a call's: the sum of its handle times, and else its first value."""
+        of_first_row = "arg_min(value, (moment, tie))"
+        if column is None:
+            return f"(moment % {DAY} + {DAY}) % {DAY} / {60 * MINUTE}", of_first_row
+        if column.doubt:
+            raise column.doubt.asked()
+        return column.sql, "sum(value)" if self.is_handle_time(name) else of_first_row
+
+
+def _parsed(files: Files, reading: Reading, filters: Filters) -> CallTable:
+    """The table of calls, without the questions whose answers would change no column."""
+    try:
+        return parse(files, reading)
+    except Question as question:
+        if question.field in ("count", "cumulative") and reading.count != NONE:
+            return _parsed(files, reading.changed(count=NONE), filters)
+        if question.field == "day_first" and reading.day_first is None and not filters.needs_dates:
+            return _parsed(files, reading.changed(day_first=True), filters)
+        raise
+
+
+def _plain_rows(files: Files, reading: Reading) -> CallTable:
+    """Every row but totals, all at one moment."""
+    tables = matching_tables(files, reading)
+    columns = sample_columns(tables)
+    layout = Layout(
+        "numbers",
+        [file[0].name for file in files],
+        list(tables[0].columns),
+        time=[],
+        time_choices={c.name: c.role for c in columns if c.role in ("stamp", "date", "clock")},
+        categories=[],
+        preview=[],
+        sheets=[],
+        sheet_choices=[],
+        numbers=find_numbers(columns, reading),
+    )
+    source = f"""(SELECT *, 0 AS moment, 1 AS weight, NULL AS call_key FROM {cells_of(tables)}
+                  WHERE NOT ({is_total_sql(columns)}))"""
+    return CallTable(source, layout)

@@ -12,6 +12,8 @@ from rootunroot.arrivals.files.wide import COUNT, as_long
 from rootunroot.arrivals.guessing.counting import id_sql
 from rootunroot.arrivals.guessing.sheet import choose_sheets
 from rootunroot.arrivals.guessing.survey import Survey, names
+from rootunroot.arrivals.handling.find import find_service
+from rootunroot.arrivals.handling.numbers import find_numbers
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
 
@@ -90,6 +92,12 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
         skipped=skipped,
         examples=examples,
         notes=notes + _clock_notes(survey),
+        encoding=first.encoding,
+        separator=first.separator,
+        header_row=first.header_row,
+        has_times_of_day=survey.time.kind != "numbers" and not survey.time.is_dates,
+        service=find_service(time, survey.others, survey.count, survey.order, reading),
+        numbers=find_numbers(survey.others, reading),
     )
     call = id_sql(identity.sql) if identity else "NULL::VARCHAR"
     source = f"(SELECT *, {call} AS call_key FROM {survey.rows})"

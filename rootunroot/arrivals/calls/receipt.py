@@ -5,11 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from .layout import Layout
 from .selection import Selection
 
 
 @dataclass(frozen=True, repr=False)
 class Receipt:
+    """What was read, how, and what was left out. Print it, or take `to_dict()`."""
+
     files: list[str]
     sheets: list[str]
     kind: str
@@ -30,6 +33,12 @@ class Receipt:
     days: int | None
     per_hour: list[float] | None
     notes: list[str]
+    cautions: list[str]
+    """The notes that bear on a result, such as stamps in UTC, skipped rows or a cut-off file."""
+    text: str | None
+    """The encoding, the separator and the header's row, for a text file."""
+    service: dict[str, str]
+    """Where the outcome, the wait, the handle time and the agent are read from."""
 
     def to_dict(self) -> dict[str, Any]:
         """Counts and reasons, without the examples: an exported receipt holds no cells."""
@@ -39,19 +48,22 @@ class Receipt:
         """Labels and plain statements, for a terminal or a page."""
         source = " + ".join(self.time) + (f" ({self.date_order})" if self.date_order else "")
         lines = [("Values" if self.kind == "numbers" else "Time", source)]
-        lines[:0] = [("Sheet", ", ".join(self.sheets))] * bool(self.sheets)
-        lines.append(("Count", self.count) if self.count else ("Count", "one a row"))
+        if self.sheets:
+            lines.insert(0, ("Sheet", ", ".join(self.sheets)))
+        if self.text:
+            lines.insert(0, ("Text", self.text))
+        lines.append(("Count", self.count or "one a row"))
+        lines += self.service.items()
         lines.append(("Rows read", f"{self.rows:,}"))
         if self.merged:
-            causes = [f"the same {self.id}"] * bool(self.id) + ["in two files"] * (
-                len(self.files) > 1
-            )
+            causes = [f"the same {self.id}"] if self.id else []
+            if len(self.files) > 1:
+                causes.append("in two files")
             lines.append(("Merged", f"{self.merged:,} ({' or '.join(causes)})"))
         for reason, count in self.skipped_why.items():
             examples = ", ".join(f'"{text}"' for text in self.examples.get(reason, []))
-            lines.append(
-                ("Skipped", f"{count:,}: {reason}" + f", such as {examples}" * bool(examples))
-            )
+            such_as = f", such as {examples}" if examples else ""
+            lines.append(("Skipped", f"{count:,}: {reason}{such_as}"))
         lines.append(("Arrivals", f"{self.arrivals:,}"))
         if self.first is not None:
             ends = (
@@ -69,6 +81,7 @@ class Receipt:
 
 
 def receipt_of(selection: Selection) -> Receipt:
+    """The receipt of the rows under these filters."""
     rows, layout = selection.rows, selection.rows.layout
     summary = _of_numbers(selection) if layout.kind == "numbers" else _of_times(selection)
     filtered = rows.readable - summary["used"] - summary["merged"]
@@ -85,8 +98,29 @@ def receipt_of(selection: Selection) -> Receipt:
         skipped_why=skipped,
         examples=layout.examples,
         notes=layout.notes + rows.calendar_notes,
+        cautions=layout.notes + _skipped_notes(layout) + rows.absence_notes,
+        text=_text_in_words(layout),
+        service=dict(layout.service.lines()),
         **summary,
     )
+
+
+def _skipped_notes(layout: Layout) -> list[str]:
+    """A row of totals is no loss, so it is not among them."""
+    lost = {reason: rows for reason, rows in layout.skipped.items() if reason != "a total"}
+    if not lost:
+        return []
+    reasons = "; ".join(f"{rows:,} with {reason}" for reason, rows in lost.items())
+    return [f"Rows were skipped: {reasons}."]
+
+
+def _text_in_words(layout: Layout) -> str | None:
+    parts = [layout.encoding] if layout.encoding else []
+    if layout.separator:
+        parts.append(f'separator "{layout.separator}"')
+    if layout.header_row is not None:
+        parts.append(f"header in row {layout.header_row}" if layout.header_row else "no header")
+    return ", ".join(parts) or None
 
 
 def _of_numbers(selection: Selection) -> dict[str, Any]:

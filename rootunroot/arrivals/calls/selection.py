@@ -5,8 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from rootunroot.arrivals.counting.calendar import holiday_names, weekday_of
+from rootunroot.arrivals.counting.calendar import weekday_of
 from rootunroot.arrivals.counting.exposure import Exposure
+from rootunroot.arrivals.counting.holidays import holiday_names
 from rootunroot.arrivals.counting.sums import FilteredSums
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
 from rootunroot.core.arrays import Ints, Mask

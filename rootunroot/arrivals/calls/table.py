@@ -1,10 +1,14 @@
-"""Parsed rows as a lazy relation, with a record of how they were read."""
+"""The one table of calls: parsed rows as a lazy relation, filtered once and merged once."""
 
+import shutil
+import tempfile
+import weakref
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict
 from functools import cached_property, lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,96 +16,113 @@ from rootunroot.arrivals import sql
 from rootunroot.arrivals.columns.zones import clock_changes
 from rootunroot.arrivals.counting.calendar import opening_hours, watch_of_events, watch_of_intervals
 from rootunroot.arrivals.counting.exposure import Exposure
-from rootunroot.arrivals.counting.tally import Tally
+from rootunroot.arrivals.counting.tally import SECONDS_A_DAY, Tally
 from rootunroot.arrivals.files.table import column_index, listed
-from rootunroot.arrivals.guessing.counting import id_sql
-from rootunroot.arrivals.guessing.time_source import TimeKind
 from rootunroot.core.arrays import Floats
 from rootunroot.dates import clock_text
 from rootunroot.errors import InputError
 
 from .filters import Where
+from .layout import Layout as Layout
+
+if TYPE_CHECKING:
+    from rootunroot.arrivals.counting.service import ServiceCounter
 
 BLANK_LABEL = "(blank)"
 _MOST_COUNTED_AHEAD = 8
 
 
-@dataclass(frozen=True)
-class Layout:
-    """What was decided about the table, and what reading it left out."""
-
-    kind: TimeKind
-    files: list[str]
-    columns: list[str]
-    time: list[str]
-    time_choices: dict[str, str]
-    """The columns that could be the time, each with what it holds."""
-    categories: list[str]
-    preview: list[list[str]]
-    sheets: list[str]
-    sheet_choices: list[str]
-    count: str | None = None
-    id: str | None = None
-    date_order: str | None = None
-    timezone: str | None = None
-    in_two_files: int = 0
-    skipped: dict[str, int] = field(default_factory=dict)
-    examples: dict[str, list[str]] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-    def time_after_picking(self, picked: Sequence[str]) -> tuple[str, ...]:
-        """The last column picked replaces the others, except that a date and a clock pair up."""
-        latest = {self.time_choices.get(name): name for name in picked}
-        if (
-            picked
-            and {"date", "clock"} <= set(latest)
-            and picked[-1] in (latest["date"], latest["clock"])
-        ):
-            return latest["date"], latest["clock"]
-        return tuple(picked[-1:])
-
-
 class CallTable:
-    """`source` is SQL with each row's moment (NULL if unread), its weight, and cells c0, c1, ..."""
+    """The rows of a file, with a record of how they were read.
+
+    `source` is SQL with each row's `moment` (NULL if unread), its `weight`, its `call_key` (NULL
+    unless it shares a call with other rows) and its cells c0, c1, ...
+    """
 
     def __init__(self, source: str, layout: Layout, tally: Tally | None = None) -> None:
-        self.source, self.layout = source, layout
+        self.source = source
+        self.layout = layout
         self._unfiltered = tally
         self._ahead: dict[tuple[str, str], Tally] = {}
         self.tally = lru_cache(maxsize=8)(self._tally)
         self.values = lru_cache(maxsize=2)(self._values)
         self._spellings = lru_cache(maxsize=16)(self._cell_counts)
 
-    def _cells(self, name: str) -> str:
+    def cells(self, name: str) -> str:
+        """The SQL name of a column."""
         return f"c{column_index(self.layout.columns, name)}"
+
+    @cached_property
+    def _present(self) -> set[str]:
+        return {name for name, *_ in sql.fetch(f"DESCRIBE FROM {self.source}")}
+
+    def has_cells(self, name: str) -> bool:
+        """False for a column that was left out when the rows were saved."""
+        return self.cells(name) in self._present
 
     def labels(self, name: str, values: Sequence[str]) -> list[str]:
         """`values` as the column spells them."""
         known = {label.lower(): label for label, _ in self.groups(name)}
-        keys = [_label(value).lower() for value in values]
+        keys = [label_of(value).lower() for value in values]
         for key, value in zip(keys, values, strict=True):
             if key not in known:
                 choices = listed(list(known.values()))
-                raise InputError(f'No row has "{value}" in "{name}". Its values are {choices}.')
+                raise InputError(
+                    f'No row has "{value}" in "{name}". Its values are {choices}.', "where"
+                )
         return [known[key] for key in keys]
 
-    def _arrivals(self, where: Where) -> str:
-        """Filter first, then merge: a call counts for every queue that it passed through."""
-        tests = ["moment IS NOT NULL"]
-        for name, values in where:
-            labels = {label.lower() for label in self.labels(name, values)}
-            cells = [cell for cell, _ in self._spellings(name) if _label(cell).lower() in labels]
-            listed_cells = ", ".join(sql.literal(cell or "") for cell in cells)
-            is_blank = f" OR {self._cells(name)} IS NULL" * (None in cells)
-            tests.append(f"({self._cells(name)} IN ({listed_cells or 'NULL'}){is_blank})")
-        kept = f"{self.source} WHERE {' AND '.join(tests)}"
+    def is_one_of(self, name: str, labels: Iterable[str]) -> str:
+        """SQL for whether a row has one of these labels in a column."""
+        wanted = {label.lower() for label in labels}
+        cells = [cell for cell, _ in self._spellings(name) if label_of(cell).lower() in wanted]
+        texts = ", ".join(sql.literal(cell or "") for cell in cells)
+        return f"coalesce({self.cells(name)} IN ({texts or 'NULL'}), {None in cells})"
+
+    def passing(self, where: Where) -> str:
+        """SQL for the usable rows that pass, before they are merged."""
+        tests = [self.is_one_of(name, self.labels(name, values)) for name, values in where]
+        return f"(FROM {self.source} WHERE {' AND '.join(['moment IS NOT NULL', *tests])})"
+
+    def numbered(self, rows: str, name: str, labels: Sequence[str]) -> str:
+        """The `rows` that have one of `labels` in a column, with its place as `label`."""
+        places = {label.lower(): place for place, label in enumerate(labels)}
+        found = {cell: places.get(label_of(cell).lower()) for cell, _ in self._spellings(name)}
+        known = {cell or "": place for cell, place in found.items() if place is not None}
+        texts = ", ".join(map(sql.literal, known))
+        numbers = ", ".join(map(str, known.values()))
+        lookup = (
+            f"(SELECT unnest([{texts}]::VARCHAR[]) AS cell, unnest([{numbers}]::INT[]) AS label)"
+        )
+        return f"(FROM {rows} JOIN {lookup} ON cell = coalesce({self.cells(name)}, ''))"
+
+    def merged(self, rows: str, columns: Mapping[str, str], by: Sequence[str] = ()) -> str:
+        """SQL with a row a call, which arrives at its first `moment`.
+
+        Filtering comes first, so a call counts for every queue that it passed through.
+
+        Args:
+            rows: SQL for rows that have passed the filters.
+            columns: Further columns of `rows`, each with the aggregate that gives a call's value.
+            by: Columns for each of whose values a call is counted.
+        """
+        alone = (
+            f"SELECT {', '.join(['moment', 'weight', '1 AS copies', *by, *columns])} FROM {rows}"
+        )
         if self.layout.id is None:
-            return f"(SELECT moment, weight FROM {kept})"
-        key = id_sql(self._cells(self.layout.id))
-        return f"""(SELECT min(moment) AS moment, arg_min(weight, moment) AS weight,
-                           count(*) AS copies
-                    FROM {kept} AND {key} IS NOT NULL GROUP BY {key}
-                    UNION ALL SELECT moment, weight, 1 FROM {kept} AND {key} IS NULL)"""
+            return f"({alone})"
+        values = [
+            "min(moment) AS moment",
+            "arg_min(weight, moment) AS weight",
+            "count(*) AS copies",
+        ]
+        values += [*by, *(f"{value} AS {name}" for name, value in columns.items())]
+        return f"""(SELECT {", ".join(values)} FROM {rows} WHERE call_key IS NOT NULL
+                    GROUP BY {", ".join(["call_key", *by])}
+                    UNION ALL {alone} WHERE call_key IS NULL)"""
+
+    def _arrivals(self, where: Where) -> str:
+        return self.merged(self.passing(where), {})
 
     def _tally(self, where: Where, cell_seconds: int) -> Tally:
         if self._unfiltered and not where and cell_seconds == 60:
@@ -142,7 +163,7 @@ class CallTable:
         )["s"]
 
     def _cell_counts(self, name: str) -> list[tuple[str | None, int]]:
-        cells = self._cells(name)
+        cells = self.cells(name)
         return sql.fetch(
             f"SELECT {cells}, count(*) FROM {self.source} WHERE moment IS NOT NULL "
             "GROUP BY 1 ORDER BY 2 DESC, 1"
@@ -152,7 +173,7 @@ class CallTable:
         """A column's labels with their rows, largest first. Spaces and letter case do not count."""
         trimmed: Counter[str] = Counter()
         for cell, rows in self._spellings(name):
-            trimmed[_label(cell)] += rows
+            trimmed[label_of(cell)] += rows
         commonest: dict[str, str] = {}
         totals: Counter[str] = Counter()
         for label, rows in trimmed.most_common():
@@ -161,12 +182,14 @@ class CallTable:
 
     @cached_property
     def readable(self) -> int:
+        """How many rows have a usable time."""
         if self.layout.kind == "numbers":
             return len(self.values(()))
         return int(self.tally((), 60).rows.sum())
 
     @property
     def rounding(self) -> tuple[int, int]:
+        """The unit that the stamps are rounded to and the offset of its grid, in seconds."""
         return self.tally((), 60).rounding
 
     @cached_property
@@ -180,14 +203,16 @@ class CallTable:
 
     @cached_property
     def opening_hours(self) -> tuple[float, float]:
+        """The hours in which the whole file has arrivals."""
         return opening_hours(self.tally((), 60), is_intervals=self.layout.count is not None)
 
     @cached_property
     def calendar_notes(self) -> list[str]:
+        """What was taken from the stamps: their rounding, the opening hours and absent dates."""
         if self.layout.kind == "numbers":
             return []
         notes = []
-        if self.rounding[0] >= 86_400:
+        if self.rounding[0] >= SECONDS_A_DAY:
             notes.append("The data has dates but no times of day.")
         elif self.rounding[0] >= 60:
             what = "Rows are intervals of" if self.layout.count else "Times are rounded to"
@@ -197,29 +222,61 @@ class CallTable:
             notes.append(
                 f"Every arrival is between {opens} and {closes}, taken as the opening hours."
             )
+        return notes + self.absence_notes
+
+    @cached_property
+    def absence_notes(self) -> list[str]:
+        """A note on the dates that have no rows, if there are any."""
+        if self.layout.kind != "stamps":
+            return []
         days = self.watch.days()
-        if absent := int(days[-1] - days[0] + 1 - len(days)):
-            dates = (
-                "1 date has no rows and counts"
-                if absent == 1
-                else f"{absent:,} dates have no rows and count"
-            )
-            notes.append(f"{dates} as closed or missing, not as zero.")
-        return notes
+        absent = int(days[-1] - days[0] + 1 - len(days))
+        if not absent:
+            return []
+        if absent == 1:
+            return ["1 date has no rows and counts as closed or missing, not as zero."]
+        return [f"{absent:,} dates have no rows and count as closed or missing, not as zero."]
+
+    @cached_property
+    def service_counter(self) -> "ServiceCounter":
+        """The sums of waits and handle times, which every selection of these rows shares."""
+        from rootunroot.arrivals.counting.service import ServiceCounter
+
+        return ServiceCounter(self)
 
     def save(self, path: Path) -> None:
-        """Write the parsed rows, with only the columns that filters and merging use."""
-        kept = dict.fromkeys(
-            map(self._cells, filter(None, [*self.layout.categories, self.layout.id]))
+        """Write the parsed rows, with only the columns that filters, service and smoothing use."""
+        layout = self.layout
+        of_service = (name for fact in layout.service.sources.values() for name in fact.columns)
+        self._write(path, [*layout.categories, *layout.numbers, *of_service])
+
+    def _write(self, path: Path, names: Iterable[str]) -> None:
+        selected = ", ".join(
+            ["moment", "weight", "call_key", *dict.fromkeys(map(self.cells, names))]
         )
-        selected = ", ".join(["moment", "weight", *kept])
-        query = f"SELECT {selected} FROM {self.source} WHERE moment IS NOT NULL"
-        sql.write_parquet(query, path, asdict(self.layout))
+        sql.write_parquet(f"SELECT {selected} FROM {self.passing(())}", path, asdict(self.layout))
 
     @classmethod
     def load(cls, path: Path) -> "CallTable":
-        return cls(sql.parquet(path), Layout(**sql.parquet_note(path)))
+        """The rows that `save` wrote. They are read from the file as they are needed."""
+        return cls(sql.parquet(path), Layout.from_json(sql.parquet_note(path)))
+
+    def __reduce__(self) -> tuple[Callable[[bytes], "CallTable"], tuple[bytes]]:
+        """A pickle holds the rows, since the files behind `source` end with this process."""
+        with tempfile.TemporaryDirectory(prefix="rootunroot-") as folder:
+            path = Path(folder, "rows")
+            self._write(path, filter(self.has_cells, self.layout.columns))
+            return _unpickled, (path.read_bytes(),)
 
 
-def _label(cell: str | None) -> str:
+def _unpickled(rows: bytes) -> CallTable:
+    path = Path(tempfile.mkdtemp(prefix="rootunroot-"), "rows")
+    path.write_bytes(rows)
+    table = CallTable.load(path)
+    weakref.finalize(table, shutil.rmtree, path.parent, ignore_errors=True)
+    return table
+
+
+def label_of(cell: str | None) -> str:
+    """A cell as a group's label."""
     return (cell or "").strip() or BLANK_LABEL

@@ -1,0 +1,178 @@
+"""What became of each row's call, settled on all the rows, as SQL."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from rootunroot.arrivals import sql
+from rootunroot.arrivals.files.table import listed
+from rootunroot.arrivals.handling.outcomes import Seen, classify, flag_of
+from rootunroot.arrivals.handling.sources import Doubt
+from rootunroot.arrivals.handling.words import plain
+from rootunroot.errors import InputError
+from rootunroot.service.outcome import Outcome
+
+from .filters import Where
+from .table import CallTable, label_of
+
+_LONGEST_WAIT_TALLIED = 300
+_SHORT_WAITS_COMPARED = 3
+_PILE = 3  # Waits of zero are a pile if they are this many times as common as the next shortest.
+_LEAST_SHARE_RECORDED = 0.05
+
+# A call's wait is that of its first row with its outcome. 1e16 is beyond any moment.
+_OF_A_CALL = {
+    "state": "max(state)",
+    "wait": "arg_max(wait, state * 10000000000000000 - moment)",
+    "handle": "sum(handle)",
+}
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """Rows that are alike in outcome, in whether they show work, and in their wait."""
+
+    label: str
+    worked: bool
+    wait: int
+    rows: int
+
+
+class Fates:
+    """The outcome, wait and handle time of a table's calls."""
+
+    def __init__(self, table: CallTable) -> None:
+        self._table = table
+        self._columns = table.layout.service
+        sources = self._columns.sources
+        self.shows_work = "handle" in sources or "picked_up" in sources
+
+    def _measured(self, where: Where) -> str:
+        columns = self._columns
+        worked = columns.sql("picked_up") if "picked_up" in columns.sources else "spent > 0"
+        return f"""(SELECT *, coalesce({worked}, false) AS worked FROM (
+            SELECT *, {columns.sql("wait")} AS waited, {columns.sql("handle")} AS spent,
+                   {columns.sql("abandoned_wait")} AS left_after
+            FROM {self._table.passing(where)}))"""
+
+    @cached_property
+    def _kinds(self) -> list[_Kind]:
+        outcome = self._columns.outcome
+        if not (outcome or self._columns.wait):
+            return []
+        wait = f"least(ceil(coalesce(nullif(left_after, 0), waited, 0)), {_LONGEST_WAIT_TALLIED})"
+        found = sql.fetch(
+            f"""SELECT {self._table.cells(outcome) if outcome else "''"}, worked, {wait}::INT,
+                       count(*) FROM {self._measured(())} GROUP BY ALL"""
+        )
+        own = {label.lower(): label for label, _ in self._table.groups(outcome)} if outcome else {}
+        return [_Kind(own.get(label_of(cell).lower(), ""), *rest) for cell, *rest in found]
+
+    @cached_property
+    def _classified(self) -> tuple[dict[str, Outcome], Doubt | None]:
+        name = self._columns.outcome
+        if name is None:
+            return {}, None
+        rows: Counter[str] = Counter()
+        worked: Counter[str] = Counter()
+        for kind in self._kinds:
+            rows[kind.label] += kind.rows
+            worked[kind.label] += kind.rows if kind.worked else 0
+        seen = {
+            label: Seen(count, worked[label] if self.shows_work else None)
+            for label, count in rows.most_common()
+        }
+        return classify(name, seen, self._columns.answered, self._columns.abandoned)
+
+    @property
+    def meanings(self) -> dict[str, Outcome]:
+        """What each value of the outcome's column means."""
+        return self._classified[0]
+
+    def require_settled(self, *facts: str) -> None:
+        """Raise the first question that is open about the outcome, or about these facts."""
+        columns = self._columns
+        columns.require_settled(*facts)
+        known = {plain(value) for value in self.meanings}
+        for field, values in (("answered", columns.answered), ("abandoned", columns.abandoned)):
+            if not values or field in columns.sources or known & set(map(plain, values)):
+                continue
+            advice = "Name the column of outcomes with `outcome`."
+            if columns.outcome:
+                advice = f'"{columns.outcome}" has {listed(list(self.meanings))}.'
+            raise InputError(f"No call has the outcome {listed(values)}. {advice}", field)
+        if doubt := self._classified[1]:
+            raise doubt.asked()
+
+    @cached_property
+    def _waits_of_unanswered(self) -> Counter[int]:
+        """How many of the calls that may have given up waited each number of seconds."""
+        waits: Counter[int] = Counter()
+        for kind in self._kinds:
+            if self._columns.outcome:
+                is_unanswered = self.meanings[kind.label] == Outcome.ABANDONED
+            else:
+                is_unanswered = self.shows_work and not kind.worked
+            if is_unanswered:
+                waits[kind.wait] += kind.rows
+        return waits
+
+    @property
+    def knows_patience(self) -> bool:
+        """Whether the calls that were not answered have waits, and not just blanks or zeros."""
+        waits = self._waits_of_unanswered
+        return waits.total() - waits[0] > _LEAST_SHARE_RECORDED * waits.total()
+
+    @property
+    def knows_abandoned(self) -> bool:
+        """Whether the file tells which callers gave up."""
+        return self._columns.outcome is not None or self.knows_patience
+
+    @property
+    def _has_menu(self) -> bool:
+        """Whether far more callers left with no wait than with the shortest: they never queued."""
+        waits = self._waits_of_unanswered
+        shortest = sorted(wait for wait in waits if wait)[:_SHORT_WAITS_COMPARED]
+        usual = sum(waits[wait] for wait in shortest) / max(len(shortest), 1)
+        return self.knows_patience and waits[0] > _PILE * usual
+
+    def is_sql(self, outcome: Outcome) -> str:
+        """SQL for whether the outcome's column says so of a row."""
+        labels = [label for label, meaning in self.meanings.items() if meaning == outcome]
+        return self._table.is_one_of(self._columns.outcome or "", labels)
+
+    def _state_sql(self) -> str:
+        name = self._columns.outcome
+        gave_up = str(Outcome.ABANDONED.value)
+        if self._has_menu:
+            queued = "left_after > 0 OR waited > 0"
+            gave_up = f"CASE WHEN {queued} THEN {gave_up} ELSE {Outcome.LEFT_IN_MENU.value} END"
+        if name is None:
+            otherwise = gave_up if self.knows_patience else Outcome.UNKNOWN.value
+            answered = "worked" if self.shows_work else "waited IS NOT NULL"
+            return f"CASE WHEN {answered} THEN {Outcome.ANSWERED.value} ELSE {otherwise} END"
+        answered = self.is_sql(Outcome.ANSWERED)
+        if self.shows_work and flag_of(name, list(self.meanings)) == Outcome.ABANDONED:
+            answered += " AND worked"  # A call that was not abandoned may have gone to voicemail.
+        return f"""CASE WHEN {answered} THEN {Outcome.ANSWERED.value}
+                        WHEN {self.is_sql(Outcome.ABANDONED)} THEN {gave_up}
+                        WHEN {self.is_sql(Outcome.LEFT_IN_MENU)} THEN {Outcome.LEFT_IN_MENU.value}
+                        ELSE {Outcome.OTHER.value} END"""
+
+    def legs(self, where: Where) -> str:
+        """SQL for the rows that pass, with `state`, and `wait` and `handle` in seconds."""
+        gave_up_after = "coalesce(nullif(left_after, 0), waited)" if self.knows_patience else "NULL"
+        answered = f"state = {Outcome.ANSWERED.value}"
+        return f"""(SELECT *, CASE WHEN {answered} THEN spent END AS handle,
+                           CASE WHEN {answered} THEN waited
+                                WHEN state = {Outcome.ABANDONED.value} THEN {gave_up_after}
+                           END AS wait
+                    FROM (SELECT *, {self._state_sql()} AS state FROM {self._measured(where)}))"""
+
+    def calls(self, where: Where, column: str | None = None) -> str:
+        """As `legs`, with a row a call. With a column, a row for each `label` that it has there."""
+        table = self._table
+        if column is None:
+            return table.merged(self.legs(where), _OF_A_CALL)
+        labels = [label for label, _ in table.groups(column)]
+        return table.merged(table.numbered(self.legs(where), column, labels), _OF_A_CALL, ["label"])

@@ -1,0 +1,150 @@
+"""What the calls under some filters got: the way from the table of calls to a service result."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from rootunroot.arrivals.counting.binning import Binning
+from rootunroot.arrivals.files.table import column_index, listed
+from rootunroot.arrivals.handling.outcomes import in_words
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.errors import InputError
+from rootunroot.service.agents import AgentsSeen
+from rootunroot.service.outcome import Outcome
+from rootunroot.service.result import Service
+from rootunroot.service.scope import Scope
+from rootunroot.service.sums import Cut, Sums
+
+from .measures import Handling
+from .selection import Selection
+
+_MOST_GROUPS = 1000
+
+
+class Served(Scope):
+    """A selection of a table's rows, as a service review reads it."""
+
+    def __init__(self, selection: Selection) -> None:
+        rows, layout = selection.rows, selection.rows.layout
+        if layout.kind == "numbers":
+            raise InputError("Service needs the times of calls, and these are plain numbers.")
+        self._selection = selection
+        self._counter = rows.service_counter
+        self._columns = layout.service
+        super().__init__(selection.seconds, is_dated=layout.kind == "stamps")
+        self.unit_seconds = max(rows.rounding[0], 60)
+        self.is_report = layout.count is not None
+        self.own_within_seconds = layout.service.within_seconds
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        """Which facts the file gives."""
+        fates, known = self._counter.fates, set(self._columns.sources)
+        if "outcome" in known:
+            known |= {"answered", "abandoned"}
+        if "agent" in known:
+            known.add("agents")
+        if not self.is_report:
+            known.discard("abandoned_wait")
+            implied = {
+                "answered": fates.shows_work,
+                "abandoned": fates.knows_abandoned,
+                "abandoned_wait": fates.knows_patience,
+                "in_time": "wait" in known,
+            }
+            known |= {fact for fact, is_implied in implied.items() if is_implied}
+        return frozenset(known)
+
+    def count(self, cut: Cut) -> Sums:
+        """The sums of the rows that pass the filters."""
+        self._selection.require_arrivals()
+        sums = self._counter.sums(self._selection.filters.where, cut)
+        return sums.only(self._selection.passes(sums.seconds))
+
+    def agents_seen(self, cell_seconds: int) -> AgentsSeen | None:
+        """Who was on a call in each cell of time, where the log names agents."""
+        if "agent" not in self._columns.sources:
+            return None
+        return self._counter.agents(self._selection.filters.where, cell_seconds)
+
+    def watched(self, offsets: Floats) -> tuple[Ints, Floats]:
+        """The observed days, and the seconds watched on each between these times of day."""
+        if not self.is_dated:
+            return np.zeros(1, dtype=np.int64), np.diff(offsets)[None]
+        by_day = Binning(self._selection, "day")
+        return by_day.origins, by_day.between(offsets)[1]
+
+    @property
+    def weekdays(self) -> tuple[int, ...]:
+        """Those that the filters keep."""
+        return self._selection.filters.weekdays or super().weekdays
+
+    def column_named(self, name: str) -> str:
+        """The column as the table spells it, if calls can be grouped by it."""
+        rows = self._selection.rows
+        try:
+            own = rows.layout.columns[column_index(rows.layout.columns, name)]
+        except InputError as error:
+            raise InputError(str(error), "by") from None
+        if not rows.has_cells(own) or len(rows.groups(own)) > _MOST_GROUPS:
+            few = rows.layout.categories
+            advice = f" These have few: {listed(few)}." if few else ""
+            raise InputError(
+                f'"{own}" has too many values to group by.{advice}',
+                "by",
+            )
+        return own
+
+    def sources(self) -> list[tuple[str, str]]:
+        """Where each fact came from, with the outcome as all the rows settle it."""
+        lines = dict(self._columns.lines())
+        fates, outcome = self._counter.fates, self._columns.outcome
+        if outcome:
+            lines["Outcome"] = in_words(outcome, fates.meanings)
+        elif not self.is_report and fates.shows_work:
+            shown_by = "a time of answer" if "picked_up" in self.known else "a handle time"
+            lines["Outcome"] = f"a call was answered if it has {shown_by}"
+        return list(lines.items())
+
+    def other_outcomes(self) -> list[str]:
+        """The outcomes that are neither answered nor abandoned."""
+        meanings = self._counter.fates.meanings
+        return [value for value in meanings if meanings[value] == Outcome.OTHER]
+
+    def service(self, within_seconds: float) -> Service:
+        """The review, once no question is open."""
+        self._counter.fates.require_settled("handle", "wait", "abandoned_wait")
+        return Service(self, within_seconds)
+
+    def handle_time(self) -> Handling | None:
+        """The mean over answered calls."""
+        if "handle" not in self._columns.sources:
+            return None
+        self._counter.fates.require_settled("handle")
+        measures = self.sums().measures
+        calls, seconds = measures["handle_calls"].sum(), measures["handle_total"].sum()
+        if not seconds:
+            return None
+        source = self._columns.sources["handle"].words
+        return Handling(float(seconds / calls), f"{source}, over {calls:,.0f} answered calls")
+
+    def each_call(self) -> pd.DataFrame:
+        """A row a call, in time order."""
+        if self.is_report:
+            raise InputError("This needs a log with a row for each call; the rows are intervals.")
+        self._counter.fates.require_settled("handle", "wait", "abandoned_wait")
+        calls = self._counter.calls(self._selection.filters.where)
+        kept = np.flatnonzero(self._selection.passes(calls.seconds))
+        keys = (calls.handle, calls.wait, calls.outcome, calls.seconds)
+        kept = kept[np.lexsort([key[kept] for key in keys])]
+        outcome, seconds = calls.outcome[kept], calls.seconds[kept]
+        return pd.DataFrame(
+            {
+                "time": seconds.astype("datetime64[s]" if self.is_dated else "timedelta64[s]"),
+                "outcome": pd.Categorical.from_codes(outcome, pd.Index([o.label for o in Outcome])),
+                "offered": outcome >= Outcome.UNKNOWN,
+                "wait_seconds": calls.wait[kept],
+                "handle_seconds": calls.handle[kept],
+            }
+        )

@@ -1,0 +1,99 @@
+"""A table's calls or intervals, summed for a service review. The last few counts are kept."""
+
+from functools import lru_cache
+from typing import Any
+
+from rootunroot.arrivals import sql
+from rootunroot.arrivals.calls.fates import Fates
+from rootunroot.arrivals.calls.filters import Where
+from rootunroot.arrivals.calls.table import CallTable
+from rootunroot.arrivals.handling.words import NOBODY, says
+from rootunroot.service.agents import AgentsSeen
+from rootunroot.service.outcome import Outcome
+from rootunroot.service.sums import Calls, Cut, Sums
+
+_SECOND = "floor(moment / 1e6)::BIGINT"
+
+
+class ServiceCounter:
+    """Does the passes over the rows. All that follows costs the same for any number of them."""
+
+    def __init__(self, table: CallTable) -> None:
+        self._table = table
+        self.fates = Fates(table)
+        self._count = lru_cache(maxsize=6)(self._counted)
+        self.agents = lru_cache(maxsize=6)(self._agents)
+
+    def sums(self, where: Where, cut: Cut) -> Sums:
+        """Of the rows that pass. One count by a column serves any choice among its values."""
+        table = self._table
+        if len(where) == 1 and cut.column is None and where[0][0] in table.layout.categories:
+            name, values = where[0]
+            # A call that passed through two of the queues must count once.
+            if len(values) == 1 or not table.layout.id:
+                return self._count((), cut.by(name)).of_groups(table.labels(name, values))
+        return self._count(where, cut)
+
+    def _counted(self, where: Where, cut: Cut) -> Sums:
+        table = self._table
+        labels = [label for label, _ in table.groups(cut.column)] if cut.column else []
+        if table.layout.count:
+            return self._of_intervals(where, cut, labels)
+        return Sums.of_calls(self.calls(where, cut.column), cut, labels)
+
+    def calls(self, where: Where, column: str | None = None) -> Calls:
+        """Every call that passes, in no set order."""
+        found = sql.fetch_arrays(
+            f"""SELECT {_SECOND} AS second, state::TINYINT AS state,
+                       coalesce(wait, 'nan'::DOUBLE) AS wait,
+                       coalesce(handle, 'nan'::DOUBLE) AS handle
+                       {", label" if column else ""}
+                FROM {self.fates.calls(where, column)}"""
+        )
+        return Calls(
+            found["second"], found["state"], found["wait"], found["handle"], found.get("label")
+        )
+
+    def _of_intervals(self, where: Where, cut: Cut, labels: list[str]) -> Sums:
+        table, columns = self._table, self._table.layout.service
+        rows = table.passing(where)
+        if cut.column:
+            rows = table.numbered(rows, cut.column, labels)
+        each = {fact: columns.sql(fact) for fact in ("answered", "abandoned", "in_time", "agents")}
+        each |= {"offered": "weight", "left_in_menu": "0"}
+        if columns.outcome:
+            for kind in (Outcome.ANSWERED, Outcome.ABANDONED, Outcome.LEFT_IN_MENU):
+                each[kind.name.lower()] = f"weight * {self.fates.is_sql(kind)}::INT"
+            each["offered"] = f"{each['answered']} + {each['abandoned']}"
+        elif "answered" not in columns.sources:
+            each["answered"] = "weight"
+        each["rated"] = f"CASE WHEN {each['in_time']} IS NOT NULL THEN {each['offered']} END"
+        means = {"wait": "answered", "handle": "answered", "abandoned_wait": "abandoned"}
+        for fact, calls in means.items():
+            mean = columns.sql(fact)
+            each[f"{fact}_total"] = f"{mean} * ({each[calls]})"
+            # A report writes 0 for the handle time of an interval in which it has none.
+            is_known = f"{mean} > 0" if fact == "handle" else f"{mean} IS NOT NULL"
+            each[f"{fact}_calls"] = f"CASE WHEN {is_known} THEN {each[calls]} END"
+        summed = (f"coalesce(sum({value}), 0)::DOUBLE AS s_{name}" for name, value in each.items())
+        found = sql.fetch_arrays(
+            f"""SELECT {_SECOND} AS second, {"label" if cut.column else "0"} AS place,
+                       sum(weight)::DOUBLE AS s_arrivals, {", ".join(summed)}
+                FROM {rows} GROUP BY 1, 2"""
+        )
+        measures = {name[2:]: found[name] for name in found if name.startswith("s_")}
+        return Sums(found["second"], found["place"], labels, measures)
+
+    def _agents(self, where: Where, cell_seconds: int) -> AgentsSeen:
+        """From every leg, so that the agent to whom a call was transferred is seen too."""
+        table = self._table
+        name = table.layout.service.sources["agent"].columns[0]
+        agents = [label for label, _ in table.groups(name) if not says(NOBODY, label)]
+        start = "moment / 1e6 + coalesce(wait, 0)"
+        found: dict[str, Any] = sql.fetch_arrays(
+            f"""SELECT DISTINCT label, floor(({start}) / {cell_seconds})::BIGINT AS first,
+                       floor(({start} + coalesce(handle, 0)) / {cell_seconds})::BIGINT AS last
+                FROM {table.numbered(self.fates.legs(where), name, agents)}
+                WHERE state = {Outcome.ANSWERED.value}"""
+        )
+        return AgentsSeen.of_calls(found["label"], found["first"], found["last"], cell_seconds)

@@ -1,0 +1,106 @@
+"""Choosing among a table's durations, in a log and in a report alike."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rootunroot.arrivals.calls.reading import NONE
+from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.files.table import column_index
+from rootunroot.errors import InputError
+
+from .durations import Duration
+from .sources import Doubt, Source
+from .words import TIME, TOTAL, says
+
+_MATERIAL = 0.05  # Rival columns whose sums differ by more than this share are asked about.
+
+
+def named_columns(columns: Sequence[Column], given: str, field: str) -> list[Column]:
+    """Those that the user named: none, one, or several with + between them."""
+    if given.lower() == NONE:
+        return []
+    names = [column.name for column in columns]
+    is_one = given.casefold() in map(str.casefold, names)
+    try:
+        parts = [given] if is_one else given.split("+")
+        return [columns[column_index(names, part.strip())] for part in parts]
+    except InputError as error:
+        raise InputError(str(error), field) from None
+
+
+def as_duration(column: Column, decimal: str | None, field: str) -> Duration:
+    """A column that the user named, which must hold durations."""
+    duration = Duration.of(column, decimal) if column.distinct else Duration(column, "number")
+    if duration is None:
+        raise InputError(
+            f'{field} must be a column of durations, and "{column.name}" starts with '
+            f'"{column.distinct[0][:40]}".',
+            field,
+        )
+    return duration
+
+
+class Choices:
+    """The columns whose names and values fit each part of a call."""
+
+    def __init__(self, durations: Sequence[Duration]) -> None:
+        self._durations = durations
+        self.doubts: dict[str, Doubt] = {}
+
+    def best(self, part: str, field: str | None = None) -> Duration | None:
+        """The likeliest. If a rival differs from it, a doubt is kept about the setting `field`."""
+        fitting = [duration for duration in self._durations if duration.part == part]
+        if not fitting:
+            return None
+        top = max(map(_rank, fitting))
+        first, *rivals = (duration for duration in fitting if _rank(duration) == top)
+        total = np.nansum(first.values)
+        rivals = [d for d in rivals if abs(np.nansum(d.values) - total) > _MATERIAL * total]
+        if field and any(not _restates(rival, first) for rival in rivals):
+            what = "how long a caller waited" if field == "wait" else "how long a call took"
+            answers = {d.name: {field: d.name} for d in (first, *rivals)}
+            self.doubts[field] = Doubt(f"Which column says {what}?", answers)
+        return first
+
+    def work(self, has_wait: bool) -> list[Duration]:
+        """The handle time, or else the talk, hold and wrap-up times that add up to it."""
+        if handle := self.best("handle", "handle"):
+            return [handle]
+        talk = self.best("talk", "handle")
+        if talk is None:
+            return []
+        hold = self.best("hold") if has_wait or self.best("wrap") else None
+        return [part for part in (talk, hold, self.best("wrap")) if part]
+
+    def wait(self) -> Duration | None:
+        """The time in the queue. Ringing or holding stands for it in a file with nothing better."""
+        if found := self.best("wait", "wait") or self.best("ring", "wait"):
+            return found
+        return None if self.best("wrap") else self.best("hold")
+
+
+def _rank(duration: Duration) -> tuple[bool, ...]:
+    name = duration.name
+    is_timed = duration.form != "number" or says(TIME, name)
+    return len(duration.positive) > 0, is_timed, says("wait", name), says(TOTAL, name)
+
+
+def _restates(one: Duration, other: Duration) -> bool:
+    """Whether one is the other in another unit."""
+    both = (one.values > 0) & (other.values > 0)
+    ratios = one.values[both] / other.values[both]
+    return len(ratios) > 0 and bool(np.ptp(np.quantile(ratios, [0.25, 0.75])) < 0.1 * ratios.mean())
+
+
+def added(parts: Sequence[Source]) -> Source:
+    """The sum of those that a row has."""
+    if len(parts) == 1:
+        return parts[0]
+    values = ", ".join(part.sql for part in parts)
+    return Source(
+        f"list_sum([{values}])",
+        [name for part in parts for name in part.columns],
+        " + ".join(part.words for part in parts),
+        next((part.doubt for part in parts if part.doubt), None),
+    )

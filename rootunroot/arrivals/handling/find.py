@@ -1,0 +1,36 @@
+"""The way in: the service columns of a log or of an interval report."""
+
+from collections.abc import Sequence
+
+from rootunroot.arrivals.calls.reading import Reading
+from rootunroot.arrivals.columns.column import Column
+
+from .log import Log
+from .report import Report
+from .sources import ServiceColumns
+
+
+def find_service(
+    time: Sequence[Column],
+    others: Sequence[Column],
+    count: Column | None,
+    order: str,
+    reading: Reading,
+) -> ServiceColumns:
+    """The columns that say what the calls got. Doubts are kept for later, not raised.
+
+    Args:
+        time: The column of arrival times, or the date and the clock.
+        others: All the other columns.
+        count: The column of counts, where rows are intervals.
+        order: The order of day, month and year.
+        reading: What the user said.
+    """
+    others = [column for column in others if column not in (count.parts if count else ())]
+    if not others or time[0].role == "number":
+        return ServiceColumns()
+    answered, abandoned = list(reading.answered), list(reading.abandoned)
+    if count is None:
+        return ServiceColumns(Log(time[-1], others, order, reading).sources(), answered, abandoned)
+    report = Report(count, others, reading)
+    return ServiceColumns(report.sources(), answered, abandoned, report.within_seconds)

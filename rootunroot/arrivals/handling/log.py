@@ -1,0 +1,186 @@
+"""Wait, handle time, outcome and agent in a log, which has a row a call or a leg of one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from rootunroot.arrivals.calls.reading import Reading
+from rootunroot.arrivals.columns.column import Column
+from rootunroot.core.arrays import Mask
+
+from . import words
+from .choices import Choices, added, as_duration, named_columns
+from .durations import Duration
+from .outcomes import outcome_source
+from .sources import Source
+from .stamps import Span, Stamps
+from .units import Unit, choose_units
+from .words import says
+
+_MOST_NUMBERS = 30  # That are tried against the stamps.
+_LONGEST_USUAL_SECONDS = 75 * 60  # A column of clocks that is mostly later holds times of day.
+_ALL_BUT_ROUNDING = 0.99
+_BY_CHANCE = 0.95
+
+Measured = Duration | Span
+
+
+class Log:
+    """The guesses about one log, made from the columns' samples."""
+
+    def __init__(
+        self, arrival: Column, others: Sequence[Column], order: str, reading: Reading
+    ) -> None:
+        self.others = others
+        self.reading = reading
+        found = (Duration.of(column, reading.decimal) for column in others if not column.serial)
+        durations = [duration for duration in found if duration]
+        named = [d for d in durations if d.part and not d.is_label and _is_short(d)]
+        self.choices = Choices(named)
+        taken = [duration.column for duration in named]
+        self._numbers = [d for d in durations if d.form == "number"][:_MOST_NUMBERS]
+        self.stamps = Stamps(arrival, [c for c in others if c not in taken], order, self._numbers)
+
+    def _given(self, field: str, name: str, start: Column) -> list[Measured]:
+        """The user's columns. A stamp stands for the time from `start` until it."""
+        return [
+            self.stamps.span(start, column)
+            if column in self.stamps.later
+            else as_duration(column, self.reading.decimal, field)
+            for column in named_columns(self.others, name, field)
+        ]
+
+    @cached_property
+    def waits(self) -> list[Measured]:
+        """What adds up to the wait."""
+        stamps = self.stamps
+        if self.reading.wait is not None:
+            return self._given("wait", self.reading.wait, stamps.queued)
+        if stamps.answer and not self.choices.best("wait"):
+            return [stamps.span(stamps.queued, stamps.answer)]
+        wait = self.choices.wait()
+        return [wait] if wait and wait.name != self.reading.handle else []
+
+    @cached_property
+    def work(self) -> list[Measured]:
+        """What adds up to the handle time."""
+        stamps = self.stamps
+        if self.reading.handle is not None:
+            return self._given("handle", self.reading.handle, stamps.answer or stamps.arrival)
+        has_wait = any(isinstance(wait, Span) or wait.part != "hold" for wait in self.waits)
+        if parts := self.choices.work(has_wait):
+            return list(parts)
+        if stamps.answer and stamps.end:
+            talk = stamps.span(stamps.answer, stamps.end)
+            return [next((d for d in self._numbers if talk.equals(d, 1)), talk)]
+        if whole := self.choices.best("whole", "handle"):
+            return [whole]
+        return [stamps.span(stamps.arrival, stamps.end)] if stamps.end else []
+
+    @cached_property
+    def _gave_up_after(self) -> Measured | None:
+        """The wait of a call that was not answered, where the wait's own column lacks it."""
+        if not self.waits:
+            return None
+        if own := self.choices.best("abandoned_wait"):
+            return own
+        if isinstance(self.waits[0], Span) and self.stamps.end:
+            return self.stamps.span(self.stamps.queued, self.stamps.end)
+        return None
+
+    @cached_property
+    def _units(self) -> dict[Duration, Unit]:
+        used = (*self.work, *self.waits, self._gave_up_after)
+        per_call = {part: part.values for part in used if isinstance(part, Duration)}
+        spans = self.stamps.spans if per_call else []
+        are_calls = any(says(r"call|queue|answer|aban|agent", c.name) for c in self.others)
+        return choose_units(per_call, spans, self.reading.duration_unit, are_calls)
+
+    def _source(self, part: Measured) -> Source:
+        if isinstance(part, Duration):
+            return self._units[part].source(part)
+        names = [part.end.name, part.start.name]
+        return Source(part.sql, names, f'from "{part.start.name}" to "{part.end.name}"')
+
+    def _seconds(self, parts: Sequence[Measured]) -> np.ndarray:
+        size = len(self.others[0].sample)
+        scaled = [
+            part.values[:size] * (self._units[part].factor if isinstance(part, Duration) else 1)
+            for part in parts
+        ]
+        return np.nansum(scaled, axis=0)
+
+    @cached_property
+    def _includes_wait(self) -> bool:
+        """Whether the handle time is a call's whole length: never less than its wait."""
+        if self.reading.handle or not (self.work and self.waits):
+            return False
+        first = self.work[0]
+        if isinstance(first, Span):
+            return first.start is self.stamps.arrival
+        if first.part != "whole":
+            return False
+        whole, wait = self._seconds(self.work), self._seconds(self.waits)
+        is_longer = whole[wait > 0] + 1 >= wait[wait > 0]
+        by_chance = np.roll(whole, len(whole) // 2)[wait > 0] + 1 >= wait[wait > 0]
+        return (
+            is_longer.any() and is_longer.mean() > _ALL_BUT_ROUNDING > _BY_CHANCE > by_chance.mean()
+        )
+
+    @cached_property
+    def _worked(self) -> Mask | None:
+        """Of the sample's rows, those that show an agent's work."""
+        if not self.work:
+            return None
+        seconds = self._seconds(self.work)
+        return seconds > (self._seconds(self.waits) if self._includes_wait else 0)
+
+    def _agent(self) -> Column | None:
+        named = [
+            column
+            for column in self.others
+            if says(words.AGENT, column.name)
+            and not says(words.NOT_AN_AGENT, column.name)
+            and column.role in ("text", "number")
+            and 1 < len(column.distinct) <= len(column.sample) / 2
+            and not any(says(words.YES, value) for value in column.distinct[:2] if value != "1")
+        ]
+        return max(named, key=lambda column: says("agent", column.name), default=None)
+
+    def sources(self) -> dict[str, Source]:
+        """Those that the log has."""
+        sources = {}
+        if self.waits:
+            sources["wait"] = added([self._source(part) for part in self.waits])
+        if self.work:
+            sources["handle"] = added([self._source(part) for part in self.work])
+        if self._includes_wait:
+            whole, wait = sources["handle"], sources["wait"]
+            sources["handle"] = Source(
+                f"({whole.sql} - least(coalesce({wait.sql}, 0), {whole.sql}))",
+                whole.columns + wait.columns,
+                f"{whole.words}, less the wait",
+                whole.doubt or wait.doubt,
+            )
+        if self.waits and isinstance(self.waits[0], Span):
+            sources["picked_up"] = replace(sources["wait"], sql=f"{self.waits[0].sql} IS NOT NULL")
+        if self._gave_up_after:
+            sources["abandoned_wait"] = self._source(self._gave_up_after)
+        if outcome := outcome_source(self.others, self._worked, self.reading):
+            sources["outcome"] = outcome
+        if sources and (agent := self._agent()):
+            sources["agent"] = Source(agent.sql, [agent.name], f'"{agent.name}"')
+        for field, doubt in self.choices.doubts.items():
+            if field in sources:
+                sources[field] = replace(sources[field], doubt=doubt)
+        return sources
+
+
+def _is_short(duration: Duration) -> bool:
+    """False for times of day, such as a "queue time" that says when the call joined the queue."""
+    if duration.form != "clock" or duration.has_two_fields or not len(duration.positive):
+        return True
+    in_whole_minutes = not np.any(duration.positive % 60) and not says("time", duration.name)
+    return in_whole_minutes or bool(np.median(duration.positive) < _LONGEST_USUAL_SECONDS)

@@ -1,0 +1,193 @@
+"""Answered and abandoned calls, and mean times, in a report with a row an interval."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rootunroot.arrivals.calls.reading import Reading
+from rootunroot.arrivals.columns.column import Column
+from rootunroot.core.arrays import Floats
+
+from . import words
+from .choices import Choices, added, as_duration, named_columns
+from .durations import Duration
+from .outcomes import outcome_source
+from .sources import Source
+from .units import choose_units
+from .words import says
+
+# Calls are often counted in the interval in which they end, so a part may pass its whole a little.
+_MOST_OF_OFFERED = 1.1
+_FEWEST_ROWS_FOR_A_SLOPE = 8
+_SURE = 4.0  # Standard errors.
+_LONGEST_USUAL_MEAN = 1800
+_SUBSET = r"short|after|over|beyond|outside|out(bound|going)|transfer|ivr|forecast|long|max|\d"
+
+
+class Report:
+    """The guesses about one interval report, made from the columns' samples."""
+
+    def __init__(self, count: Column, others: Sequence[Column], reading: Reading) -> None:
+        self.count = count
+        self.others = others
+        self.reading = reading
+        self.within_seconds: float | None = None
+        self._numbers = [c for c in others if c.role == "number"]
+        self._calls: dict[str, Floats] = {}
+        """For the sample's rows: how many were answered, and how many abandoned."""
+
+    def sources(self) -> dict[str, Source]:
+        """Those that the report has. Each time is a mean for one call."""
+        sources = self._counts()
+        texts = [column for column in self.others if column.role == "text"]
+        if not sources and (outcome := outcome_source(texts, None, self.reading)):
+            sources["outcome"] = outcome
+        if in_time := self._in_time():
+            sources["in_time"] = in_time
+        if agents := self._agents():
+            sources["agents"] = agents
+        return sources | self._times(sources)
+
+    def _part_of_offered(self, column: Column) -> tuple[Source, Floats] | None:
+        """A count of some of the calls, or their share, as a count."""
+        values, offered = column.numbers, self.count.numbers
+        value = column.count_sql(self.reading.decimal)
+        is_fraction = np.nanmax(values, initial=0) <= 1 and np.nansum(values % 1) > 0
+        has_sign = any("%" in cell for cell in column.distinct)
+        is_level = says("level|^(sla?|svl|tsf|gos)\\b", column.name) and not says(
+            "calls|answer|within", column.name
+        )
+        if has_sign or is_fraction or is_level or says(words.SHARE, column.name):
+            if np.nanmax(values, initial=0) > 100 * _MOST_OF_OFFERED:
+                return None
+            whole = 1 if np.nanmax(values, initial=0) <= 1 and not has_sign else 100
+            text = f'"{column.name}", as a share of the calls'
+            return Source(
+                f"{value} * weight / {whole}", [column.name], text
+            ), values * offered / whole
+        if np.nansum(values) > _MOST_OF_OFFERED * np.nansum(offered):
+            return None
+        return Source(value, [column.name], f'"{column.name}"'), values
+
+    def _counted(self, fact: str, pattern: str, unless: str) -> tuple[Source, Floats] | None:
+        """The user's column, or else the largest count so named, or else a share."""
+        names = {column.name.casefold(): column for column in self._numbers}
+        for name in getattr(self.reading, fact):
+            if column := names.get(name.casefold()):
+                value = column.count_sql(self.reading.decimal)
+                return Source(value, [column.name], f'"{column.name}"'), column.numbers
+        unless = f"{unless}|{words.TIME}|{words.AVERAGE}|{words.IN_TIME}|{_SUBSET}"
+        named = [c for c in self._numbers if says(pattern, c.name) and not says(unless, c.name)]
+        parts = [part for column in named if (part := self._part_of_offered(column))]
+        return max(parts, key=lambda p: ("weight" not in p[0].sql, np.nansum(p[1])), default=None)
+
+    def _counts(self) -> dict[str, Source]:
+        found = {
+            "answered": self._counted("answered", words.ANSWERED, words.ABANDONED),
+            "abandoned": self._counted("abandoned", words.ABANDONED, "^$"),
+        }
+        sources = {}
+        for fact, other in (("answered", "abandoned"), ("abandoned", "answered")):
+            if own := found[fact]:
+                sources[fact], self._calls[fact] = own
+            elif rest := found[other]:
+                sql = f"greatest(weight - coalesce({rest[0].sql}, 0), 0)"
+                sources[fact] = Source(sql, rest[0].columns, f'the rest of "{self.count.name}"')
+                self._calls[fact] = self.count.numbers - np.nan_to_num(rest[1])
+        return sources
+
+    def _in_time(self) -> Source | None:
+        unless = f"{words.ABANDONED}|after|goal|forecast|^(sla? |service level )?(target|threshold)"
+        for column in self._numbers:
+            is_named = says(words.IN_TIME, column.name) and not says(unless, column.name)
+            if is_named and (part := self._part_of_offered(column)):
+                if stated := re.findall(r"\d+", column.name):
+                    in_minutes = words.named_unit(column.name) == "min"
+                    self.within_seconds = float(stated[-1]) * (60 if in_minutes else 1)
+                return part[0]
+        return None
+
+    def _agents(self) -> Source | None:
+        unless = f"{words.TIME}|{words.SHARE}|\\bid\\b|calls|requir|need|forecast|hours|occup"
+        for column in self._numbers:
+            if says(words.STAFF, column.name) and not says(unless, column.name):
+                value = column.count_sql(self.reading.decimal)
+                return Source(value, [column.name], f'"{column.name}"')
+        return None
+
+    def _given(self, field: str, name: str) -> list[Duration]:
+        columns = named_columns(self.others, name, field)
+        return [as_duration(column, self.reading.decimal, field) for column in columns]
+
+    def _times(self, counts: dict[str, Source]) -> dict[str, Source]:
+        taken = {name for source in counts.values() for name in source.columns}
+        named = (c for c in self.others if c.name not in taken and words.part_of_call(c.name))
+        found = (Duration.of(column, self.reading.decimal) for column in named)
+        choices = Choices([d for d in found if d and _is_timed(d)])
+        wait = choices.wait()
+        work = choices.work(has_wait=True)
+        parts: dict[str, Sequence[Duration | None]] = {
+            "handle": work or [choices.best("whole", "handle")],
+            "wait": [wait],
+            "abandoned_wait": [choices.best("abandoned_wait")],
+        }
+        for field in ("handle", "wait"):
+            if (name := getattr(self.reading, field)) is not None:
+                parts[field] = list(self._given(field, name))
+                choices.doubts.pop(field, None)
+        chosen = {fact: [d for d in durations if d] for fact, durations in parts.items()}
+
+        over = {"handle": "answered", "wait": "answered", "abandoned_wait": "abandoned"}
+        per_call, totals = {}, set()
+        for fact, durations in chosen.items():
+            calls = self._calls.get(over[fact], self.count.numbers)
+            for duration in durations:
+                per_call[duration] = duration.values
+                if _is_total(duration, calls):
+                    totals.add(duration)
+                    per_call[duration] = duration.values / np.where(calls > 0, calls, np.nan)
+        units = choose_units(per_call, [], self.reading.duration_unit, are_calls=True)
+
+        sources = {}
+        for fact, durations in chosen.items():
+            calls_sql = counts[over[fact]].sql if over[fact] in counts else "weight"
+            means = [_mean(units[d].source(d), calls_sql, d in totals) for d in durations]
+            if means:
+                source = added(means)
+                sources[fact] = replace(source, doubt=choices.doubts.get(fact, source.doubt))
+        return sources
+
+
+def _mean(source: Source, calls: str, is_total: bool) -> Source:
+    if not is_total:
+        return replace(source, words=f"{source.words}, an average for each row")
+    mean = f"{source.sql} / nullif({calls}, 0)"
+    return replace(source, sql=mean, words=f"{source.words}, a total for each row")
+
+
+def _is_timed(duration: Duration) -> bool:
+    """False for a count such as "calls queued", whose name also has a part of a call in it."""
+    if duration.form != "number" or says(f"{words.TIME}|{words.AVERAGE}", duration.name):
+        return True
+    return duration.part in ("handle", "talk", "wrap") or says(r"wait\b", duration.name)
+
+
+def _is_total(duration: Duration, calls: Floats) -> bool:
+    """A total grows in step with the calls: log(value) on log(calls) has slope 1, a mean's 0."""
+    if says(words.AVERAGE, duration.name):
+        return False
+    both = (duration.values > 0) & (calls > 0)
+    x, y = np.log(calls[both]), np.log(duration.values[both])
+    is_named_total = says(words.TOTAL, duration.name)
+    is_wait = duration.part in ("wait", "abandoned_wait", "ring")
+    if is_wait and is_named_total:
+        return True
+    if len(x) >= _FEWEST_ROWS_FOR_A_SLOPE and x.std() > 0:
+        slope, intercept = np.polyfit(x, y, 1)
+        error = np.std(y - slope * x - intercept) / (x.std() * np.sqrt(len(x)))
+        # The mean wait grows with the load too, so only a flat slope tells anything about it.
+        if abs(slope - 0.5) > _SURE * error and not (is_wait and slope > 0.5) and slope > -0.5:
+            return bool(slope > 0.5)
+    return is_named_total or (len(y) > 0 and bool(np.exp(np.median(y)) > _LONGEST_USUAL_MEAN))

@@ -1,0 +1,141 @@
+"""What the names of columns, and the values of an outcome, are taken to mean.
+
+Patterns are matched against `plain` text: lower case, without accents, a space between words.
+"""
+
+import re
+from functools import lru_cache
+from unicodedata import combining, normalize
+
+_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)")
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str) -> str:
+    """ "talkTimeMs" is "talk time ms", and "Durée_d'attente" is "duree d attente"."""
+    bare = "".join(char for char in normalize("NFKD", text) if not combining(char))
+    return " ".join(re.findall(r"[^\W_]+|[%#<]", _WORD_BREAK.sub(" ", bare).lower()))
+
+
+def says(pattern: str, text: str) -> bool:
+    """Whether `text`, made plain, holds the pattern."""
+    return re.search(pattern, plain(text)) is not None
+
+
+TIME = (
+    r"time|dur(?!ing)|length|delay|speed|\b(m?secs?|seconds?|mins?|minutes?|ms|s|tm)\b|millis|zeit|"
+    r"dauer|temps|tiempo|tempo|tijd|duur|tid\b|czas|sekund|segund|minut|врем|длит|时长|時間"
+)
+NOT_A_DURATION = (
+    r"\b(id|ids|no|nr|num|number|count|cnt|code|key|name|rate|ratio|pct|percent\w*|score|rating|"
+    r"max\w*|longest|shortest|minimum|threshold|target|goal|limit|position|pos|zone|cost|price|"
+    r"times|flag|level|size|std|forecast\w*|estimated?|expected|idle|avail\w*|login|logged|"
+    r"out(bound|going))\b|[%#]|^(is|has|n) |^min (?!of)|queue length|agentid"
+)
+AVERAGE = (
+    r"\b(avg|ave|av|average|mean|asa|aht|att|awt|tm[aoe]|dm[tca]|per call)\b|^avg|"
+    r"durchschn|mittl|moyen|\bmedi[oa]\b|promedio|gemiddeld|средн|平均"
+)
+TOTAL = r"\b(total\w*|tot|sum|summe|cumul\w*)\b|gesamt|totaal"
+
+# The first that fits is a duration's part in a call.
+PARTS = {
+    "menu": r"\b(ivr|vru|menu|flow|pre ?queue|announce\w*|greeting|voice ?mail)\b|^ivr",
+    "abandoned_wait": r"\baban|patience|aufleg|abbruch",
+    "wrap": r"wrap|\bacw|after ?(call|contact)|post ?call|nachbearb|nacharbeit|nawerk|\bwork time",
+    "wait": (
+        r"wait|queu|\bq (time|dur|sec)|^qtime|\b(asa|awt|tme|dma|tta)\b|speed (of |to )?ans|"
+        r"time to (ans|connect|pick)|ans\w* (speed|delay)|warte|attente|espera|attesa|wacht|"
+        r"\b(vente|vante?|ko ?tid|fila|cola|coda)|oczekiw|ожидан|等待|待ち|排队"
+    ),
+    "hold": r"\bhold|\bheld|halte",
+    "ring": r"\bring|alert|\bdelay|klingel|rufzeit|rufdauer|sonnerie|timbr|answer (time|sec)",
+    "handle": (
+        r"handl(e|ing)(?![dr])|handled (time|dur)|\b(aht|tma|tmo|dmt)\b|\bser(v|vice)? ?"
+        r"(time|dur|sec|min|length)|bearbeitung|traitement|atendimento|atencion|gestion|afhandel|behandl|"
+        r"obslug|обработ|обслуж"
+    ),
+    "talk": (
+        r"talk|bill ?sec|\b(att|dmc)\b|conversa|gespra|gesprach|gesprek|spreek|sprech|samtal|"
+        r"taletid|\bacd time|(agent|interaction|connected|chat) (time|dur)|communication|"
+        r"habla|falad|rozmow|разговор|通话|通話"
+    ),
+    "whole": (
+        r"duration|\bdur\b|dauer|duree|duraci|duracao|durata|duur|varighe|trwani|длительн|时长|"
+        r"call (length|time|sec|min)|length (of call|sec|min|in)|"
+        r"^(length|seconds|secs|minutes|mins)$"
+    ),
+}
+
+UNITS = {
+    "ms": r"milli|\b(ms|msecs?)\b",
+    "s": r"\b(s|secs?|sek|seg)\b|second|sekund|segund|billsec|сек|秒",
+    "min": r"\b(mins?|mn)\b|minut|мин",
+    "h": r"\b(h|hrs?|hours?|stunden|heures|horas|hh mm$)\b",
+}
+
+QUEUE_STAMP = r"enqueue|queued|\b(q|queue) (start|entry|enter\w*|time)|enter\w* queue"
+ANSWER_STAMP = (
+    r"answer|\bconnect(?!ed to system)|pick\w* ?up|accept|\b(ser|service|talk|agent) (start|begin)|"
+    r"angenommen|annahme|decroch|repon|atend|contest|rispost|beantw|ответ"
+)
+END_STAMP = (
+    r"\bend|disconnect|hang ?up|finish|complet|releas|terminat|\bstop|\b(ser|service) exit|"
+    r"\bfi[nm]e?\b|beendet|\beind|\bslut|оконч|заверш"
+)
+
+AGENT = (
+    r"agent|operat[oe]u?r|advis[eo]r|\b(server|rep|csr|employee|representative|user|member)\b|"
+    r"(answered|handled) by|mitarbeiter|berater|conseiller|atendente|asesor|medewerker|оператор"
+)
+NOT_AN_AGENT = (
+    r"group|team|skill|queue|status|state|type|count|total|hierarch|attempt|hang|disconn|level|"
+    r"rating|score|user agent|site|location|shift|tenure|avail|" + TIME
+)
+NOBODY = r"^(|0|blank|(no|not|un) ?(server|agent|one|body|ne|known|assigned|answered)|system|ivr)$"
+
+OUTCOME_COLUMN = (
+    r"outcome|dispos|status|result|\bstate\b|event|ergebnis|ausgang|estado|statut|\b(issue|etat)\b|"
+    r"esito|stato|situac|uitkomst|wynik|статус|результат"
+)
+ANSWERED = (
+    r"answer|\bans\b|handled|\bserved|\bserviced|\bconnect(ed|s)?\b|accepted|picked up|angenommen|"
+    r"beantwo|repondu|decroche|\btraite|atendid|contestad|rispost|besvar|odebran|отвечен|принят|"
+    r"接通|応答|^agent$|^complete ?(agent|caller)$|^acd calls"
+)
+ABANDONED = (
+    r"\baban|\babnd?\b|abbandon|missed|\blost\b|gave up|reneg|hung up|unanswer|unhandled|noanswer|"
+    r"(\bno|\bnot|\bnon|\bnao|\bnicht|\bniet|\bsans|\bsin) (answer|ans\b|handled|connected|"
+    r"angenommen|beantwo|repon|decroch|atendid|contest|rispost|respuesta)|aufgelegt|abgebrochen|"
+    r"abbrecher|verpasst|verloren|unbeantw|perdu|manque|perdid|\bpers[ao]\b|gemist|opgehangen|"
+    r"ubesvar|obesvar|nieodebran|пропущ|потерян|не ?отвечен|放弃|放棄|未接"
+)
+# These end answered calls too, so they count only where the calls show no work.
+PERHAPS_ABANDONED = r"\bhang|\bdrop|cancel|disconnect|raccroch|colgad|desist"
+PERHAPS_ANSWERED = r"complet|success|resolved|transfer|^(ok|normal clearing|done|ended)$"
+NOT_OFFERED = (
+    r"voice ?mail|mailbox|machine|anrufbeantw|busy|besetzt|fail|congest|phantom|overflow|"
+    r"\b(ivr|vru|menu|test|spam)\b|self serv|(after|out of|outside|off) (\w+ )?hours|blocked|"
+    r"ring ?no ?answer"
+)
+YES = r"^(y|yes|true|t|1|1 0|x|ja|j|oui|si|sim|tak|да|wahr|vrai)$"
+NO = r"^(|blank|n|no|false|f|0|0 0|nein|non|nao|nee|nej|nie|нет|falsch|faux)$"
+
+IN_TIME = (
+    r"within|\bin (sla?|time|target|threshold|service level|\d+)|\b(under|before|acceptable)\b|<|"
+    r"service ?level|\b(sla?|svl|tsf|gos|asl)\b|niveau de service|nivel de servi"
+)
+SHARE = r"%|\b(pct|percent\w*|rate|ratio|share|taux|tasa|taxa)\b|quote"
+STAFF = r"agent|staff|\bfte\b|head ?count|logged|operators|mitarbeiter|conseillers"
+
+
+def part_of_call(name: str) -> str | None:
+    """Which of `PARTS` a column of this name would hold, if it holds durations."""
+    if says(NOT_A_DURATION, name):
+        return None
+    return next((part for part, pattern in PARTS.items() if says(pattern, name)), None)
+
+
+def named_unit(name: str) -> str | None:
+    """The unit that a column's name states."""
+    return next((unit for unit, pattern in UNITS.items() if says(pattern, name)), None)

@@ -1,0 +1,1 @@
+"""What callers got: service level, abandonment, waits, patience and handle time."""

@@ -1,0 +1,153 @@
+"""A mean through the day, such as the service level, as a smooth curve with a band.
+
+Calls that queue together share their luck, and days differ, so the noise is measured between days
+and not assumed from the number of calls.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit, logit, ndtr, stdtrit
+
+from rootunroot.core.arrays import Floats, as_floats
+
+FEWEST_DAYS_FOR_A_BAND = 5
+
+_BANDWIDTHS = np.geomspace(0.6, 16, 10)  # In intervals.
+_UNDERSMOOTHING = 0.7  # The band is about a narrower fit, whose bias is small beside its noise.
+_FOLDS = 10
+_POINTS_AN_INTERVAL = 3
+_FEWEST_CALLS_NEARBY = 10
+_RIDGE = 0.02  # On the slope, which keeps a line from swinging at the edge of a closed stretch.
+_DRAWS = 400
+_MOST_BLOCKS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class DayCurve:
+    """A mean at `hours` of the day, NaN where there were too few calls.
+
+    `lower` and `upper` hold the whole true curve with probability `level`. They are NaN with
+    fewer than five days, which cannot show how days differ.
+    """
+
+    hours: Floats
+    mean: Floats
+    lower: Floats
+    upper: Floats
+    level: float
+
+    def at(self, hours: ArrayLike) -> Floats:
+        """The mean at any hours of the day; where there were too few calls, its nearest value."""
+        known = np.isfinite(self.mean)
+        times = as_floats("hours", hours)
+        if not known.any():
+            return np.full(times.shape, np.nan)
+        return np.interp(times, self.hours[known], self.mean[known], period=24)
+
+
+def fit_curve(
+    edges: Floats, totals: Floats, calls: Floats, is_share: bool, level: float = 0.95
+) -> DayCurve:
+    """A local line through totals / calls, in which each interval weighs as much as its calls.
+
+    The bandwidth is the one that best predicts days that were left out.
+
+    Args:
+        edges: Of the intervals, in hours.
+        totals, calls: With a row a day and a column an interval.
+        is_share: Whether the mean lies between 0 and 1. Otherwise it is at least 0.
+    """
+    has_calls = calls.sum(axis=1) > 0
+    totals, calls = totals[has_calls], calls[has_calls]
+    step = np.diff(edges).max()
+    middles = (edges[1:] + edges[:-1]) / 2
+    hours = np.linspace(middles[0], middles[-1], _POINTS_AN_INTERVAL * (len(middles) - 1) + 1)
+    is_round = edges[-1] - edges[0] == 24
+    between, to_hours = (_distances(at, middles, is_round) / step for at in (middles, hours))
+
+    bandwidth = _UNDERSMOOTHING * _best_bandwidth(between, totals, calls)
+    weights = _local_line(to_hours, calls.sum(axis=0), bandwidth)
+    mean = np.clip(weights @ totals.sum(axis=0), 0, 1 if is_share else None)
+    nearby = (np.abs(to_hours) <= 1) @ calls.sum(axis=0)
+    is_shown = nearby >= _FEWEST_CALLS_NEARBY
+    lower = upper = np.full(len(hours), np.nan)
+    if len(calls) >= FEWEST_DAYS_FOR_A_BAND and is_shown.any():
+        lower, upper = np.full((2, len(hours)), np.nan)
+        lower[is_shown], upper[is_shown] = _band(
+            weights[is_shown], mean[is_shown], totals, calls, is_share, level
+        )
+    return DayCurve(hours, np.where(is_shown, mean, np.nan), lower, upper, level)
+
+
+def _distances(at: Floats, middles: Floats, is_round: bool) -> Floats:
+    apart = middles - at[:, None]
+    return (apart + 12) % 24 - 12 if is_round else apart
+
+
+def _local_line(distances: Floats, calls: Floats, bandwidth: float) -> Floats:
+    """Weights w, a row a point, for which w @ totals is the local linear fit there.
+
+    With Gaussian k and moments m_p = sum k n u^p: w = k (m_2 - m_1 u) / (m_0 m_2 - m_1^2).
+    Fan and Gijbels (1996), Local Polynomial Modelling and Its Applications, section 3.1.
+    """
+    u = distances / bandwidth
+    kernel = np.exp(-(u**2) / 2)
+    m0, m1, m2 = ((kernel * u**power @ calls)[:, None] for power in range(3))
+    m2 = m2 + _RIDGE * m0
+    return kernel * (m2 - m1 * u) / np.maximum(m0 * m2 - m1**2, 1e-12)
+
+
+def _in_blocks(by_day: Floats, blocks: int) -> Floats:
+    """Sums over runs of neighbouring days."""
+    return np.add.reduceat(by_day, np.arange(blocks) * len(by_day) // blocks)
+
+
+def _best_bandwidth(distances: Floats, totals: Floats, calls: Floats) -> float:
+    """By cross-validation over days or, with one day, over its intervals."""
+    all_totals, all_calls = totals.sum(axis=0), calls.sum(axis=0)
+    if len(calls) < 2:
+        return float(_BANDWIDTHS[len(_BANDWIDTHS) // 2])
+    folds = min(_FOLDS, len(calls))
+    held_totals, held_calls = _in_blocks(totals, folds), _in_blocks(calls, folds)
+    errors = []
+    for bandwidth in _BANDWIDTHS:
+        weights = _local_line(distances, all_calls, bandwidth)
+        rest = np.maximum((all_calls - held_calls) @ weights.T, 1 / folds)
+        fit = weights @ all_totals
+        without = fit - (held_totals - held_calls * fit) @ weights.T / rest
+        errors.append(np.sum(held_calls * without**2 - 2 * held_totals * without))
+    return float(_BANDWIDTHS[np.argmin(errors)])
+
+
+def _band(
+    weights: Floats, mean: Floats, totals: Floats, calls: Floats, is_share: bool, level: float
+) -> tuple[Floats, Floats]:
+    """mean +- c se, on the logit or log scale, where se is the jackknife's over days.
+
+    Day j pulls the fit by d_j = w @ (totals_j - mean calls_j) / (1 - w @ calls_j). The multiplier
+    c is the quantile of max |sum_j g_j d_j| / se for normal g, moved from the normal to Student's
+    t with the degrees of freedom that the days' shares of the calls give. Chernozhukov, Chetverikov
+    and Kato (2013), Annals of Statistics 41; Bell and McCaffrey (2002), Survey Methodology 28.
+    """
+    blocks = min(len(calls), _MOST_BLOCKS)
+    totals, calls = _in_blocks(totals, blocks), _in_blocks(calls, blocks)
+    shares = np.clip(calls @ weights.T, 0, 0.9)
+    pulls = (totals @ weights.T - mean * (calls @ weights.T)) / (1 - shares)
+    spread = np.sqrt(np.sum(pulls**2, axis=0))
+    draws = np.random.default_rng(0).standard_normal((_DRAWS, blocks))
+    highest = np.abs(draws @ (pulls / np.maximum(spread, 1e-300))).max(axis=1)
+    freedom = np.maximum(shares.sum(axis=0) ** 2 / np.sum(shares**2, axis=0) - 1, 1)
+    normal = np.quantile(highest, level)
+    reach = stdtrit(freedom, ndtr(normal)) * spread
+    if not is_share:
+        factor = np.exp(np.minimum(reach / np.maximum(mean, 1e-9), 3))
+        return mean / factor, mean * factor
+    # With no failure nearby the days agree exactly, so the calls alone set the least width.
+    effective = 1 / (weights**2 @ calls.sum(axis=0))
+    middle = (mean * effective + 0.5) / (effective + 1)
+    slope = middle * (1 - middle)
+    reach = np.maximum(reach, normal * np.sqrt(slope / effective)) / slope
+    lower, upper = expit(logit(middle) - reach), expit(logit(middle) + reach)
+    return np.minimum(lower, mean), np.maximum(upper, mean)

@@ -1,0 +1,44 @@
+"""How long callers are willing to wait."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rootunroot.core.arrays import Floats, as_floats
+
+
+@dataclass(frozen=True, eq=False)
+class Patience:
+    """The share of callers who would still be waiting, were they not answered first.
+
+    Attributes:
+        seconds: The waits at which calls ended.
+        share: Still willing to wait after each of them.
+        waiting: The calls that had waited that long, on which the estimate there rests.
+    """
+
+    seconds: Floats
+    share: Floats
+    waiting: Floats
+
+    @classmethod
+    def of(cls, steps: Floats, answered: Floats, abandoned: Floats) -> "Patience":
+        """From the calls that ended either way at each step. An answer censors the patience.
+
+        S(t) is the product over steps s <= t of 1 - abandoned(s) / still waiting just before s.
+        Kaplan and Meier (1958), JASA 53, 457-481.
+        """
+        ended = answered + abandoned
+        waiting = np.cumsum(ended[::-1])[::-1]
+        used = ended > 0
+        share = np.cumprod(1 - abandoned[used] / waiting[used], dtype=np.float64)
+        return cls(steps[used], share, waiting[used])
+
+    def at(self, seconds: ArrayLike) -> Floats:
+        """The share after these waits. NaN beyond the longest, unless nobody was left by then."""
+        times = as_floats("seconds", seconds)
+        shares = np.append(1.0, self.share)
+        found = shares[np.searchsorted(self.seconds, times, side="right")]
+        is_seen = (times <= self.seconds.max(initial=0)) | (shares[-1] == 0)
+        return np.where(is_seen & ~np.isnan(times), found, np.nan)[()]

@@ -1,0 +1,253 @@
+"""What callers got, in all and broken down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.errors import InputError, check_choice, check_level
+
+from . import words
+from .breakdowns import Breakdown, breakdown, everything
+from .curves import DayCurve, fit_curve
+from .given import GivenCalls
+from .patience import Patience
+from .ratios import RATIOS, TOTALS, divided, figures_of, percentile
+from .scope import Scope
+from .settings import ServiceSettings
+from .stretches import Stretch, worst_stretches
+from .sums import Sums
+
+if TYPE_CHECKING:
+    from rootunroot.core.density.fit import Fit
+
+_FEWEST_INTERVALS_FOR_A_CURVE = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Service:
+    """What `Arrivals.service` found. A figure that the data cannot give is NaN.
+
+    Offered calls are those answered plus those that gave up in the queue. The service level is the
+    share of them answered within `within_seconds`. Waits and handle times are of answered calls.
+
+    >>> import pandas as pd, rootunroot as ru
+    >>> log = pd.DataFrame({
+    ...     "start": pd.date_range("2026-01-05 09:00:10", periods=4, freq="97s"),
+    ...     "outcome": ["answered", "answered", "abandoned", "answered"],
+    ...     "wait seconds": [5, 40, 60, 15]})
+    >>> totals = ru.read_arrivals(log).service(within_seconds=20).totals
+    >>> print(totals["service_level"], totals["wait_seconds"], totals["patience_seconds"])
+    0.5 20.0 120.0
+    """
+
+    scope: Scope
+    within_seconds: float = 20
+
+    def __post_init__(self) -> None:
+        checked = ServiceSettings(within_seconds=self.within_seconds).within_seconds
+        object.__setattr__(self, "within_seconds", checked)
+
+    def _sums(self, minutes: int = 0, column: str | None = None) -> Sums:
+        return self.scope.sums(minutes, column, self.within_seconds)
+
+    def _measures(self, sums: Sums) -> dict[str, Floats]:
+        """With the calls answered in time, among those that can be rated."""
+        measures = sums.measures
+        if self.scope.is_report:
+            return measures
+        within = self.within_seconds
+        soon = self.scope.keep((sums, within), lambda: sums.answered_within(within))
+        # Answered calls with no wait recorded are taken to be like the others.
+        timed = measures["wait_calls"].sum() / max(measures["answered"].sum(), 1)
+        rated = measures["wait_calls"] + timed * (measures["offered"] - measures["answered"])
+        return {**measures, "in_time": soon, "rated": rated}
+
+    def _frame(self, sums: Sums, parts: Breakdown) -> pd.DataFrame:
+        size = len(parts.index)
+        summed = {
+            name: np.bincount(parts.keys + 1, values, size + 1)[1:].astype(float)
+            for name, values in self._measures(sums).items()
+        }
+        figures = figures_of(summed, self.scope.known)
+        figures["wait_90_seconds"] = np.full(size, np.nan)
+        if sums.histograms:
+            figures["wait_90_seconds"] = self.scope.keep(
+                (sums, parts.name),
+                lambda: percentile(sums.histogram("wait", parts.keys, size), 0.9),
+            )
+        return pd.DataFrame({name: figures[name] for name in TOTALS}, parts.index)
+
+    @property
+    def totals(self) -> "pd.Series[float]":
+        """offered, answered, abandoned, service_level, abandon_rate, wait_seconds,
+        wait_90_seconds, handle_seconds, patience_seconds and left_in_menu, for all the calls."""
+        return self._totals.copy()
+
+    @cached_property
+    def _totals(self) -> "pd.Series[float]":
+        sums = self._sums()
+        return self._frame(sums, everything(sums)).iloc[0].rename("service")
+
+    def by(self, what: str, minutes: int | None = None, *, recent_weeks: int = 4) -> pd.DataFrame:
+        """The figures of `totals`, with a row for each part of the calls.
+
+        Args:
+            what: "time" (of day), "date", "weekday", "recent" or a column of the file.
+            minutes: The intervals of "time": 30, unless the data's own are longer. That table also
+                has an average day's `load`, in agents kept busy, and its `agents` seen working.
+            recent_weeks: How many of the last weeks "recent" sets against those before.
+        """
+        ServiceSettings(by=what, recent_weeks=recent_weeks)
+        scope = self.scope
+        minutes = scope.checked_minutes(minutes)
+        is_column = what not in ("time", "date", "weekday", "recent")
+        column = scope.column_named(what) if is_column else None
+        sums = self._sums(minutes if what == "time" else 0, column)
+        frame = self._frame(sums, breakdown(scope, sums, what, column, minutes, recent_weeks))
+        if what == "time" and scope.is_dated:
+            for name in ("load", "agents"):
+                frame[name] = self.table(name, minutes).mean().to_numpy()
+        return frame[frame["offered"] + frame["left_in_menu"].fillna(0) > 0] if column else frame
+
+    def by_day_and_interval(self, minutes: int) -> dict[str, Floats]:
+        """The sums behind `table`, each with a row an observed day and a column an interval."""
+
+        def make() -> dict[str, Floats]:
+            sums, grid = self._sums(minutes), self.scope.grid(minutes)
+            slots = self.scope.slots(grid, sums.seconds)
+            return {
+                name: grid.total(slots, values) for name, values in self._measures(sums).items()
+            }
+
+        return self.scope.keep(("days", minutes, self.within_seconds), make)
+
+    def table(self, figure: str = "offered", minutes: int | None = None) -> pd.DataFrame:
+        """One figure with a row a date and a column an interval, as `Arrivals.table` has counts.
+
+        Args:
+            figure: A name in `totals` other than the percentile, or "load" or "agents".
+            minutes: The intervals' length: 30, unless the data's own are longer.
+        """
+        scope = self.scope
+        if not scope.is_dated:
+            raise InputError("A table of days needs dates, and this data has none.")
+        minutes = scope.checked_minutes(minutes)
+        grid, sums = scope.grid(minutes), self.by_day_and_interval(minutes)
+        figures = figures_of(sums, scope.known)
+        # Every offered call counts toward the load, at its interval's mean handle time.
+        handle = divided(sums["handle_total"].sum(axis=0), sums["handle_calls"].sum(axis=0))
+        figures["load"] = divided(sums["offered"] * handle, grid.watched)
+        check_choice("figure", figure, [*figures, "agents"])
+        values = scope.agents(minutes) if figure == "agents" else figures[figure]
+        observed = np.where(grid.watched > 0, np.nan if values is None else values, np.nan)
+        dates = pd.DatetimeIndex(grid.days.astype("datetime64[D]"), name="date")
+        frame = pd.DataFrame(observed, dates, grid.labels).asfreq("D")
+        return frame[frame.index.day_of_week.isin(scope.weekdays)]
+
+    def curve(self, figure: str = "service_level", level: float = 0.95) -> DayCurve | None:
+        """A figure through the day, smoothed, with a band that allows for how days differ.
+
+        Args:
+            figure: "service_level", "abandon_rate", "wait_seconds" or "handle_seconds".
+            level: The probability with which the band holds the whole curve.
+
+        Returns:
+            None if the data lacks the figure, or has no times of day.
+        """
+        check_choice("figure", figure, RATIOS)
+        check_level(level)
+        scope = self.scope
+        top, bottom, needs = RATIOS[figure]
+        grid = scope.grid(scope.fine_minutes)
+        if not needs <= scope.known or len(grid.offsets) <= _FEWEST_INTERVALS_FOR_A_CURVE:
+            return None
+
+        def make() -> DayCurve:
+            sums = self.by_day_and_interval(grid.minutes)
+            is_share = not figure.endswith("seconds")
+            return fit_curve(grid.offsets / 3600, sums[top], sums[bottom], is_share, level)
+
+        within = self.within_seconds if figure == "service_level" else None
+        return scope.keep(("curve", figure, level, within), make)
+
+    def handle_curve(self, hours: ArrayLike) -> Floats:
+        """The smoothed mean handle time at these hours of the day, in seconds."""
+        curve, overall = self.curve("handle_seconds"), self._totals["handle_seconds"]
+        values = curve.at(hours) if curve else np.full(np.shape(hours), np.nan)
+        return np.where(values > 0, values, overall)
+
+    def patience(self, column: str | None = None) -> dict[str, Patience]:
+        """Kaplan and Meier's curve of patience for "all" calls, or for each value of a column."""
+        scope = self.scope
+        if scope.is_report or not {"wait", "abandoned_wait"} <= scope.known:
+            raise InputError(
+                "Patience needs a log with the wait of each call that gave up.", "wait"
+            )
+        sums = scope.sums(column=scope.column_named(column) if column else None)
+        keys, labels = (sums.group, sums.labels) if column else (everything(sums).keys, ["all"])
+        return scope.keep(("patience", column), lambda: _patience_of(sums, keys, labels))
+
+    def still_waiting(self, seconds: ArrayLike) -> Floats:
+        """The share of callers who are still willing to wait after this long."""
+        return self.patience()["all"].at(seconds)
+
+    def handle_distribution(self) -> "Fit | None":
+        """The density of log10(handle seconds), by root-unroot. None without enough calls' own."""
+        from .handle_times import handle_density
+
+        return self.scope.keep("handle density", lambda: handle_density(self.scope.sums()))
+
+    def worst_stretches(self) -> list["Stretch"]:
+        """The worst time of day and the worst spell on one date, with what went with each."""
+        return worst_stretches(self)
+
+    @property
+    def receipt(self) -> list[tuple[str, str]]:
+        """Labels and statements: where each fact came from, and how arrivals become offered."""
+        return self.scope.sources() + words.reconciliation(self.scope, self._sums().measures)
+
+    @property
+    def notes(self) -> list[str]:
+        """What the data cannot give, with the column that would give it, and what was assumed."""
+        return words.notes(self.scope, self._sums().measures)
+
+    def __repr__(self) -> str:
+        return " ".join(words.headline(self.scope, self._totals, self.within_seconds))
+
+
+def _patience_of(sums: Sums, keys: Ints, labels: Sequence[str]) -> dict[str, Patience]:
+    answered, abandoned = (sums.histogram(f, keys, len(labels)) for f in ("wait", "abandoned_wait"))
+    steps = max(answered.steps, abandoned.steps, key=len)
+    ended = [
+        np.pad(h.counts.toarray(), [(0, 0), (0, len(steps) - len(h.steps))])
+        for h in (answered, abandoned)
+    ]
+    curves = {
+        label: Patience.of(steps, *counts) for label, *counts in zip(labels, *ended, strict=True)
+    }
+    return {label: curve for label, curve in curves.items() if len(curve.seconds)}
+
+
+def service_of_calls(
+    time: ArrayLike,
+    answered: ArrayLike,
+    wait_seconds: ArrayLike,
+    handle_seconds: ArrayLike,
+    *,
+    within_seconds: float = 20,
+    hours: tuple[float, float] | None = None,
+) -> Service:
+    """The service that some offered calls got, from an array for each fact about them.
+
+    Args:
+        time: When each arrived, as datetime64.
+        answered: True if it was answered after its wait, and False if it gave up then.
+        hours: When each day starts and ends. A night that ends after 24 keeps its first date.
+    """
+    return Service(GivenCalls(time, answered, wait_seconds, handle_seconds, hours), within_seconds)

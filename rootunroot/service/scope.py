@@ -1,0 +1,189 @@
+"""The calls under review and the time in which they came, with sums by day and interval."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from math import gcd
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.dates import MINUTES_A_DAY, clock_text
+from rootunroot.errors import InputError, is_number
+
+from .agents import AgentsSeen
+from .sums import WAIT_STEPS, Cut, Sums
+
+T = TypeVar("T")
+
+SECONDS_A_DAY = 60 * MINUTES_A_DAY
+_CELL_MINUTES = 15
+_USUAL_MINUTES = 30
+_MOST_KEPT = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The observed days, each cut into intervals."""
+
+    minutes: int
+    days: Ints
+    offsets: Floats
+    """The intervals' edges, in seconds from midnight. The first and last may be cut short."""
+    watched: Floats
+    """Seconds, with a row a day and a column an interval."""
+
+    @property
+    def labels(self) -> list[str]:
+        """When each interval starts, such as "08:30"."""
+        starts = self.offsets[:-1] // 60 // self.minutes * self.minutes
+        return [clock_text(minute % MINUTES_A_DAY / 60) for minute in starts]
+
+    def slots(self, seconds: Ints) -> Ints:
+        """The place of each time in the flattened grid, or -1 outside it."""
+        start, end = int(self.offsets[0]), int(self.offsets[-1])
+        day, later = np.divmod(seconds - start, SECONDS_A_DAY)
+        step = 60 * self.minutes
+        interval = (later + start % step) // step
+        row = np.minimum(np.searchsorted(self.days, day), len(self.days) - 1)
+        is_inside = (self.days[row] == day) & (later < end - start)
+        return np.where(is_inside, row * self.watched.shape[1] + interval, -1)
+
+    def total(self, slots: Ints, values: Floats) -> Floats:
+        """The values summed into the grid."""
+        summed = np.bincount(slots + 1, values, self.watched.size + 1)[1:]
+        return summed.astype(float).reshape(self.watched.shape)
+
+
+class Scope(ABC):
+    """Where a review's sums come from. It keeps what does not depend on the threshold.
+
+    Attributes:
+        seconds: When each day's hours start and end, from midnight. A night ends after 24:00.
+        unit_seconds: What the times are rounded to, or the length of a report's intervals.
+        own_within_seconds: The threshold of a report's service level, where it states one.
+    """
+
+    unit_seconds = 60
+    is_report = False
+    own_within_seconds: float | None = None
+
+    def __init__(self, seconds: tuple[int, int], is_dated: bool) -> None:
+        self.seconds = seconds
+        self.is_dated = is_dated
+        self._kept: dict[Hashable, Any] = {}
+
+    @cached_property
+    def known(self) -> frozenset[str]:
+        """Which of answered, abandoned, in_time, wait, abandoned_wait, handle and agents exist."""
+        return frozenset(["answered", "abandoned", "in_time", "wait", "abandoned_wait", "handle"])
+
+    @abstractmethod
+    def count(self, cut: Cut) -> Sums:
+        """The sums, counted afresh."""
+
+    @abstractmethod
+    def watched(self, offsets: Floats) -> tuple[Ints, Floats]:
+        """The observed days, and the seconds watched on each between these times of day."""
+
+    def agents_seen(self, cell_seconds: int) -> AgentsSeen | None:
+        """Who was on a call in each cell of time, if that is known."""
+        return None
+
+    @property
+    def weekdays(self) -> tuple[int, ...]:
+        """Those that are under review, with Monday as 0."""
+        return tuple(range(7))
+
+    def column_named(self, name: str) -> str:
+        """The column that `name` means."""
+        raise InputError(f'by must be "time", "date", "weekday" or "recent"; got {name!r}.', "by")
+
+    def sources(self) -> list[tuple[str, str]]:
+        """Labels, each with where that fact came from."""
+        return []
+
+    def other_outcomes(self) -> list[str]:
+        """The outcomes that are neither answered nor abandoned."""
+        return []
+
+    def keep(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, made once for each key."""
+        kept = self._kept
+        if key not in kept:
+            made = make()
+            if len(kept) >= _MOST_KEPT:
+                kept = self._kept = {}
+            kept[key] = made
+        value: T = kept[key]
+        return value
+
+    def whole_minutes(self, at_least: int) -> int:
+        """The shortest interval from this length up that divides a day and holds whole units."""
+        unit = self.unit_seconds // 60
+        lengths = range(unit, MINUTES_A_DAY + 1, unit)
+        return next(n for n in lengths if n >= at_least and not MINUTES_A_DAY % n)
+
+    @property
+    def fine_minutes(self) -> int:
+        """The interval on which the curves are fitted."""
+        return self.whole_minutes(_CELL_MINUTES)
+
+    def checked_minutes(self, minutes: int | None) -> int:
+        """The interval asked for, or else half an hour or the data's own."""
+        if minutes is None:
+            return self.whole_minutes(_USUAL_MINUTES)
+        if (
+            not is_number(minutes)
+            or not 0 < minutes <= MINUTES_A_DAY
+            or (self.whole_minutes(minutes) != minutes)
+        ):
+            unit = self.unit_seconds // 60
+            raise InputError(
+                f"minutes must divide a day and be a multiple of {unit}; got {minutes!r}.",
+                "minutes",
+            )
+        return int(minutes)
+
+    def _cell_seconds(self, minutes: int) -> int:
+        return gcd(60 * self.fine_minutes, 60 * minutes, *self.seconds)
+
+    def sums(self, minutes: int = 0, column: str | None = None, within: float = 0) -> Sums:
+        """Fine enough for intervals of `minutes`, and for a threshold of `within` seconds."""
+        threshold = None if self.is_report or within in WAIT_STEPS else within
+        cut = Cut(self._cell_seconds(minutes), column, threshold)
+        return self.keep(cut, lambda: self.count(cut))
+
+    def grid(self, minutes: int) -> Grid:
+        """The days, in intervals of `minutes`."""
+
+        def make() -> Grid:
+            start, end = self.seconds
+            starts = np.arange(start - start % (60 * minutes), end, 60 * minutes)
+            offsets = np.append(np.maximum(starts, start), end).astype(float)
+            days, watched = self.watched(offsets)
+            return Grid(minutes, days, offsets, watched)
+
+        return self.keep(("grid", minutes), make)
+
+    def slots(self, grid: Grid, seconds: Ints) -> Ints:
+        """As `Grid.slots`. Times without dates all lie in one day, which may start at any hour."""
+        if not self.is_dated:
+            seconds = (seconds - self.seconds[0]) % SECONDS_A_DAY + self.seconds[0]
+        return grid.slots(seconds)
+
+    def agents(self, minutes: int) -> Floats | None:
+        """Agents seen working, or a report's mean count of them, by day and interval."""
+        if "agents" not in self.known or not self.is_dated:
+            return None
+        return self.keep(("agents", minutes), lambda: self._agents(self.grid(minutes)))
+
+    def _agents(self, grid: Grid) -> Floats:
+        if seen := self.agents_seen(self._cell_seconds(grid.minutes)):
+            slots = grid.slots(seen.seconds)
+            return seen.count(slots, grid.watched.size).reshape(grid.watched.shape)
+        sums = self.sums(grid.minutes)
+        seconds = grid.total(grid.slots(sums.seconds), sums.measures["agents"]) * self.unit_seconds
+        return seconds / np.maximum(grid.watched, self.unit_seconds)

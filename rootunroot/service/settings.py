@@ -1,0 +1,34 @@
+"""What a user can choose about a service review."""
+
+from rootunroot.setting import Settings, setting
+
+
+class ServiceSettings(Settings):
+    """The threshold of the service level, and how the calls are broken down."""
+
+    within_seconds: float = setting(
+        20.0,
+        "Answered within",
+        "A call counts toward the service level if it is answered this soon.",
+        unit="s",
+        ge=0,
+        le=86_400,
+    )
+    by: str = setting(
+        "time",
+        "Break down by",
+        'The rows of the table: "time", "date", "weekday", "recent" or a column.',
+        metavar="WHAT",
+    )
+    minutes: int | None = setting(
+        None,
+        "Interval",
+        "The length of the intervals in the table and the map.",
+        unit="min",
+        ge=1,
+        le=1440,
+        empty="30, or the report's own",
+    )
+    recent_weeks: int = setting(
+        4, "Recent weeks", "The last weeks, which are set against those before.", ge=1, le=520
+    )

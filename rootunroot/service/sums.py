@@ -1,0 +1,168 @@
+"""Calls summed by cell of time and by group: all that a service review reads.
+
+Waits are kept as sparse histograms of whole seconds, so any threshold, percentile or survival curve
+is a sum over cells. Their size is bounded by cells times seconds, however many calls there are.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from rootunroot.core.arrays import Floats, Ints, Mask
+
+from .outcome import Outcome
+
+# Waits are rounded up to the next step: seconds for an hour, minutes for a day, then hours.
+WAIT_STEPS: Floats = np.concatenate(
+    [np.arange(3600.0), np.arange(3600, 86_400, 60), np.arange(86_400, 90 * 86_400, 3600)]
+)
+HANDLE_EDGES = np.linspace(0, 5, 126)
+"""Of the histogram of handle times, in powers of ten of a second."""
+
+_TOLERANCE = 1e-6  # 20,000 ms times 0.001 must not round up to 21 s.
+_GOLDEN_STEP = (5**0.5 - 1) / 2
+
+
+@dataclass(frozen=True)
+class Calls:
+    """An entry for each call. Durations are in seconds, and NaN where unknown."""
+
+    seconds: Ints
+    outcome: NDArray[Any]
+    wait: Floats
+    handle: Floats
+    group: Ints | None = None
+
+
+@dataclass(frozen=True)
+class Cut:
+    """How finely calls are summed."""
+
+    cell_seconds: int
+    column: str | None = None
+    threshold: float | None = None
+    """A wait to tell apart exactly, which is not among `WAIT_STEPS`."""
+
+    def by(self, column: str) -> "Cut":
+        """The same, and by the values of a column."""
+        return replace(self, column=column)
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """For each cell, the calls at each of `steps`."""
+
+    counts: sparse.csr_array
+    steps: Floats
+
+    @classmethod
+    def of(cls, cells: Ints, places: Ints, steps: Floats, size: int) -> "Histogram":
+        """From each call's cell and its place among the steps."""
+        used = int(places.max(initial=0)) + 1
+        ones = np.ones(len(cells), dtype=np.float32)
+        return cls(sparse.csr_array((ones, (cells, places)), shape=(size, used)), steps[:used])
+
+
+@dataclass(frozen=True, eq=False)
+class Sums:
+    """An entry for each cell of time and group that has calls."""
+
+    seconds: Ints
+    """When the cell starts."""
+    group: Ints
+    labels: Sequence[str]
+    measures: dict[str, Floats]
+    """arrivals, offered, answered, abandoned and left_in_menu; and for each of wait, abandoned_wait
+    and handle, its _total over its _calls. A report also has agents, and in_time among rated."""
+    histograms: dict[str, Histogram] = field(default_factory=dict)
+    """Of wait, abandoned_wait and handle. A report has none."""
+    rows: Ints | None = None
+    """Each entry's row in the histograms, which selections share, if not all are kept."""
+
+    @classmethod
+    def of_calls(cls, calls: Calls, cut: Cut, labels: Sequence[str] = ()) -> "Sums":
+        """One pass over the calls."""
+        groups = max(len(labels), 1)
+        keys = calls.seconds // cut.cell_seconds * groups
+        if calls.group is not None:
+            keys += calls.group
+        cells, keys = pd.factorize(keys, sort=True)
+        size = len(keys)
+        kinds = len(Outcome)
+        counts = np.bincount(cells * kinds + calls.outcome, minlength=size * kinds)
+        counts = counts.reshape(size, kinds).astype(float)
+        measures = {
+            "arrivals": counts.sum(axis=1),
+            "offered": counts[:, Outcome.UNKNOWN :].sum(axis=1),
+            "answered": counts[:, Outcome.ANSWERED],
+            "abandoned": counts[:, Outcome.ABANDONED],
+            "left_in_menu": counts[:, Outcome.LEFT_IN_MENU],
+        }
+        steps = WAIT_STEPS
+        if cut.threshold is not None:
+            steps = np.sort(np.append(steps, cut.threshold))
+        histograms = {}
+        for fact, outcome, durations in (
+            ("wait", Outcome.ANSWERED, calls.wait),
+            ("abandoned_wait", Outcome.ABANDONED, calls.wait),
+            ("handle", Outcome.ANSWERED, calls.handle),
+        ):
+            known = (calls.outcome == outcome) & (durations >= 0)
+            own_cells, values = cells[known], durations[known]
+            measures[f"{fact}_calls"] = np.bincount(own_cells, minlength=size).astype(float)
+            measures[f"{fact}_total"] = np.bincount(own_cells, values, size).astype(float)
+            if fact == "handle":
+                measures["handle_squares"] = np.bincount(own_cells, values**2, size).astype(float)
+                histograms[fact] = _handle_histogram(own_cells, values, size)
+            else:
+                places = np.searchsorted(steps[:-1], values - _TOLERANCE)
+                histograms[fact] = Histogram.of(own_cells, places, steps, size)
+        return cls(keys // groups * cut.cell_seconds, keys % groups, labels, measures, histograms)
+
+    def only(self, kept: Mask) -> "Sums":
+        """Some of the entries. The histograms are not copied."""
+        measures = {name: values[kept] for name, values in self.measures.items()}
+        rows = self._rows[kept]
+        return Sums(
+            self.seconds[kept], self.group[kept], self.labels, measures, self.histograms, rows
+        )
+
+    def of_groups(self, labels: Sequence[str]) -> "Sums":
+        """The entries of these groups."""
+        return self.only(np.isin(self.group, [self.labels.index(label) for label in labels]))
+
+    @cached_property
+    def _rows(self) -> Ints:
+        return np.arange(len(self.seconds)) if self.rows is None else self.rows
+
+    def answered_within(self, seconds: float) -> Floats:
+        """For each entry, the calls answered this soon. `seconds` must be one of the steps."""
+        waits = self.histograms["wait"]
+        is_soon = (waits.steps <= seconds).astype(np.float32)
+        return np.asarray(waits.counts @ is_soon, dtype=float)[self._rows]
+
+    def histogram(self, fact: str, keys: Ints, size: int) -> Histogram:
+        """Added up by each entry's key, from 0 to `size`. A key of -1 leaves its entry out."""
+        whole = self.histograms[fact]
+        kept = keys >= 0
+        if size == 1:  # A product with a vector is several times faster.
+            chosen = np.bincount(self._rows[kept], minlength=whole.counts.shape[0]).astype(float)
+            return Histogram(sparse.csr_array((chosen @ whole.counts)[None]), whole.steps)
+        entries = (np.ones(kept.sum()), (keys[kept], self._rows[kept]))
+        adding = sparse.csr_array(entries, shape=(size, whole.counts.shape[0]))
+        return Histogram(adding @ whole.counts, whole.steps)
+
+
+def _handle_histogram(cells: Ints, seconds: Floats, size: int) -> Histogram:
+    """Whole seconds are spread evenly over their second, or short calls would make a comb."""
+    if not np.any(seconds % 1):
+        seconds = seconds + np.arange(len(seconds)) * _GOLDEN_STEP % 1 - 0.5
+    inside = (seconds >= 10 ** HANDLE_EDGES[0]) & (seconds < 10 ** HANDLE_EDGES[-1])
+    places = (np.log10(seconds[inside]) / HANDLE_EDGES[1]).astype(np.int64)
+    return Histogram.of(cells[inside], places, HANDLE_EDGES, size)

@@ -1,0 +1,114 @@
+"""A review's figures in sentences: the headline, the account of the calls, and the notes."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats
+
+from .durations import duration_text
+from .scope import Scope
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_OUTCOMES_NAMED = 6
+_WORTH_A_NOTE = 0.01
+
+
+def share_text(share: float) -> str:
+    """A percentage, with a decimal where a whole one would hide much of it."""
+    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.095 else f"{share:.0%}"
+
+
+def threshold_text(scope: Scope, within_seconds: float) -> str:
+    """Such as "within 20 s". A report's service level has the threshold that it was made with."""
+    seconds = scope.own_within_seconds if scope.is_report else within_seconds
+    return "in time" if seconds is None else f"within {seconds:g} s"
+
+
+def headline(scope: Scope, totals: "pd.Series[float]", within_seconds: float) -> list[str]:
+    """A sentence on what became of the calls and, where known, one on how long they took."""
+    known = totals.dropna()
+    fates = []
+    if "service_level" in known:
+        in_time = threshold_text(scope, within_seconds)
+        fates.append(f"{share_text(known['service_level'])} were answered {in_time}")
+    elif "answered" in known and known["offered"]:
+        fates.append(f"{share_text(known['answered'] / known['offered'])} were answered")
+    if "abandon_rate" in known:
+        fates.append(f"{share_text(known['abandon_rate'])} gave up")
+    offered = f"{known['offered']:,.0f} calls"
+    sentences = [f"Of {offered} offered, {' and '.join(fates)}." if fates else f"{offered} came."]
+    times = []
+    if "wait_seconds" in known:
+        times.append(f"waited {duration_text(known['wait_seconds'])}")
+    if "handle_seconds" in known:
+        times.append(f"took {duration_text(known['handle_seconds'])} to handle")
+    if times:
+        sentences.append(f"The average answered call {' and '.join(times)}.")
+    return sentences
+
+
+def reconciliation(scope: Scope, measures: Mapping[str, Floats]) -> list[tuple[str, str]]:
+    """Labels and statements that lead from the arrivals to the calls offered."""
+    total = {name: float(values.sum()) for name, values in measures.items()}
+    lines = [("Arrivals", f"{total['arrivals']:,.0f}")]
+    if total["left_in_menu"]:
+        lines.append(("In menu", f"{total['left_in_menu']:,.0f} left before they joined a queue"))
+    if other := round(total["arrivals"] - total["offered"] - total["left_in_menu"]):
+        outcomes = scope.other_outcomes()
+        named = ", ".join(f'"{value}"' for value in outcomes[:_MOST_OUTCOMES_NAMED])
+        if len(outcomes) > _MOST_OUTCOMES_NAMED:
+            named += " and others"
+        why = f"had another outcome: {named}" if named else "neither reached an agent nor gave up"
+        lines.append(("Other", f"{other:,} {why}"))
+    parts = [f"{total[f]:,.0f} {f}" for f in ("answered", "abandoned") if f in scope.known]
+    rest = round(total["offered"] - total["answered"] - total["abandoned"])
+    if parts and rest > 0:
+        parts.append(f"{rest:,} whose outcome the file does not give")
+    offered = f"{total['offered']:,.0f}"
+    return [*lines, ("Offered", f"{offered}: {', '.join(parts)}" if parts else offered)]
+
+
+def notes(scope: Scope, measures: Mapping[str, Floats]) -> list[str]:
+    """What is left out, with the column that would give it, and what was assumed."""
+    known = scope.known
+    if scope.is_report:
+        found = [text for fact, text in _LACKING_IN_A_REPORT.items() if fact not in known]
+        if "in_time" in known:
+            found.append("The service level is the report's own, so its threshold cannot be moved.")
+        return [
+            *found,
+            "Percentiles, the patience curve and the spread of handle times need a log.",
+        ]
+    found = [text for fact, text in _LACKING_IN_A_LOG.items() if fact not in known]
+    if "wait" in known and "abandoned_wait" not in known and np.any(measures["abandoned"]):
+        found.append("Patience needs the waits of the calls that gave up, which have none here.")
+    if "wait" in known and "abandoned" not in known:
+        found.append("If the file leaves out calls that gave up, the service level is too high.")
+    answered = measures["answered"].sum()
+    for fact, what in (("wait", "wait"), ("handle", "handle time")):
+        missing = answered - measures[f"{fact}_calls"].sum()
+        if fact in known and missing > _WORTH_A_NOTE * answered:
+            found.append(
+                f"{missing:,.0f} answered calls have no {what}, and count as like the others."
+            )
+    return found
+
+
+_LACKING_IN_A_LOG = {
+    "wait": "Service level, waits and patience need a column of waits, or of times of answer.",
+    "abandoned": "Abandonment needs a column of outcomes, such as answered or abandoned.",
+    "handle": "Handle time needs a column of handle or talk times.",
+    "agents": "Agents seen working need a column that names the agent of each call.",
+}
+_LACKING_IN_A_REPORT = {
+    "in_time": "Service level needs a column with that level, or with the calls answered in time.",
+    "abandoned": "Abandonment needs a column that counts answered or abandoned calls.",
+    "wait": "The wait needs a column with the average speed of answer, or the total wait.",
+    "abandoned_wait": "Mean patience needs a column with the average time to abandon.",
+    "handle": "Handle time needs a column with its average or its total.",
+    "agents": "Agents at work need a column that counts them.",
+}
