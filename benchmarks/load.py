@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from rootunroot.analysis.datasets import Dataset
+from rootunroot.analysis.uploads.datasets import Dataset
 from rootunroot.teaching.simulate import call_log
 from tests.browser.explorer import Explorer
 from tests.servers import free_port, launch_chromium, serving

@@ -6,15 +6,15 @@ from threading import Thread
 
 from dash import Dash, Input, Output, dcc, get_asset_url, html
 
-from rootunroot.analysis.datasets import Datasets
-from rootunroot.analysis.store import Store
+from rootunroot.analysis.uploads.datasets import Datasets
+from rootunroot.analysis.uploads.store import Store
 
 from . import data_panel, downloads, navigation
 from .config import Config
-from .failures import explain_failures
-from .guard import guard
 from .pages import explore, learn, review, smooth
-from .upload import add_upload_route
+from .server.failures import explain_failures
+from .server.guard import guard
+from .server.upload import add_upload_route
 
 _SWEEP_SECONDS = 600
 

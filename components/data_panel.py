@@ -7,17 +7,17 @@ from dash import ALL, Dash, Input, Output, ctx, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.examples import EXAMPLES
-from rootunroot.analysis.links import from_explore_link
 from rootunroot.analysis.review import ReviewSettings
+from rootunroot.analysis.settings.links import from_explore_link
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.errors import InputError, Question
 
 from . import fit_panel, receipt_panel
 from .callbacks import Changes, callback, inputs, states
 from .config import Preload
-from .controls import drop_zone, dropdown, field
 from .inputs import Given
+from .widgets.fields import drop_zone, dropdown, field
 
 
 def loader() -> html.Section:

@@ -4,9 +4,8 @@ from dash import html
 
 from rootunroot.analysis.checks import checks
 from rootunroot.analysis.explore import Exploration
-
-from .figures.diagnostics import quantile_figure, residual_figure
-from .figures.theme import Theme, graph
+from rootunroot.plot.diagnostics import quantile_figure, residual_figure
+from rootunroot.plot.theme import Theme, graph
 
 
 def diagnostics_panel(result: Exploration, theme: Theme) -> html.Div:

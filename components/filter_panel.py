@@ -6,8 +6,8 @@ from typing import Any
 
 from dash import Dash, Input, dcc, html
 
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import ReviewSettings
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.arrivals.counting.calendar import holiday_countries
@@ -16,8 +16,8 @@ from rootunroot.errors import InputError
 
 from .callbacks import Changes, callback, inputs, moved, outputs, states
 from .config import Preload
-from .controls import dropdown, field, fold, options, segments
 from .inputs import Given
+from .widgets.fields import dropdown, field, fold, options, segments
 
 INPUTS = ("axis", "hours-from", "hours-to", "weekdays", "since", "until", "holidays", "without")
 

@@ -8,13 +8,13 @@ from dash import html
 
 from rootunroot.analysis.dials import amount_stops, bin_stops, nearest_stop, stop_at
 from rootunroot.analysis.explore import Exploration, number_text
-from rootunroot.analysis.settings import OPTIONS, FitSettings
+from rootunroot.analysis.settings.fit import OPTIONS, FitSettings
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.smoothers import SMOOTHERS
 
-from .controls import dial, dropdown, field, fold, number, options, segments
 from .inputs import Given
+from .widgets.fields import dial, dropdown, field, fold, number, options, segments
 
 INPUTS = (
     *("bins", "bins-slider", "smoother", "amount", "amount-slider", "weights", "exponent"),

@@ -8,11 +8,11 @@ from dash.development.base_component import Component
 from rootunroot.analysis.examples import Example
 from rootunroot.analysis.explore import Exploration
 from rootunroot.analysis.overlays import Overlay, errors, overlays
+from rootunroot.plot.theme import Theme
 
-from .controls import dropdown, field, fold, options
-from .figures.theme import Theme
 from .fit_panel import SMOOTHER_LABELS
 from .inputs import Given
+from .widgets.fields import dropdown, field, fold, options
 
 INPUTS = ("second", "extras")
 

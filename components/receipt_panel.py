@@ -11,7 +11,7 @@ from rootunroot.arrivals.calls.reading import NONE, Reading
 from rootunroot.arrivals.calls.table import Layout
 from rootunroot.arrivals.columns.zones import zone_names
 
-from .controls import dropdown, field, options
+from .widgets.fields import dropdown, field, options
 
 CONTROLS = tuple(
     f"read-{name}"

@@ -1,8 +1,8 @@
 """Does it beat the kernel estimate?"""
 
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.root_talk import RISK_DENSITIES, bias_terms, least_risk, race
 
-from ..figures.theme import Theme
 from .lesson import Choice, Lesson, Picture, Values, counts_choice, line, panels
 
 _LABELS = {"sine": "2 sin²πx", "quartic": "30x²(1-x)²", "parabola": "6x(1-x)"}

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from rootunroot.plot.theme import Figure, Theme, ribbon
 from rootunroot.teaching.densities import TWO_HUMPS
 from rootunroot.teaching.root_talk import band_trial
 
-from ..figures.theme import Figure, Theme, ribbon
 from .lesson import Choice, Lesson, Picture, Values, counts_choice, line, panels
 
 _A_BATCH = 5

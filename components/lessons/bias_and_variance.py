@@ -1,9 +1,9 @@
 """What do the weights cost, and what do they buy?"""
 
 from rootunroot.core.weights import NAMED_EXPONENTS
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.design_talk import tradeoff
 
-from ..figures.theme import Theme
 from .lesson import Choice, Lesson, Picture, Slide, Values, dots, line, panels
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from rootunroot.plot.theme import Figure, Theme
 from rootunroot.teaching.design_talk import Circus
 
-from ..figures.theme import Figure, Theme
 from .lesson import Lesson, Picture, Slide, Values, dots, line, panels
 
 

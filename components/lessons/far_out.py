@@ -4,10 +4,10 @@ import numpy as np
 
 from rootunroot.core.regression.smooth import smooth
 from rootunroot.core.weights import NAMED_EXPONENTS
+from rootunroot.plot.smooth import colour_of
+from rootunroot.plot.theme import Figure, Theme
 from rootunroot.teaching.simulate import far_out_points
 
-from ..figures.smooth import colour_of
-from ..figures.theme import Figure, Theme
 from .lesson import Choice, Lesson, Picture, Slide, Values, dots, line, panels
 
 

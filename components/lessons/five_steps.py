@@ -7,9 +7,9 @@ from rootunroot.analysis.overlays import kernel_density
 from rootunroot.core.arrays import Floats
 from rootunroot.core.density.estimate import estimate
 from rootunroot.core.density.fit import Fit
+from rootunroot.plot.theme import Figure, Theme
 from rootunroot.teaching.densities import TWO_HUMPS
 
-from ..figures.theme import Figure, Theme
 from .lesson import Choice, Lesson, Picture, Values, counts_choice, dots, line, panels
 
 _STEPS = {1: "Data", 2: "Bin", 3: "Root", 4: "Smooth", 5: "Unroot"}

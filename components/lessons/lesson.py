@@ -8,8 +8,7 @@ import numpy as np
 
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import is_number
-
-from ..figures.theme import Figure, Theme, panel_title
+from rootunroot.plot.theme import Figure, Theme, panel_title
 
 Values = Mapping[str, Any]
 

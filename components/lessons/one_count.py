@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.root_talk import interval_coverage
 
-from ..figures.theme import Theme
 from .lesson import Choice, Lesson, Picture, Slide, Values, dots, line, panels
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 
 from rootunroot.core.weights import NAMED_EXPONENTS
+from rootunroot.plot.smooth import colour_of
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.design_talk import REPLICATES_A_BATCH, study_batch
 
-from ..figures.smooth import colour_of
-from ..figures.theme import Theme
 from .lesson import Choice, Lesson, Picture, Values, panels
 
 _SIZES = (50, 200, 800)

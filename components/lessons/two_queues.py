@@ -2,9 +2,9 @@
 
 from rootunroot.core.density.estimate import estimate_counts
 from rootunroot.core.inference.comparison import compare
+from rootunroot.plot.theme import Theme, ribbon
 from rootunroot.teaching.root_talk import two_queues
 
-from ..figures.theme import Theme, ribbon
 from .lesson import Lesson, Picture, Slide, Values, counts_choice, line, panels
 
 

@@ -3,9 +3,9 @@
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.core.density.estimate import estimate
 from rootunroot.core.smoothers.wavelet import Wavelet
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.densities import DONOHO_JOHNSTONE
 
-from ..figures.theme import Theme
 from .lesson import Choice, Lesson, Picture, Values, counts_choice, line, panels
 
 _WAVELET = {"heavisine": "sym10", "blocks": "sym8"}

@@ -2,10 +2,10 @@
 
 from rootunroot.analysis.examples import EXAMPLES
 from rootunroot.core.density.estimate import estimate
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.densities import DONOHO_JOHNSTONE
 from rootunroot.teaching.root_talk import difficulty, regression_sample
 
-from ..figures.theme import Theme
 from .lesson import Choice, Lesson, Picture, Slide, Values, counts_choice, dots, line, panels
 
 

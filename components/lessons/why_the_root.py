@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.root_talk import root_moments
 
-from ..figures.theme import Theme
 from .lesson import Choice, Lesson, Picture, Slide, Values, line, panels
 
 _NAMED = {0: "0, Bartlett", 0.25: "1/4", 0.375: "3/8, Anscombe"}

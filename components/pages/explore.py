@@ -6,26 +6,26 @@ from dash import Dash, Input, Output, dcc, html
 
 from rootunroot.analysis import findings
 from rootunroot.analysis.daily import daily_totals
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.explore import Exploration, explore
-from rootunroot.analysis.links import explore_link
 from rootunroot.analysis.review import ReviewSettings
-from rootunroot.analysis.settings import INTERVALS
+from rootunroot.analysis.settings.fit import INTERVALS
+from rootunroot.analysis.settings.links import explore_link
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.errors import InputError
 from rootunroot.export.csv import curve_csv
 from rootunroot.export.script import explore_script
+from rootunroot.plot.calendar import calendar_figure
+from rootunroot.plot.density import PANELS, explore_figure
+from rootunroot.plot.theme import graph, theme_for
 
 from .. import data_panel, downloads, filter_panel, fit_panel, overlay_panel, receipt_panel
 from ..callbacks import Changes, callback, inputs, moved, outputs, states
 from ..config import Preload
-from ..controls import field, options, segments, show_link, summary
 from ..diagnostics_panel import diagnostics_panel
 from ..downloads import SCRIPT, File
-from ..figures.calendar import calendar_figure
-from ..figures.explore import PANELS, explore_figure
-from ..figures.theme import graph, theme_for
 from ..inputs import Given
+from ..widgets.fields import field, options, segments, show_link, summary
 
 _CONTROLS = (*fit_panel.INPUTS, *filter_panel.INPUTS, *overlay_panel.INPUTS, "view")
 _CURVE = "Curve and band (CSV)"

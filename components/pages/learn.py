@@ -7,15 +7,15 @@ from dash import ALL, Dash, Input, Output, State, dcc, get_relative_path, html, 
 from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.examples import SEEDS
-from rootunroot.analysis.links import MANGLED, decode, encode
+from rootunroot.analysis.settings.links import MANGLED, decode, encode
 from rootunroot.errors import InputError, is_number
+from rootunroot.plot.theme import graph, theme_for
 
 from ..callbacks import Changes, callback, inputs, moved, own_path
-from ..controls import segments
-from ..figures.theme import graph, theme_for
 from ..inputs import Given
 from ..lessons import LESSONS, TALKS
 from ..lessons.lesson import Choice, Lesson, Slide
+from ..widgets.fields import segments
 
 _FIRST = next(iter(LESSONS.values()))
 

@@ -6,18 +6,18 @@ from dash import Dash, Input, html
 from dash.exceptions import PreventUpdate
 
 from rootunroot.analysis.comparing import CALENDAR_SPLITS
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import Review, Topic
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.errors import InputError
 from rootunroot.export.tables import SHOWN, caption, table_text
+from rootunroot.plot.comparison import compare_figure
+from rootunroot.plot.forecast import topic_figures
+from rootunroot.plot.theme import Figure, graph, theme_for
 
 from .. import filter_panel
 from ..callbacks import Changes, callback, inputs, outputs, own_path
-from ..controls import field, options, segments, summary
-from ..figures.compare import compare_figure
-from ..figures.plan import topic_figures
-from ..figures.theme import Figure, graph, theme_for
 from ..inputs import Given
+from ..widgets.fields import field, options, segments, summary
 from . import review_controls as controls
 from . import review_files
 

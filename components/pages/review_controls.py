@@ -5,15 +5,15 @@ from typing import Any
 from dash import dcc, get_relative_path, html
 
 from rootunroot.analysis.comparing import CompareSettings
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.plan import PlanSettings
 from rootunroot.analysis.review import Review, ReviewSettings
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.errors import InputError, is_number
 
 from .. import filter_panel, fit_panel
 from ..callbacks import states
-from ..controls import dropdown, field, fold, number, segments
 from ..inputs import Given
+from ..widgets.fields import dropdown, field, fold, number, segments
 
 COMPARE = tuple(vars(CompareSettings()))
 PLAN = tuple(vars(PlanSettings()))

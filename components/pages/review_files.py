@@ -5,9 +5,10 @@ from functools import partial
 
 from dash import ALL, Dash, Input, ctx, dcc, html, set_props
 
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import ReviewSettings
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.export.csv import as_csv
+from rootunroot.export.report import report
 from rootunroot.export.script import compare_script, plan_script
 from rootunroot.export.workbook import workbook
 
@@ -15,7 +16,6 @@ from .. import downloads, fit_panel
 from ..callbacks import Changes, callback, states
 from ..downloads import SCRIPT, File
 from ..inputs import Given
-from ..report import report
 from . import review_controls as controls
 
 _TOPICS_OF_TABLES = {

@@ -5,21 +5,21 @@ from typing import Any
 
 from dash import Dash, Input, ctx, dcc, html, set_props
 
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.dials import stop_at
-from rootunroot.analysis.links import MANGLED, decode, encode
+from rootunroot.analysis.settings.links import MANGLED, decode, encode
 from rootunroot.analysis.smoothing import Smoothing, weights_label, zeros_are_unanswered
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.errors import InputError, is_number
 from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
 from rootunroot.export.script import smooth_script
+from rootunroot.plot.smooth import colour_of, smooth_figure
+from rootunroot.plot.theme import Theme, graph, theme_for
 
 from .. import downloads
 from ..callbacks import Changes, callback, inputs, outputs, states
-from ..controls import show_link, summary
 from ..downloads import SCRIPT, File
-from ..figures.smooth import colour_of, smooth_figure
-from ..figures.theme import Theme, graph, theme_for
 from ..inputs import Given, checked
+from ..widgets.fields import show_link, summary
 from . import smooth_controls as controls
 from . import smooth_data
 

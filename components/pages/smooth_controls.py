@@ -9,9 +9,9 @@ from rootunroot.analysis.dials import nearest_stop
 from rootunroot.analysis.explore import number_text
 from rootunroot.analysis.smoothing import Smoothing, SmoothSettings
 
-from ..controls import dial, drop_zone, dropdown, field, fold, number, options, segments
 from ..fit_panel import KERNEL_LABELS, WEIGHTS, weights_of
 from ..inputs import Given
+from ..widgets.fields import dial, drop_zone, dropdown, field, fold, number, options, segments
 
 NAMES = (
     "x",

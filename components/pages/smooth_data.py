@@ -2,14 +2,14 @@
 
 from dash import Dash, Input, Output, ctx
 
-from rootunroot.analysis.datasets import Dataset, Datasets
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.arrivals.calls.measures import Measures
 from rootunroot.arrivals.files.table import listed
 from rootunroot.errors import InputError
 
 from ..callbacks import Changes, callback, inputs, outputs, states
-from ..controls import options
 from ..inputs import Given
+from ..widgets.fields import options
 
 _CHANGES = (
     *(f"{name}.{part}" for name in ("source", "x", "y") for part in ("value", "options")),

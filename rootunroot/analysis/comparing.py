@@ -15,7 +15,7 @@ from rootunroot.errors import InputError, check_choice
 
 from .explore import Exploration, explore
 from .findings import peaks
-from .settings import FitSettings
+from .settings.fit import FitSettings
 
 CALENDAR_SPLITS = {
     "weekday": "Weekday",

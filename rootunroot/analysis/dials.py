@@ -6,7 +6,7 @@ import numpy as np
 
 from rootunroot.arrivals.arrivals import Arrivals
 
-from .settings import FitSettings
+from .settings.fit import FitSettings
 
 AMOUNT_STOPS = 41
 

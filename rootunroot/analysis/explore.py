@@ -14,7 +14,7 @@ from rootunroot.core.inference.bands import Band
 from rootunroot.core.inference.peaks import Peak
 from rootunroot.dates import clock_text, date_of
 
-from .settings import FitSettings
+from .settings.fit import FitSettings
 
 _ANY_MONDAY = date(2000, 1, 3)
 

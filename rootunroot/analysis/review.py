@@ -19,7 +19,7 @@ from . import findings
 from .comparing import CompareSettings, Comparing
 from .explore import Exploration, curve_table, explore
 from .plan import SCORES_EXPLAINED, Plan, PlanSettings
-from .settings import OPTIONS, FitSettings
+from .settings.fit import OPTIONS, FitSettings
 
 FORMAT = 1
 TOPICS = ("arrivals", "compare", "model", "forecast", "staffing", "backtest")

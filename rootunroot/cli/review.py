@@ -100,7 +100,7 @@ def exported(review: Any, topics: list[Any], suffix: str) -> str | bytes:
         from rootunroot.export.workbook import workbook
 
         return workbook(review, topics)
-    from rootunroot.components.report import report
+    from rootunroot.export.report import report
 
     return report(review, topics)
 

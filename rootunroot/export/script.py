@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from rootunroot.analysis.comparing import Comparing
-from rootunroot.analysis.datasets import Dataset
 from rootunroot.analysis.explore import Exploration
 from rootunroot.analysis.plan import LEAST_STAFFED_CALLS, Plan
 from rootunroot.analysis.smoothing import Smoothing
+from rootunroot.analysis.uploads.datasets import Dataset
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.errors import InputError

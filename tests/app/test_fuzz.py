@@ -10,16 +10,16 @@ import pytest
 from click.testing import CliRunner
 
 import rootunroot as ru
-from components.figures.theme import theme_for
 from components.lessons import LESSONS
 from components.pages import learn, smooth, smooth_controls
-from rootunroot.analysis.datasets import Dataset, Datasets
-from rootunroot.analysis.links import MANGLED, from_explore_link
 from rootunroot.analysis.review import ReviewSettings
-from rootunroot.analysis.settings import FitSettings
-from rootunroot.analysis.store import Store
+from rootunroot.analysis.settings.fit import FitSettings
+from rootunroot.analysis.settings.links import MANGLED, from_explore_link
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
+from rootunroot.analysis.uploads.store import Store
 from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.cli import main
+from rootunroot.plot.theme import theme_for
 from rootunroot.teaching.simulate import call_log
 
 ODD = [None, True, -1, 0, 2.5, 1e300, 10**30, float("nan"), "", "x", "7-", "²", [], [[1]], {"a": 1}]

@@ -8,9 +8,9 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 import rootunroot as ru
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.review import ReviewSettings
-from rootunroot.analysis.store import Store
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
+from rootunroot.analysis.uploads.store import Store
 from rootunroot.teaching.simulate import call_log
 from tests.app.test_commands import run
 

@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 from rootunroot.analysis.comparing import CompareSettings
-from rootunroot.analysis.datasets import Dataset, Datasets
 from rootunroot.analysis.plan import PlanSettings
 from rootunroot.analysis.review import ReviewSettings
-from rootunroot.analysis.settings import FitSettings
+from rootunroot.analysis.settings.fit import FitSettings
 from rootunroot.analysis.smoothing import SmoothSettings
-from rootunroot.analysis.store import Store
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
+from rootunroot.analysis.uploads.store import Store
 from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.export import script

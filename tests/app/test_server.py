@@ -10,8 +10,8 @@ from dataclasses import replace
 import pytest
 
 from components import Config, create_app
-from rootunroot.analysis.datasets import Dataset, Datasets
-from rootunroot.analysis.store import KEEP_SECONDS, Gone, Store, new_key
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
+from rootunroot.analysis.uploads.store import KEEP_SECONDS, Gone, Store, new_key
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.reading import Reading
 from tests.samples import stamps

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from rootunroot.analysis.store import KEEP_SECONDS
+from rootunroot.analysis.uploads.store import KEEP_SECONDS
 from tests.servers import free_port, serving
 
 resource = pytest.importorskip("resource")

@@ -3,7 +3,7 @@ import pytest
 
 import rootunroot as ru
 from rootunroot.analysis.comparing import CompareSettings, Comparing
-from rootunroot.analysis.settings import FitSettings
+from rootunroot.analysis.settings.fit import FitSettings
 from rootunroot.teaching.simulate import call_log
 
 HOURS = np.arange(49) / 2

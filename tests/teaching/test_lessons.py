@@ -2,9 +2,9 @@ from itertools import product
 
 import pytest
 
-from components.figures.theme import theme_for
 from components.lessons import LESSONS
 from components.lessons.lesson import Choice
+from rootunroot.plot.theme import theme_for
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from rootunroot.analysis.explore import explore
+from rootunroot.analysis.review import ReviewSettings
+from rootunroot.analysis.uploads.datasets import Dataset, Datasets
 from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.errors import InputError
 
-from .datasets import Dataset, Datasets
-from .explore import explore
-from .review import ReviewSettings
-from .settings import FitSettings
+from .fit import FitSettings
 
 MANGLED = "Part of the link could not be understood, so the defaults are shown."
 

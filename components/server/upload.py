@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 from flask import Flask, request
 
-from rootunroot.analysis.store import Store, is_key, new_key
+from rootunroot.analysis.uploads.store import Store, is_key, new_key
 from rootunroot.limits import enforce_limit, limit
 
 _LONGEST_NAME = 120

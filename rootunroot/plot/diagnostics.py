@@ -4,7 +4,7 @@ import numpy as np
 
 from rootunroot.analysis.explore import Exploration
 
-from .explore import positions, x_axis
+from .density import positions, x_axis
 from .theme import Figure, Theme
 
 _MOST_POINTS = 2000

@@ -8,6 +8,9 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+from rootunroot.analysis.examples import EXAMPLES, Example, example_rows
+from rootunroot.analysis.review import Review, ReviewSettings
+from rootunroot.analysis.smoothing import Smoothing, SmoothSettings, with_all_points
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.calls.filters import Filters
 from rootunroot.arrivals.calls.measures import Handling, Measures, handling_time
@@ -19,9 +22,6 @@ from rootunroot.arrivals.read import read_columns
 from rootunroot.errors import InputError
 from rootunroot.teaching import simulate
 
-from .examples import EXAMPLES, Example, example_rows
-from .review import Review, ReviewSettings
-from .smoothing import Smoothing, SmoothSettings, with_all_points
 from .store import Gone, Store, new_key
 
 _EXAMPLE_HANDLE_SECONDS = 240

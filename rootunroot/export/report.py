@@ -8,14 +8,14 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from rootunroot.analysis.review import Review, Topic
-from rootunroot.export.tables import SHOWN, caption, table_text
+from rootunroot.plot.comparison import compare_figure
+from rootunroot.plot.density import explore_figure
+from rootunroot.plot.forecast import topic_figures
+from rootunroot.plot.theme import PLOT_CONFIG, Figure, theme_for
 
-from .figures.compare import compare_figure
-from .figures.explore import explore_figure
-from .figures.plan import topic_figures
-from .figures.theme import PLOT_CONFIG, Figure, theme_for
+from .tables import SHOWN, caption, table_text
 
-_TEMPLATE = Path(__file__).resolve().parents[1] / "assets" / "report.html"
+_TEMPLATE = Path(__file__).with_suffix(".html")
 
 
 def report(review: Review, topics: Sequence[Topic]) -> str:

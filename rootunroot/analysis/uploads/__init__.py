@@ -1,0 +1,1 @@
+"""Uploads on disk, and the data sets that a browser makes of them."""
