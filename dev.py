@@ -2,6 +2,7 @@
 
 python3 dev.py run [FILE...]   the dashboard
 python3 dev.py check           every check, browser tests included
+python3 dev.py quick           the tests that are not marked slow, in under a minute
 python3 dev.py bench [NAME]    the benchmarks
 python3 dev.py lock            rewrite the pinned requirements from pyproject.toml
 """
@@ -66,6 +67,11 @@ def check(*arguments: str) -> None:
     call("pytest", "-q", *arguments)
 
 
+def quick(*arguments: str) -> None:
+    install("requirements-dev.txt")
+    call("pytest", "-q", "-n", "auto", "-m", "not slow", *arguments)
+
+
 def bench(*arguments: str) -> None:
     install("requirements-dev.txt")
     install_browser()
@@ -83,7 +89,7 @@ def lock(*arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (run, check, bench, lock)}
+    tasks = {task.__name__: task for task in (run, check, quick, bench, lock)}
     if sys.version_info < (3, 11) or len(sys.argv) < 2 or sys.argv[1] not in tasks:
         sys.exit(__doc__)
     try:

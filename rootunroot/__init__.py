@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .core.catalogue import SMOOTHER_CLASSES
+from .plot import plot  # The function takes the place of its package, which loads nothing yet.
 
 if TYPE_CHECKING:
     from .arrivals.arrivals import Arrivals as Arrivals
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from .core.inference.bands import Band as Band
     from .core.inference.comparison import Comparison as Comparison
     from .core.inference.comparison import compare as compare
+    from .core.inference.peaks import Peak as Peak
     from .core.regression.curve import SmoothCurve as SmoothCurve
     from .core.regression.smooth import smooth as smooth
     from .core.smoothers.free_knot import FreeKnot as FreeKnot
@@ -29,8 +31,14 @@ if TYPE_CHECKING:
     from .planning.forecast.backtest import backtest as backtest
     from .planning.forecast.model import DaysModel as DaysModel
     from .planning.forecast.model import fit_days as fit_days
+    from .planning.forecast.outlook import Outlook as Outlook
+    from .planning.forecast.outlook import forecast as forecast
     from .planning.queues.erlang import Staffing as Staffing
     from .planning.queues.erlang import staff as staff
+    from .planning.shifts.schedule import Roster as Roster
+    from .planning.shifts.schedule import schedule as schedule
+    from .planning.shifts.shift import Shift as Shift
+    from .service.result import Service as Service
 
 # Names load on first use: estimating needs no DuckDB, and a command's help needs nothing at all.
 _NAMES = {
@@ -45,13 +53,18 @@ _NAMES = {
     "planning.forecast.model": ["DaysModel", "fit_days"],
     "planning.forecast.backtest": ["backtest"],
     "planning.queues.erlang": ["Staffing", "staff"],
+    "core.inference.peaks": ["Peak"],
+    "service.result": ["Service"],
+    "planning.forecast.outlook": ["Outlook", "forecast"],
+    "planning.shifts.shift": ["Shift"],
+    "planning.shifts.schedule": ["Roster", "schedule"],
     "core.regression.curve": ["SmoothCurve"],
     "core.regression.smooth": ["smooth"],
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}
 
 _HOMES |= {kind: f"core.smoothers.{module}" for module, kind in SMOOTHER_CLASSES.values()}
-__all__ = sorted(_HOMES)
+__all__ = sorted([*_HOMES, plot.__name__])
 
 
 def __getattr__(name: str) -> object:

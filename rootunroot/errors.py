@@ -25,9 +25,10 @@ class InputError(ValueError):
         super().__init__(message)
         self.field = field
 
-    def worded(self, names: Mapping[str, str]) -> str:
-        """The message, with each setting called what `names` calls it."""
-        message = re.sub(r"`(\w+)`", lambda found: names.get(found[1], found[0]), str(self))
+    def worded(self, names: Mapping[str, str], quote: str = "") -> str:
+        """The message, with each setting as `names` calls it: in `quote`, unless it comes first."""
+        quoted = {name: f"{quote}{own}{quote}" for name, own in names.items()}
+        message = re.sub(r"`(\w+)`", lambda found: quoted.get(found[1], found[0]), str(self))
         first_word, space, rest = message.partition(" ")
         if first_word == self.field and first_word in names:
             return names[first_word] + space + rest

@@ -11,6 +11,7 @@ _DEFAULTS = {
     "upload_bytes": 2_000_000_000,
     "unpacked_bytes": 10_000_000_000,
     "stored_bytes": 20_000_000_000,
+    "memory_bytes": 0,  # A share of the machine's memory.
 }
 
 

@@ -3,6 +3,7 @@
 Its command option, its control, its link and its place in the settings file follow from that.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -16,7 +17,12 @@ from .errors import InputError
 
 PERCENT = "%"
 """As a unit: a share from 0 to 1, which a page shows as a percentage."""
+SECONDS = "s"
+"""As a unit: a duration, which may also be typed as 4:00, 0:04:00 or "4 min"."""
 
+_CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,4}):([0-5]\d(?:\.\d+)?)")
+_WITH_UNIT = re.compile(r"(\d{1,9}(?:\.\d+)?) *(s|sec|m|min|h)")
+_SECONDS_IN = {"s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600}
 _BOUNDS = {
     "greater_than": ("gt", "above"),
     "greater_than_equal": ("ge", "at least"),
@@ -90,10 +96,13 @@ class Settings(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _refuse_truth_as_number(cls, value: Any, info: ValidationInfo) -> Any:
+    def _read_as_typed(cls, value: Any, info: ValidationInfo) -> Any:
         name = str(info.field_name)
         if isinstance(value, bool) and bool not in cls.types_of(name):
             raise InputError(f"{name} cannot be {str(value).lower()}.", name)
+        shown = cls.shown().get(name)
+        if isinstance(value, str) and shown and shown.unit == SECONDS:
+            return _as_seconds(value)
         return value
 
     @field_validator("*")
@@ -131,10 +140,24 @@ class Settings(BaseModel):
         """Every value as people write it, which is valid JSON and which the constructor takes."""
         return self.model_dump(mode="json")
 
+    def written_value(self, name: str) -> Any:
+        """One value of `written`."""
+        return self.model_dump(mode="json", include={name})[name]
+
     def not_default(self) -> dict[str, Any]:
         """The part of `written` that differs from the defaults."""
         defaults = type(self)().written()
         return {name: value for name, value in self.written().items() if value != defaults[name]}
+
+
+def _as_seconds(text: str) -> float | str:
+    """Text that is no duration is left for the field to read or refuse."""
+    if clock := _CLOCK.fullmatch(text.strip()):
+        hours, minutes, seconds = (float(part or 0) for part in clock.groups())
+        return 3600 * hours + 60 * minutes + seconds
+    if amount := _WITH_UNIT.fullmatch(text.strip().lower()):
+        return float(amount[1]) * _SECONDS_IN[amount[2]]
+    return text
 
 
 def _plain_types(annotation: Any) -> Iterator[type]:

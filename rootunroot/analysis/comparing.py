@@ -9,41 +9,19 @@ import pandas as pd
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.counting.calendar import weekday_of
 from rootunroot.core.binning.bins import check_bins
-from rootunroot.core.inference.comparison import ON, Comparison, compare
+from rootunroot.core.inference.comparison import Comparison, compare
 from rootunroot.dates import WEEKDAYS, date_of
-from rootunroot.errors import InputError, check_choice
+from rootunroot.errors import InputError
 
 from .explore import Exploration, explore
 from .findings import peaks
+from .settings.compare import CALENDAR_SPLITS, CompareSettings
 from .settings.fit import FitSettings
-
-CALENDAR_SPLITS = {
-    "weekday": "Weekday",
-    "month": "Month",
-    "recent": "Recent weeks against those before",
-}
 
 _MOST_GROUPS = 12
 _GROUPS_BY_DEFAULT = 4  # of a column, whose smaller values are often strays
 _MOST_BINS = 96
 _MOST_SET_BINS = 1440  # The difference is smoothed over far wider stretches anyway.
-
-
-@dataclass(frozen=True)
-class CompareSettings:
-    by: str | None = None
-    """A column, or one of CALENDAR_SPLITS."""
-    groups: tuple[str, ...] = ()
-    """The first is the reference."""
-    on: str = "shape"
-    recent_weeks: int = 4
-
-    def __post_init__(self) -> None:
-        check_choice("on", self.on, ON)
-        if self.recent_weeks not in range(1, 530):
-            raise InputError("The recent period must be a whole number of weeks, from 1 up.")
-        object.__setattr__(self, "by", str(self.by) if self.by else None)
-        object.__setattr__(self, "groups", tuple(map(str, self.groups or ())))
 
 
 def split(arrivals: Arrivals, by: str, recent_weeks: int) -> dict[str, Arrivals]:
@@ -124,8 +102,7 @@ class Comparing:
             raise InputError(f"Splitting by {self.by} leaves fewer than two groups to compare.")
         smallest = min(parts.values(), key=lambda part: part.receipt.arrivals)
         minutes = (self.fit_settings.minutes or 30) if self.settings.on == "volume" else None
-        settings = replace(
-            self.fit_settings,
+        settings = self.fit_settings.changed(
             bins=min(check_bins(self.fit_settings.bins or _common_bins(smallest)), _MOST_SET_BINS),
             minutes=minutes,
         )

@@ -5,31 +5,30 @@ from collections.abc import Sequence
 import numpy as np
 
 from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.numerics.local import NARROWEST_DEVIATION
+from rootunroot.core.smoothers.free_knot import most_knots
+from rootunroot.core.smoothers.lowess import FEWEST_NEIGHBOURS
 
+from . import fitting
 from .settings.fit import FitSettings
 
-AMOUNT_STOPS = 41
+_STOPS = 41
+_MOST_DF, _MOST_KNOTS = 999, 40  # More would fit too slowly for a slider.
+_OTHER_RANGE = (0.1, 100)
+_SAMPLED_X = 5000
+_AMOUNT_HELP = {
+    "": "Setting it switches to the smoothing spline.",
+    "df": "Degrees of freedom: fewer is smoother.",
+    "bandwidth": "Bandwidth: wider is smoother.",
+    "span": "Share of the bins in each window.",
+    "threshold": "Threshold: higher keeps less detail.",
+    "knots": "Number of knots: fewer is smoother.",
+}
 
-_BINS_FOR_NUMBERS = (
-    4,
-    6,
-    8,
-    12,
-    16,
-    24,
-    32,
-    48,
-    64,
-    96,
-    128,
-    192,
-    256,
-    384,
-    512,
-    768,
-    1024,
-    2048,
-    4096,
+_BINS_FOR_NUMBERS = sorted(
+    [2**power for power in range(2, 13)] + [3 * 2**power for power in range(1, 9)]
 )
 _FEWEST_NATURAL_STOPS = 6
 
@@ -45,13 +44,43 @@ def bin_stops(arrivals: Arrivals) -> list[int]:
     )
 
 
+def _amount_range(amount: str, scatter: Scatter) -> tuple[float, float]:
+    """The amounts that give hardly any smoothing, and nearly the most."""
+    match amount:
+        case "df":
+            return min(scatter.size, _MOST_DF), 2
+        case "bandwidth":
+            return scatter.step * NARROWEST_DEVIATION, scatter.step * len(scatter) / 2
+        case "span":
+            return FEWEST_NEIGHBOURS / scatter.size, 1
+        case "knots":
+            return max(min(most_knots(scatter), _MOST_KNOTS), 1), 1
+    return _OTHER_RANGE
+
+
 def amount_stops(arrivals: Arrivals, settings: FitSettings) -> list[float]:
     """From the least smoothing to the most."""
-    settings = settings.adjustable
-    least, most = settings.smoother_class.amount_range(settings.scatter(arrivals))
-    stops = np.geomspace(least, most, AMOUNT_STOPS) * settings.amount_scale(arrivals)
-    is_count = settings.smoother_class.amount == "knots"
-    return list(dict.fromkeys(round(stop) if is_count else float(f"{stop:.3g}") for stop in stops))
+    settings = fitting.adjustable(settings)
+    kind = fitting.chosen_class(settings)
+    scatter = arrivals.scatter(settings.bins or "auto", kind.wants_finer_bins)
+    stops = np.geomspace(*_amount_range(kind.amount, scatter), _STOPS)
+    stops *= fitting.amount_scale(arrivals, settings)
+    return list(dict.fromkeys(map(round if kind.amount == "knots" else _rounded, stops)))
+
+
+def amount_help(arrivals: Arrivals, settings: FitSettings) -> str:
+    text = _AMOUNT_HELP.get(fitting.chosen_class(settings).amount, "The smoother's own parameter.")
+    return text if fitting.amount_scale(arrivals, settings) == 1 else f"{text} In minutes."
+
+
+def bandwidth_stops(x: Floats) -> list[float]:
+    """For a curve of y on x: from a 300th of the range of most x, to three times that range."""
+    low, high = np.nanquantile(x[:: 1 + len(x) // _SAMPLED_X], [0.01, 0.99])
+    return list(map(_rounded, (high - low or 1) * np.geomspace(1 / 300, 3, _STOPS)))
+
+
+def _rounded(stop: float) -> float:
+    return float(f"{stop:.3g}")
 
 
 def stop_at(stops: Sequence[float], position: float | None) -> float:

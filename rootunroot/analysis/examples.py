@@ -10,11 +10,12 @@ from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.calls.table import CallTable
 from rootunroot.arrivals.read import read_arrivals
 from rootunroot.core.arrays import Floats
-from rootunroot.errors import InputError, check_choice
+from rootunroot.setting import Settings, setting
 from rootunroot.teaching import simulate
 from rootunroot.teaching.densities import DONOHO_JOHNSTONE, MARRON_WAND, TWO_HUMPS, Density
 
-_SIZES, SEEDS = range(10, 200_001), range(1_000_000)
+SEEDS = 1_000_000
+_LARGEST = 200_000
 
 
 @dataclass(frozen=True)
@@ -55,9 +56,16 @@ EXAMPLES = {
 }
 
 
-def example_rows(name: str, n: int | None, seed: int | None) -> CallTable:
-    check_choice("example", name, EXAMPLES)
-    for value, allowed in ((n, _SIZES), (seed, SEEDS)):
-        if value is not None and not (type(value) is int and value in allowed):
-            raise InputError(f"An example's size or seed cannot be {value!r}.")
-    return read_arrivals(EXAMPLES[name].make(n, seed)).rows
+class ExampleSettings(Settings):
+    example: str = setting(
+        "calls",
+        "Example",
+        "Simulated data, until you load your own.",
+        choices={name: example.label for name, example in EXAMPLES.items()},
+    )
+    n: int | None = setting(None, "Size", "The number of points.", ge=10, le=_LARGEST)
+    seed: int | None = setting(None, "Seed", "Which sample is drawn.", ge=0, lt=SEEDS)
+
+
+def example_rows(chosen: ExampleSettings) -> CallTable:
+    return read_arrivals(EXAMPLES[chosen.example].make(chosen.n, chosen.seed)).rows

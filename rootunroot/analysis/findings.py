@@ -3,17 +3,18 @@
 import numpy as np
 
 from rootunroot.core.density.fit import describe_mixture
+from rootunroot.words import counted, number_text
 
-from .explore import Exploration, number_text
+from .explore import Exploration
 
 _MOST_PEAKS_LISTED = {"day": 4, "week": 3, "timeline": 2}
 
 
 def headline(result: Exploration) -> str:
     receipt = result.arrivals.receipt
-    text = f"{receipt.arrivals:,.0f} {result.noun}"
+    text = counted(receipt.arrivals, result.labels.unit)
     if receipt.days:
-        return f"{text} over {receipt.days:,} day{'s' * (receipt.days != 1)}"
+        return f"{text} over {counted(receipt.days, 'day')}"
     return text if result.is_clock else f"{text} of {receipt.time[0]}"
 
 
@@ -63,9 +64,10 @@ def peaks(result: Exploration) -> str:
 
 
 def remarks(result: Exploration) -> list[str]:
-    notes = list(result.fit.notes)
+    """On the smoother's inner workings."""
+    notes = []
     if result.fit.mixture:
-        notes.insert(0, f"The mixture is {describe_mixture(result.fit.mixture)}.")
+        notes.append(f"The mixture is {describe_mixture(result.fit.mixture)}.")
     if result.fit.unweighted:
         notes.append(
             f"Design weights on the {result.smoother_name}; the dashed lines are the same fit "

@@ -1,26 +1,19 @@
 """Other curves to set beside the estimate and, where the truth is known, everyone's errors."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from rootunroot.core.arrays import Floats
 from rootunroot.core.density.fit import Fit
+from rootunroot.plot.shown import Overlay
 
 from .examples import Example
 from .explore import Exploration, explore
 
 _KERNEL_CELLS = 4096
-
-
-@dataclass(frozen=True)
-class Overlay:
-    kind: str
-    """One of "second", "kernel" and "truth"."""
-    name: str
-    curve: Floats
-    """On the fit's grid, in the units shown."""
+_NORMAL_QUARTILE_RANGE = 1.349  # in standard deviations
 
 
 @dataclass(frozen=True)
@@ -35,11 +28,13 @@ def overlays(
     """With an `example`, its truth is one of them."""
     fit, found = result.fit, []
     if second:
-        settings = replace(
-            result.settings, smoother=second, amount=None, weights="none", bins=fit.bins
+        settings = result.settings.changed(
+            smoother=second, amount=None, weights="none", bins=fit.bins
         )
         other = explore(result.arrivals, settings)
-        name = other.smoother_name.capitalize() + ", no weights" * bool(fit.unweighted)
+        name = other.smoother_name.capitalize()
+        if fit.unweighted:
+            name += ", no weights"
         found.append(Overlay("second", name, other.curve(other.fit)))
     area = _area(result, result.curve(fit))
     if kernel:
@@ -68,11 +63,14 @@ def _area(result: Exploration, curve: Floats) -> float:
 
 
 def kernel_density(fit: Fit, visible: tuple[float, float]) -> Floats:
-    """A Gaussian kernel estimate from the counts, by Silverman's rule, with no edge correction."""
+    """A Gaussian kernel estimate from the counts, with no edge correction.
+
+    Its bandwidth is Silverman's rule of thumb, 0.9 min(sd, IQR / 1.349) n^(-1/5).
+    """
     shares = fit.counts / np.where(fit.exposure > 0, fit.exposure, np.inf)
     shares /= shares.sum()
     below = np.concatenate([[0], np.cumsum(shares)])
-    quartile_spread = np.ptp(np.interp([0.25, 0.75], below, fit.edges)) / 1.349
+    quartile_spread = np.ptp(np.interp([0.25, 0.75], below, fit.edges)) / _NORMAL_QUARTILE_RANGE
     deviation = np.sqrt(shares @ (fit.centers - shares @ fit.centers) ** 2)
     bandwidth = 0.9 * min(deviation or np.inf, quartile_spread) * fit.n**-0.2
 

@@ -17,6 +17,7 @@ from rootunroot.dates import date_of, parse_day
 from rootunroot.errors import InputError, is_number
 from rootunroot.planning.forecast.backtest import backtest
 from rootunroot.planning.forecast.model import DaysModel, fit_days
+from rootunroot.planning.plan.settings import PlanSettings
 from rootunroot.planning.queues.erlang import staff
 
 SCORES_EXPLAINED = (
@@ -30,33 +31,10 @@ LEAST_STAFFED_CALLS = 0.5  # Less is the night's trickle, which no one is roster
 _BUSY_LEVEL = 0.8  # The upper end of this range is exceeded on one day in ten.
 
 
-@dataclass(frozen=True)
-class PlanSettings:
-    minutes: int = 30
-    days: int = 7
-    start: str | None = None
-    so_far: str = ""
-    """The first day's counts from opening, an interval at a time."""
-    handle_seconds: float | None = None
-    wrap_seconds: float = 0
-    target: float = 0.8
-    within_seconds: float = 20
-    patience_seconds: float | None = None
-    shrinkage: float = 0.3
-    max_occupancy: float = 0.9
-
-    def __post_init__(self) -> None:
-        if self.days not in range(1, _MOST_DAYS_AHEAD + 1):
-            raise InputError(f"Forecast a whole number of days, from 1 to {_MOST_DAYS_AHEAD}.")
-        if not (is_number(self.wrap_seconds) and self.wrap_seconds >= 0):
-            raise InputError("Wrap-up time must be 0 seconds or more.")
-
-
 @dataclass(frozen=True, eq=False)
 class Plan:
     arrivals: Arrivals
     settings: PlanSettings
-    find_handling: Callable[[], Handling | None]
 
     @cached_property
     def minutes(self) -> int:
@@ -151,11 +129,11 @@ class Plan:
     def handling(self) -> Handling:
         if self.settings.handle_seconds is not None:
             return Handling(self.settings.handle_seconds, "as given")
-        if found := self.find_handling():
+        if found := self.arrivals.handle_time():
             return found
         raise InputError(
-            "The data has no handle times. Give the average handle time in seconds "
-            "(--handle-seconds)."
+            "The data has no handle times. Give the average with `handle_seconds`.",
+            "handle_seconds",
         )
 
     @cached_property
@@ -266,6 +244,9 @@ class Plan:
             f"error was {abs(gain):.0%} {'below' if gain >= 0 else 'above'} the weekday mean's, "
             f"and the 95% ranges held {ours['coverage']:.0%} of the counts."
         )
+
+    def script(self) -> list[str]:
+        return [f"model = ru.fit_days(arrivals.table({self.minutes}))"]
 
     def model_tables(self) -> dict[str, pd.DataFrame]:
         return {

@@ -1,50 +1,27 @@
 """Everything that the Smooth page and command show, as numbers and words."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from rootunroot.arrivals.calls.measures import TIME_OF_DAY, Measures, is_handling_time
+from rootunroot.arrivals.calls.measures import TIME_OF_DAY, Measures
 from rootunroot.core.arrays import Floats, Ints, Mask, runs
 from rootunroot.core.inference.bands import Band
 from rootunroot.core.regression.curve import SmoothCurve
 from rootunroot.core.regression.smooth import smooth
 from rootunroot.core.weights import NAMED_EXPONENTS
 from rootunroot.dates import clock_text
-from rootunroot.errors import InputError
+from rootunroot.words import number_text
 
-from .explore import number_text
+from .review import Memory
+from .settings.smooth import Polygon, SmoothSettings
 
 _MOST_POINTS_DRAWN = 3000
 _MOST_FAR_OUT_DRAWN = 500
 _STRETCHES = 600
-_MOST_CORNERS = 3000
 _MOST_SOUND_LEVERAGE = 0.1
-
-Polygon = tuple[tuple[float, float], ...]
-
-
-@dataclass(frozen=True)
-class SmoothSettings:
-    x: str
-    y: str
-    degree: int = 1
-    bandwidth: float | None = None
-    kernel: str = "gaussian"
-    weights: str | float = "none"
-    """Of the curve that gets the band. The three named weightings are always fitted."""
-    design: str = "kernel"
-    design_bandwidth: float | None = None
-    without_zeros: bool = False
-    without_far_out: bool = False
-    without_rows: tuple[int, ...] = ()
-    without_regions: tuple[Polygon, ...] = ()
-
-    def __post_init__(self) -> None:
-        if sum(map(len, self.without_regions)) > _MOST_CORNERS:
-            raise InputError("That is too many lassos. Bring the points back, and draw fewer.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,12 +177,21 @@ def weights_label(weights: str | float) -> str:
     )
 
 
-def zeros_are_unanswered(x: str, y: str) -> bool:
-    return x == TIME_OF_DAY and is_handling_time(y)
+def completed(measures: Measures, settings: SmoothSettings) -> SmoothSettings:
+    """With the columns as the table spells them, and what was left open worked out."""
+    likely_x, likely_y = measures.likely_pair()
+    x, y = measures.own_name(settings.x or likely_x), measures.own_name(settings.y or likely_y)
+    without_zeros = settings.without_zeros
+    if without_zeros is None:  # A handle time of zero is an unanswered call.
+        without_zeros = x == TIME_OF_DAY and measures.is_handle_time(y)
+    return settings.changed(x=x, y=y, without_zeros=without_zeros)
 
 
-def with_all_points(settings: SmoothSettings) -> SmoothSettings:
-    return replace(settings, without_far_out=False, without_rows=(), without_regions=())
+def smoothing_of(measures: Measures, settings: SmoothSettings, memory: Memory) -> Smoothing:
+    settings = completed(measures, settings)
+    whole = settings.with_all_points()
+    before: Smoothing = memory(Smoothing, measures, whole)
+    return before if settings == whole else memory(Smoothing, measures, settings, before)
 
 
 def inside(polygon: Polygon, x: Floats, y: Floats) -> Mask:

@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
-from .reading import read, reading_options
+from .reading import axis_option, group_option, read, reading_options
 from .terminal import say, say_table
 
 
 @click.command()
 @reading_options()
+@axis_option
+@group_option
 @click.option("--json", "as_json", is_flag=True, help="Print the receipt as JSON.")
 def inspect(files: list[Path], group: str | None, as_json: bool, **options: Any) -> None:
     """Say what was read from the files, and how."""

@@ -1,133 +1,125 @@
-"""rootunroot compare, forecast, staff and review: the same options, and other topics."""
+"""The commands of a review. Each prints some topics, and takes the options that those use."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from .common import check_output, write_output
-from .reading import Command, open_review, reading_options
+from rootunroot.analysis.settings.compare import CompareSettings
+from rootunroot.analysis.settings.fit import FitSettings
+from rootunroot.planning.forecast.settings import ForecastSettings
+from rootunroot.planning.plan.settings import PlanSettings
+
+from .options import Command, given, option_names, options_of
+from .output import FILE, RESULT_SUFFIXES, check_output, write_findings, write_output
+from .reading import axis_option, group_option, open_review, reading_options
 from .terminal import say, say_table
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
-_OPTIONS = {
-    "compare": [
-        click.option("--by", metavar="COLUMN", help="A column, or weekday, month or recent."),
-        click.option(
-            "--groups",
-            multiple=True,
-            metavar="VALUE",
-            help="Repeat it; the first is the reference.",
-        ),
-        click.option("--on", type=click.Choice(["shape", "volume"]), help="[default: shape]"),
-        click.option("--recent-weeks", type=int, help="[default: 4]"),
-        click.option("--smoother", metavar="NAME", help="For each group's curve."),
-        click.option("--bins", type=int, metavar="K"),
-    ],
-    "forecast": [
-        click.option("--minutes", type=int, help="The length of an interval.  [default: 30]"),
-        click.option("--days", type=int, help="How many days ahead.  [default: 7]"),
-        click.option("--start", metavar="YYYY-MM-DD", help="[default: the day after the data]"),
-        click.option("--so-far", metavar="12,30,41", help="The first day's counts from opening."),
-    ],
-    "staffing": [
-        click.option(
-            "--handle-seconds", type=float, help="[default: from the file's answered calls]"
-        ),
-        click.option("--wrap-seconds", type=float, help="[default: 0]"),
-        click.option("--target", type=float, help="The share to answer in time.  [default: 0.8]"),
-        click.option("--within-seconds", type=float, help="[default: 20]"),
-        click.option("--patience-seconds", type=float, help="Lets callers give up (Erlang A)."),
-        click.option("--shrinkage", type=float, help="[default: 0.3]"),
-        click.option("--max-occupancy", type=float, help="[default: 0.9]"),
-    ],
-    "files": [
-        click.option("--settings", type=_FILE, metavar="FILE", help="Start from saved settings."),
-        click.option("--save-settings", type=_FILE, metavar="FILE.json"),
-        click.option("--out", multiple=True, type=_FILE, metavar="RESULT.csv|xlsx|html"),
-    ],
-}
+if TYPE_CHECKING:
+    from rootunroot.analysis.topics import Findings
 
 
-def _options(*kinds: str) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed([option for kind in (*kinds, "files") for option in _OPTIONS[kind]]):
-            command = option(command)
-        return reading_options(without=() if "compare" in kinds else ("group",))(command)
-
-    return decorate
+def review_options(command: Command) -> Command:
+    """Those that every command of a review takes."""
+    decorators = [
+        reading_options(),
+        axis_option,
+        click.option("--settings", type=FILE, metavar="FILE", help="Start from saved settings."),
+        click.option("--save-settings", type=FILE, metavar="FILE.json"),
+        click.option("--out", multiple=True, type=FILE, metavar="RESULT.csv|xlsx|html"),
+    ]
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
 
 
 def run(
-    names: tuple[str, ...],
+    topics: Sequence[str] | None,
+    parts: Sequence[str],
     files: list[Path],
     out: tuple[Path, ...],
     settings: Path | None,
     save_settings: Path | None,
+    is_quiet: bool = False,
     **options: Any,
-) -> None:
-    """The first topic must succeed. A CSV gets its main table, and the other formats everything."""
-    from rootunroot.analysis.review import ReviewSettings
-    from rootunroot.export.tables import table_text
+) -> "Findings":
+    """The first topic must succeed. None stands for them all. The options are those of `parts`."""
+    from rootunroot.analysis.settings.all import AllSettings
+    from rootunroot.analysis.settings.file import read_settings, settings_text
+    from rootunroot.analysis.topics import findings_of
 
     for path in out:
-        check_output(path, [*files, *filter(None, [settings])], ".csv", ".xlsx", ".html")
+        check_output(path, [*files, *filter(None, [settings])], *RESULT_SUFFIXES)
     check_output(save_settings, files, ".json")
-    saved = ReviewSettings.from_text(settings.read_bytes()) if settings else ReviewSettings()
-    review = open_review(
-        files, saved.overridden({**options, "by": options.get("by") or options.get("group")})
-    )
-    topics = review.topics(names, required=names[:1])
-    for topic in topics:
-        say("\n".join([topic.title, *(f"  {sentence}" for sentence in topic.sentences)]))
-        for name in {"Daily totals", "Staffing by day", "Backtest"} & set(topic.tables):
-            headings, rows = table_text(topic.tables[name])
-            say_table([["", *row] for row in (headings, *rows)])
+    saved = read_settings(settings.read_bytes()) if settings else AllSettings()
+    review = open_review(files, saved.with_options(given(options), *parts))
+    found = findings_of(review, topics)
+    if not is_quiet:
+        _print(found)
     for path in out:
-        write_output(path, exported(review, topics, path.suffix.lower()))
+        write_findings(path, found)
     if save_settings:
-        write_output(save_settings, review.settings.to_text())
+        write_output(save_settings, settings_text(review.settings))
+    return found
 
 
-def exported(review: Any, topics: list[Any], suffix: str) -> str | bytes:
-    if suffix == ".csv":
-        from rootunroot.export.csv import as_csv
+def _print(found: "Findings") -> None:
+    from rootunroot.export.tables import caption, table_text
 
-        return as_csv(list(topics[0].tables.values())[-1 if topics[0].name == "compare" else 0])
-    if suffix == ".xlsx":
-        from rootunroot.export.workbook import workbook
+    for topic in found.topics:
+        say("\n".join([topic.title(), *(f"  {sentence}" for sentence in topic.sentences())]))
+        for table in topic.tables():
+            if table.is_shown and len(table.frame):
+                headings, rows = table_text(table)
+                say(f"\n  {caption(table)}")
+                say_table([["", *row] for row in (headings, *rows)])
+        say("")
+    names = option_names(click.get_current_context().command)
+    for text in (*(f"Note: {doubt}" for doubt in found.doubts()), *found.not_done(names)):
+        say(text)
 
-        return workbook(review, topics)
-    from rootunroot.export.report import report
 
-    return report(review, topics)
+def _by_group(options: dict[str, Any]) -> dict[str, Any]:
+    return {**options, "by": options["by"] or options["group"]}
+
+
+_compare_options = options_of(CompareSettings)
+_curve_options = options_of(FitSettings, only=["smoother", "bins"])
 
 
 @click.command()
-@_options("compare")
+@review_options
+@group_option
+@_compare_options
+@_curve_options
 def compare(**options: Any) -> None:
     """Say whether groups differ, at which times and by how much."""
-    run(("compare",), **options)
+    run(["comparison"], ["compare", "fit"], **_by_group(options))
 
 
 @click.command()
-@_options("forecast")
+@review_options
+@options_of(ForecastSettings)
 def forecast(**options: Any) -> None:
     """Forecast the coming days by interval, with a backtest."""
-    run(("forecast", "model", "backtest"), **options)
+    run(["forecast", "days", "backtest"], ["plan"], **options)
 
 
 @click.command()
-@_options("forecast", "staffing")
+@review_options
+@options_of(PlanSettings)
 def staff(**options: Any) -> None:
     """Work out the agents that the coming days need."""
-    run(("staffing", "forecast"), **options)
+    run(["staffing", "forecast"], ["plan"], **options)
 
 
 @click.command()
-@_options("compare", "forecast", "staffing")
+@review_options
+@group_option
+@_compare_options
+@_curve_options
+@options_of(PlanSettings)
 def review(**options: Any) -> None:
-    """All of it: arrivals, comparison, forecast, staffing and backtest."""
-    run(("arrivals", "compare", "model", "forecast", "staffing", "backtest"), **options)
+    """All of it: what happened, what is coming, and the people that it takes."""
+    run(None, ["compare", "plan", "fit", "service"], **_by_group(options))

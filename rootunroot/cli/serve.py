@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import socket
 import webbrowser
 from dataclasses import replace
@@ -14,13 +15,16 @@ import click
 from rootunroot.errors import InputError
 from rootunroot.limits import limit
 
-from .reading import read, reading_options
+from .options import given
+from .reading import axis_option, open_review, reading_options
 
 _USUAL_PORT = 8050
 
 
 @click.command()
 @reading_options(files_required=False)
+@axis_option
+@click.option("--group", metavar="COLUMN", help="The column that the filters start on.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -37,7 +41,8 @@ def serve(
     **options: Any,
 ) -> None:
     """Run the dashboard. Every visitor starts with FILE loaded, if given."""
-    from rootunroot.arrivals.calls.reading import Reading
+    from rootunroot.analysis.in_force import own_column
+    from rootunroot.analysis.settings.all import AllSettings
     from rootunroot.components import Config, Preload, create_app
 
     config = Config.from_environment()
@@ -45,18 +50,21 @@ def serve(
     if any(str(file) == "-" for file in files):
         raise InputError("serve needs a file, not standard input.")
     if files:
-        arrivals = read(files, options)
-        reading = Reading.picked_from(options)
-        config = replace(config, preload=Preload.of(files, reading, arrivals, group))
+        settings = AllSettings().with_options(given(options))
+        arrivals = open_review(files, settings).arrivals
+        for column, _ in settings.filters.where:
+            own_column(arrivals, column)
+        settings = settings.with_values("views", group=group and own_column(arrivals, group))
+        config = replace(config, preload=Preload(tuple(files), settings))
     run(create_app(config).server, host, port, open_browser=not no_browser)
 
 
 def run(application: Any, host: str, port: int | None, open_browser: bool) -> None:
     import waitress
 
-    listener = _listen(host, port)
+    listener, prefix = _listen(host, port), os.environ.get("DASH_URL_BASE_PATHNAME", "/")
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    address = f"http://{shown}:{listener.getsockname()[1]}/"
+    address = f"http://{shown}:{listener.getsockname()[1]}{prefix}"
     click.echo(f"rootunroot is at {address}  (Ctrl+C stops it)")
     if open_browser:
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
@@ -76,4 +84,4 @@ def _listen(host: str, port: int | None) -> socket.socket:
             raise InputError(f"Cannot listen on {host}: {error.strerror}.") from None
         if port is None:
             return _listen(host, 0)
-        raise InputError(f"Port {port} is in use. Choose another with --port.") from None
+        raise InputError(f"Port {port} is in use. Choose another with `port`.", "port") from None

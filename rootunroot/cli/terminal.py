@@ -16,7 +16,9 @@ def printable(text: str) -> str:
 
 
 def say(text: str) -> None:
-    click.echo(printable(text))
+    """What the output's encoding lacks, as on Windows when it is redirected, is escaped."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    click.echo(printable(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
 def say_table(rows: Sequence[Sequence[str]], width: int = 118) -> None:

@@ -8,9 +8,7 @@ from rootunroot.analysis.explore import Exploration, curve_table
 from rootunroot.analysis.smoothing import Smoothing
 from rootunroot.core.weights import NAMED_EXPONENTS
 
-
-def curve_csv(result: Exploration) -> str:
-    return as_csv(curve_table(result))
+_BYTE_ORDER_MARK = "\ufeff"
 
 
 def grouped_curves_csv(results: Mapping[str, Exploration]) -> str:
@@ -37,6 +35,9 @@ def as_text(label: str) -> str:
 
 
 def as_csv(table: pd.DataFrame) -> str:
-    if "group" in table:
-        table = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
-    return table.to_csv(index=False, lineterminator="\n", float_format="%.14g")
+    table = table.rename(columns=lambda name: as_text(str(name)))
+    for name in table.select_dtypes(exclude=["number", "datetime", "bool"]):
+        table[name] = table[name].map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    text = table.to_csv(index=False, lineterminator="\n", float_format="%.14g")
+    # Without the mark, Excel garbles accents. Plain text needs none, and stays easy to parse.
+    return text if text.isascii() else _BYTE_ORDER_MARK + text

@@ -1,57 +1,67 @@
-"""One HTML file with the findings, live plots and the method. It holds no raw rows."""
+"""One HTML file for a manager: one screen of answers, then each topic, then the methods."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment
 from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
-from rootunroot.analysis.review import Review, Topic
-from rootunroot.plot.comparison import compare_figure
-from rootunroot.plot.density import explore_figure
-from rootunroot.plot.forecast import topic_figures
-from rootunroot.plot.theme import PLOT_CONFIG, Figure, theme_for
+from rootunroot.analysis.topics import Findings
+from rootunroot.analysis.topics.topic import Topic
+from rootunroot.plot.theme import PLOT_CONFIG, theme_for
 
-from .tables import SHOWN, caption, table_text
+from .tables import caption, table_text
 
 _TEMPLATE = Path(__file__).with_suffix(".html")
 
 
-def report(review: Review, topics: Sequence[Topic]) -> str:
-    sections = [
-        {
-            "topic": topic,
-            # The JSON escapes < and >, so no label can close the script that holds it.
-            "figures": [
-                to_json_plotly({**figure, "config": PLOT_CONFIG})
-                for figure in _figures(review, topic)
-            ],
-            "tables": [
-                (caption(name, t), *table_text(t))
-                for name, t in topic.tables.items()
-                if name in SHOWN and len(t)
-            ],
-        }
-        for topic in topics
-    ]
+@dataclass
+class Answer:
+    """What the topics say to one question of the first screen."""
+
+    sentences: list[str] = field(default_factory=list)
+    figures: dict[str, str] = field(default_factory=dict)
+
+
+def answers(found: Findings) -> dict[str, Answer]:
+    by_question: dict[str, Answer] = {}
+    for brief in filter(None, (topic.brief() for topic in found.topics)):
+        answer = by_question.setdefault(brief.question, Answer())
+        answer.sentences.append(brief.sentence)
+        answer.figures |= brief.figures
+    return by_question
+
+
+def report(found: Findings) -> str:
+    """It opens offline, and holds no raw row."""
+    review = found.review
     template = Environment(autoescape=True).from_string(_TEMPLATE.read_text(encoding="utf-8"))
     return template.render(
-        sections=sections,
+        is_simulated=review.is_simulated,
+        source=f"{review.source_text()} {review.settings.filters.in_words()}",
+        answers=answers(found),
+        doubts=found.doubts(),
+        not_done=found.not_done(),
+        sections=list(map(_section, found.topics)),
+        methods={topic.label: topic.method for topic in found.topics if topic.method},
         receipt=review.receipt_lines(),
         settings=review.settings_lines(),
         plotly=get_plotlyjs(),
     )
 
 
-def _figures(review: Review, topic: Topic) -> list[Figure]:
-    theme = theme_for(None)
-    if not topic.tables:
-        return []
-    if topic.name == "arrivals":
-        return [explore_figure(review.exploration, [], theme, "", one_day=True)]
-    return (
-        [compare_figure(review.comparing, theme)]
-        if topic.name == "compare"
-        else topic_figures(topic.name, review.plan, theme)
-    )
+def _section(topic: Topic) -> dict[str, Any]:
+    shown = [table for table in topic.tables() if table.is_shown and len(table.frame)]
+    return {
+        "label": topic.label,
+        "title": topic.title(),
+        "sentences": topic.sentences(),
+        # The JSON escapes < and >, so no label can close the script that holds it.
+        "plots": [
+            (plot.height, to_json_plotly({**plot.figure, "config": PLOT_CONFIG}))
+            for plot in topic.plots(theme_for())
+        ],
+        "tables": [(caption(table), *table_text(table)) for table in shown],
+    }

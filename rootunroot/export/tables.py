@@ -1,35 +1,43 @@
 """Small result tables as text, for the pages, the commands and the report."""
 
 import datetime as dt
+from numbers import Real
 
 import pandas as pd
 
-SHOWN = ("Groups", "Daily totals", "Staffing by day", "Backtest", "Unusual")
-"""The tables that are short enough to read. The others are for download."""
+from rootunroot.analysis.topics.topic import Table
 
-_MOST_ROWS = 40
-_FORMATS = {"wape": ".1%", "bias": ".1%", "coverage": ".1%", "p_value": ".2g", "rmse": ",.1f"}
-_HEADINGS = {"rmse": "RMSE", "wape": "WAPE", "p_value": "p"}
+_MOST_ROWS = 60
 
 
-def table_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
-    """Headings and cells. Of a long table, only the last rows."""
-    headings = [_HEADINGS.get(name, name.replace("_", " ").capitalize()) for name in table.columns]
-    rows = table[-_MOST_ROWS:].itertuples(index=False)
-    return headings, [
-        [_text(name, value) for name, value in zip(table.columns, row, strict=True)] for row in rows
+def heading(table: Table, column: str) -> str:
+    spaced = column.replace("_", " ")
+    return table.headings.get(column, spaced[:1].upper() + spaced[1:])
+
+
+def table_text(table: Table) -> tuple[list[str], list[list[str]]]:
+    """Headings and cells. Of a long table, only the first rows."""
+    columns = list(map(str, table.frame.columns))
+    rows = [
+        [_text(value, table.formats.get(name)) for name, value in zip(columns, row, strict=True)]
+        for row in table.frame[:_MOST_ROWS].itertuples(index=False)
     ]
+    return [heading(table, column) for column in columns], rows
 
 
-def caption(name: str, table: pd.DataFrame) -> str:
-    return name + f": the last {_MOST_ROWS} of {len(table):,}" * (len(table) > _MOST_ROWS)
+def caption(table: Table) -> str:
+    if len(table.frame) <= _MOST_ROWS:
+        return table.name
+    return f"{table.name}: the first {_MOST_ROWS} of {len(table.frame):,}"
 
 
-def _text(column: str, value: object) -> str:
-    if isinstance(value, dt.datetime):
-        return f"{value:%a %d %b %Y}"
+def _text(value: object, pattern: str | None) -> str:
     if pd.isna(value):
         return ""
-    if not isinstance(value, float | int):
-        return str(value)
-    return format(value, _FORMATS.get(column, ",.0f"))
+    if isinstance(value, dt.date):
+        return format(value, pattern or "%a %d %b %Y")
+    if isinstance(value, dt.time):
+        return format(value, pattern or "%H:%M")
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return format(value, pattern or ",.0f") if isinstance(value, Real) else str(value)

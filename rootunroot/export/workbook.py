@@ -1,72 +1,105 @@
-"""An Excel workbook: a sheet a table, with real dates, times and numbers."""
+"""An Excel workbook in the report's order: a sheet a table, with real dates, times and numbers."""
 
 import datetime as dt
 import io
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import pandas as pd
 import xlsxwriter
 
-from rootunroot.analysis.review import Review, Topic
+from rootunroot.analysis.topics import Findings
+from rootunroot.analysis.topics.topic import Table
+
+from .report import answers
+
+_NUMBER_FORMATS = {
+    "date": "ddd yyyy-mm-dd",
+    "stamp": "yyyy-mm-dd hh:mm",
+    "time": "hh:mm",
+    "number": "#,##0.0##",
+    "share": "0.0%",
+}
+_LEAST_WIDTH = 16  # characters
+_LEAST_ROUNDED = 0.01  # Smaller numbers would show as zero.
+# Text stays text, even where it looks like a formula or a link.
+_OPTIONS = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
 
 
-def workbook(review: Review, topics: Sequence[Topic]) -> bytes:
-    buffer = io.BytesIO()
-    # Text stays text, even where it looks like a formula or a link.
-    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
-    with xlsxwriter.Workbook(buffer, options) as book:
-        patterns = {
-            "date": "ddd yyyy-mm-dd",
-            "stamp": "yyyy-mm-dd hh:mm",
-            "time": "hh:mm",
-            "number": "#,##0.0##",
-        }
-        styles = {
-            name: book.add_format({"num_format": pattern}) for name, pattern in patterns.items()
-        }
-        styles["header"] = book.add_format({"bold": True, "bottom": 1})
-
-        def add(
-            name: str,
-            header: Sequence[str],
-            rows: Iterable[Sequence[Any]],
-            widths: Sequence[int] = (),
-        ) -> None:
-            sheet = book.add_worksheet(name)
-            sheet.write_row(0, 0, header, styles["header"])
-            sheet.freeze_panes(1, 0)
-            for column, label in enumerate(header):
-                sheet.set_column(
-                    column, column, widths[column] if widths else max(len(label) + 3, 16)
-                )
-            for number, row in enumerate(rows, start=1):
-                for column, value in enumerate(row):
-                    _write(sheet, number, column, value, styles)
-
-        add(
-            "Findings",
-            ["topic", "finding"],
-            ((t.title, text) for t in topics for text in t.sentences),
-            (46, 160),
-        )
-        for topic in topics:
-            for name, table in topic.tables.items():
-                add(name, list(table.columns), table.itertuples(index=False))
-        add("Receipt", ["item", "value"], review.receipt_lines(), (14, 100))
-        add("Settings", ["setting", "value"], review.settings_lines(), (28, 60))
+def workbook(found: Findings) -> bytes:
+    buffer, review = io.BytesIO(), found.review
+    findings = ((topic.title(), text) for topic in found.topics for text in topic.sentences())
+    methods = ((topic.label, topic.method) for topic in found.topics if topic.method)
+    with xlsxwriter.Workbook(buffer, _OPTIONS) as book:
+        writer = _Writer(book)
+        writer.words("Summary", ("question", "answer"), _summary(found), (22, 110))
+        writer.words("Findings", ("topic", "finding"), findings, (46, 110))
+        for table in (table for topic in found.topics for table in topic.tables()):
+            writer.table(table)
+        writer.words("Methods", ("topic", "method"), methods, (16, 110))
+        writer.words("Receipt", ("item", "value"), review.receipt_lines(), (16, 100))
+        writer.words("Settings", ("setting", "value"), review.settings_lines(), (28, 60))
     return buffer.getvalue()
 
 
-def _write(sheet: Any, row: int, column: int, value: Any, styles: dict[str, Any]) -> None:
-    if isinstance(value, str):
-        sheet.write_string(row, column, value)
-    elif isinstance(value, dt.datetime):
-        sheet.write_datetime(
-            row, column, value, styles["stamp" if value.hour or value.minute else "date"]
-        )
-    elif isinstance(value, dt.time):
-        sheet.write_datetime(row, column, value, styles["time"])
-    elif value is not None and math.isfinite(value):
-        is_plain = float(value).is_integer() or abs(value) < 0.01
-        sheet.write_number(row, column, value, None if is_plain else styles["number"])
+def _summary(found: Findings) -> Iterator[tuple[str, str]]:
+    review = found.review
+    yield "Data", f"{review.source_text()} {review.settings.filters.in_words()}"
+    for question, answer in answers(found).items():
+        yield from ((question, sentence) for sentence in answer.sentences)
+    yield from (("What to doubt", text) for text in (*found.doubts(), *found.not_done()))
+
+
+class _Writer:
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._styles = {
+            name: book.add_format({"num_format": pattern})
+            for name, pattern in _NUMBER_FORMATS.items()
+        }
+        self._styles["header"] = book.add_format({"bold": True, "bottom": 1})
+        self._styles["words"] = book.add_format({"text_wrap": True, "valign": "top"})
+
+    def _sheet(self, name: str, header: Sequence[str], widths: Sequence[int]) -> Any:
+        sheet = self._book.add_worksheet(name)
+        sheet.write_row(0, 0, header, self._styles["header"])
+        sheet.freeze_panes(1, 0)
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, width)
+        return sheet
+
+    def words(
+        self, name: str, header: Sequence[str], rows: Iterable[Sequence[str]], widths: Sequence[int]
+    ) -> None:
+        sheet = self._sheet(name, header, widths)
+        for number, row in enumerate(rows, start=1):
+            for column, text in enumerate(row):
+                sheet.write_string(number, column, text, self._styles["words"])
+
+    def table(self, table: Table) -> None:
+        header = list(map(str, table.frame.columns))
+        sheet = self._sheet(table.name, header, [max(len(h) + 3, _LEAST_WIDTH) for h in header])
+        shares = [table.formats.get(name, "").endswith("%") for name in header]
+        for number, row in enumerate(table.frame.itertuples(index=False), start=1):
+            for column, value in enumerate(row):
+                self._cell(sheet, number, column, value, shares[column])
+
+    def _cell(self, sheet: Any, row: int, column: int, value: Any, is_share: bool) -> None:
+        styles = self._styles
+        if isinstance(value, str):
+            sheet.write_string(row, column, value)
+        elif pd.isna(value):
+            return
+        elif isinstance(value, dt.date):
+            has_clock = isinstance(value, dt.datetime) and (value.hour or value.minute)
+            sheet.write_datetime(row, column, value, styles["stamp" if has_clock else "date"])
+        elif isinstance(value, dt.time):
+            sheet.write_datetime(row, column, value, styles["time"])
+        elif isinstance(value, bool):
+            sheet.write_boolean(row, column, value)
+        elif is_share and math.isfinite(value):
+            sheet.write_number(row, column, value, styles["share"])
+        elif math.isfinite(value):
+            is_plain = float(value).is_integer() or abs(value) < _LEAST_ROUNDED
+            sheet.write_number(row, column, value, None if is_plain else styles["number"])

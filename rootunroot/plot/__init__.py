@@ -1,1 +1,53 @@
-"""Figures as plain dicts, each a function of a result."""
+"""Results as Plotly figures: the dashboard's own. Nothing here knows Dash."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rootunroot.errors import InputError
+
+if TYPE_CHECKING:
+    import plotly.graph_objects as go
+
+# By a result's class: the module here, and its function from the result and a theme to a figure.
+_DRAWN_BY = {
+    "Fit": ("density", "of_fit"),
+    "Arrivals": ("density", "of_arrivals"),
+}
+
+
+def plot(result: object, *, dark: bool = False, **options: Any) -> "go.Figure":
+    """Draw any result as the dashboard does.
+
+    Args:
+        result: What `estimate`, `smooth`, `compare`, `read_arrivals`, `service`, `fit_days`,
+            `forecast`, `backtest`, `staff`, `schedule`, `replay` or `plan` returned.
+        dark: Whether to draw on a dark background.
+        **options: For an estimate: `level`, `kind` (of the band) and `minutes` (the interval that
+            arrivals are counted in, or None for the density).
+
+    Returns:
+        A Plotly figure, which a notebook shows, and `.show()` or `.write_html()` elsewhere.
+
+    Raises:
+        InputError: If `result` is not one of those.
+
+    >>> import numpy as np, rootunroot as ru
+    >>> figure = ru.plot(ru.estimate(np.random.default_rng(0).normal(size=500)))
+    >>> "Estimate" in [trace.name for trace in figure.data]
+    True
+    """
+    import plotly.graph_objects as go
+
+    from .theme import NOTEBOOK_HEIGHT, theme_for
+
+    names = (
+        kind.__name__ for kind in type(result).__mro__ if kind.__module__.startswith("rootunroot")
+    )
+    name = next((name for name in names if name in _DRAWN_BY), None)
+    if name is None:
+        kind = type(result).__name__
+        raise InputError(f"plot draws rootunroot's results, such as ru.estimate(x); got a {kind}.")
+    module, function = _DRAWN_BY[name]
+    draw = getattr(import_module(f".{module}", __name__), function)
+    figure = draw(result, theme_for(dark), **options)
+    return go.Figure({**figure, "layout": {"height": NOTEBOOK_HEIGHT, **figure["layout"]}})

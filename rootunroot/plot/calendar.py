@@ -4,8 +4,8 @@ from html import escape
 
 import numpy as np
 
-from rootunroot.analysis.daily import DailyTotals
 from rootunroot.arrivals.counting.calendar import weekday_of
+from rootunroot.arrivals.daily import DailyTotals
 from rootunroot.dates import WEEKDAYS, date_of
 
 from .theme import Figure, Theme

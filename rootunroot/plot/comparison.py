@@ -6,7 +6,7 @@ import numpy as np
 
 from rootunroot.analysis.comparing import Comparing
 
-from .density import positions, x_axis
+from .axis import positions, x_axis
 from .theme import Figure, Theme, panel_title, ribbon
 
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from rootunroot.analysis.explore import Exploration
-
-from .density import positions, x_axis
+from .axis import positions, x_axis
+from .shown import ShownFit
 from .theme import Figure, Theme
 
 _MOST_POINTS = 2000
+_NORMAL_95 = 1.96
 
 
 def _figure(theme: Theme, points: Figure, shape: Figure, x: Figure) -> Figure:
@@ -25,16 +25,16 @@ def _figure(theme: Theme, points: Figure, shape: Figure, x: Figure) -> Figure:
     }
 
 
-def residual_figure(result: Exploration, theme: Theme) -> Figure:
+def residual_figure(result: ShownFit, theme: Theme) -> Figure:
     every = -(-result.fit.bins // _MOST_POINTS)
     residuals = result.fit.diagnostics().residuals[::every].copy()
     points = {**positions(result, result.fit.centers[::every]), "y": residuals}
-    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -1.96, "y1": 1.96}
+    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -_NORMAL_95, "y1": _NORMAL_95}
     band |= {"fillcolor": theme.range, "line": {"width": 0}}
     return _figure(theme, points, band, {**x_axis(result), "showspikes": False})
 
 
-def quantile_figure(result: Exploration, theme: Theme) -> Figure:
+def quantile_figure(result: ShownFit, theme: Theme) -> Figure:
     normal, residuals = result.fit.diagnostics().quantiles()
     shown = np.linspace(0, len(normal) - 1, min(len(normal), _MOST_POINTS)).astype(int)
     line = {

@@ -71,7 +71,8 @@ def smooth_figure(
     }
 
 
-def _label(result: Smoothing, name: str) -> str:
+def _label(result: Smoothing, column: str | None) -> str:
+    name = str(column)
     unit = result.measures.unit(name)
     return escape(name, quote=False) + f", {unit}" * bool(unit)
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from dash import dcc
 
 from rootunroot.core.arrays import Floats
 
 Figure = dict[str, Any]
+"""A figure as a plain dict, which is built and sent far sooner than Plotly's own classes."""
 
 PLOT_CONFIG: dict[str, Any] = {
     "displaylogo": False,
@@ -17,6 +17,8 @@ PLOT_CONFIG: dict[str, Any] = {
     "showTips": False,
     "responsive": True,
 }
+
+NOTEBOOK_HEIGHT = 560
 
 _FONT = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto, sans-serif'
 
@@ -124,13 +126,9 @@ _DARK = Theme(
 )
 
 
-def theme_for(display: dict[str, Any] | None) -> Theme:
-    display = display or {}
-    return replace(
-        _DARK if display.get("dark") else _LIGHT,
-        narrow=bool(display.get("narrow")),
-        large=bool(display.get("large")),
-    )
+def theme_for(dark: bool = False, narrow: bool = False, large: bool = False) -> Theme:
+    """`narrow` is for a phone, and `large` for a projector."""
+    return replace(_DARK if dark else _LIGHT, narrow=narrow, large=large)
 
 
 def panel_title(panel: str, name: str, detail: str, top: float, theme: Theme) -> Figure:
@@ -166,28 +164,6 @@ def ribbon(
     return [{**edge, "y": low}, {**edge, "y": high, "fill": "tonexty", "fillcolor": fill}]
 
 
-def graph(
-    name: str,
-    figure: Figure | None = None,
-    selects: bool = False,
-    has_tools: bool = False,
-    **more: Any,
-) -> dcc.Graph:
-    config: Any = {
-        **PLOT_CONFIG,
-        "modeBarButtons": [["lasso2d"] * selects + PLOT_CONFIG["modeBarButtons"][0]],
-        "displayModeBar": "hover" if figure is None or has_tools else False,
-        **more,
-    }
-    hidden = {"visible": False}
-    blank = {
-        "layout": {
-            "paper_bgcolor": "rgba(0,0,0,0)",
-            "plot_bgcolor": "rgba(0,0,0,0)",
-            "xaxis": hidden,
-            "yaxis": hidden,
-        }
-    }
-    return dcc.Graph(
-        id=name, figure=figure or blank, config=config, responsive=True, className="plots"
-    )
+def swatch(mark: str, colour: str, meaning: str) -> str:
+    """One entry of a key inside a panel's title."""
+    return f'<span style="color:{colour}">{mark}</span> {meaning}'

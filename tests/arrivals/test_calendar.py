@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import rootunroot as ru
-from rootunroot.analysis.daily import daily_totals
+from rootunroot.arrivals.daily import daily_totals
 from tests.samples import MONDAY, assert_read, stamps
 
 

@@ -1,82 +1,94 @@
-"""The choices that turn arrivals into a fitted curve, whether made on a page or a command line."""
+"""The choices that turn arrivals into a fitted curve."""
 
-from dataclasses import dataclass, fields, replace
+from typing import Annotated, TypeVar
 
-from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.core.density.fit import Fit
-from rootunroot.core.density.scatter import Scatter
-from rootunroot.core.smoothers import smoother_class
-from rootunroot.core.smoothers.base import Smoother
-from rootunroot.core.weights import weight_exponent
-from rootunroot.errors import InputError, is_number
+from pydantic import BeforeValidator
 
-INTERVALS = (15, 30, 60)
-OPTIONS = ("degree", "kernel", "wavelet", "rule")
+from rootunroot.core.catalogue import SMOOTHER_CLASSES
+from rootunroot.errors import InputError
+from rootunroot.setting import PERCENT, Settings, setting
+
+INTERVALS = {minutes: f"{minutes} min" for minutes in (15, 30, 60)}
+WEIGHTINGS = {"none": "None", "robust": "Robust", "inverse": "Inverse"}
+KERNELS = {name: name.capitalize() for name in ("gaussian", "epanechnikov", "tricube", "uniform")}
+DEGREES = {degree: str(degree) for degree in range(4)}
+SMOOTHER_OPTIONS = ("degree", "kernel", "wavelet", "rule")
 """Settings that only some smoothers take."""
 
+_LARGEST_EXPONENT = 1e100
+Number = TypeVar("Number", int, float)
 
-@dataclass(frozen=True)
-class FitSettings:
-    bins: int | None = None
-    smoother: str = "auto"
-    amount: float | None = None
-    """The smoother's own measure, such as degrees of freedom. Clock bandwidths are in minutes."""
-    degree: int = 1
-    kernel: str = "gaussian"
-    wavelet: str = "sym8"
-    rule: str = "neighblock"
-    weights: str | float = "none"
-    unroot: str = "exact"
-    band: str = "simultaneous"
-    level: float = 0.95
-    minutes: int | None = 30
-    """Show arrivals per this many minutes; None shows the density."""
 
-    def __post_init__(self) -> None:
-        if self.amount is not None and not (is_number(self.amount) and self.amount >= 0):
-            raise InputError(
-                "The amount of smoothing must be a number above zero. Clear it for automatic."
-            )
-        if self.minutes not in (None, *INTERVALS):
-            raise InputError(f"The interval must be one of {INTERVALS} minutes.")
+def _as_weights(weights: object) -> object:
+    if isinstance(weights, str) and weights in WEIGHTINGS:
+        return weights
+    try:
+        if abs(exponent := float(str(weights))) < _LARGEST_EXPONENT:
+            return exponent
+    except ValueError:
+        pass
+    raise InputError(f"weights must be {', '.join(WEIGHTINGS)} or an exponent; got {weights!r}.")
 
-    @property
-    def smoother_class(self) -> type[Smoother]:
-        return smoother_class(self.smoother, weighted=weight_exponent(self.weights) != 0)
 
-    def takes(self, parameter: str) -> bool:
-        """Whether the chosen smoother has this parameter."""
-        return any(f.name == parameter and f.init for f in fields(self.smoother_class))  # type: ignore[arg-type]
+Weights = Annotated[str | float, BeforeValidator(_as_weights)]
+OrAuto = Annotated[Number | None, BeforeValidator(lambda value: None if value == "auto" else value)]
+"""A number, or None or "auto" to have it chosen."""
 
-    @property
-    def takes_weights(self) -> bool:
-        return smoother_class(self.smoother, weighted=True).takes_design_weights
 
-    @property
-    def adjustable(self) -> "FitSettings":
-        """These settings or, for the mixture, the spline that setting an amount switches to."""
-        kind = self.smoother_class
-        return replace(self, smoother=kind.name if kind.amount else "spline")
-
-    def scatter(self, arrivals: Arrivals) -> Scatter:
-        return arrivals.scatter(self.bins or "auto", self.smoother_class.wants_finer_bins)
-
-    def amount_scale(self, arrivals: Arrivals) -> float:
-        """The amount as shown, for each unit of the smoother's own."""
-        is_clock = arrivals.layout.kind != "numbers"
-        return 60.0 if is_clock and self.smoother_class.amount == "bandwidth" else 1.0
-
-    def smoother_for(self, arrivals: Arrivals) -> Smoother:
-        kind = self.smoother_class
-        parameters = {name: getattr(self, name) for name in OPTIONS if self.takes(name)}
-        if self.amount is not None:
-            if not kind.amount:
-                raise InputError("The automatic mixture has no amount to set. Choose a smoother.")
-            parameters[kind.amount] = self.amount / self.amount_scale(arrivals)
-        return kind(**parameters)
-
-    def estimate(self, arrivals: Arrivals) -> Fit:
-        bins = "auto" if self.bins is None else self.bins
-        return arrivals.estimate(
-            bins, self.smoother_for(arrivals), self.weights, unroot=self.unroot
-        )
+class FitSettings(Settings):
+    bins: OrAuto[int] = setting(
+        None,
+        "Bins, K",
+        "More bins: finer detail, fewer arrivals in each.",
+        ge=4,
+        empty="auto",
+        metavar="K",
+    )
+    smoother: str = setting(
+        "auto",
+        "Smoother",
+        "How the curve is drawn through the roots.",
+        choices={name: name for name in SMOOTHER_CLASSES},
+    )
+    amount: OrAuto[float] = setting(
+        None,
+        "Smoothing",
+        "Degrees of freedom, bandwidth (minutes for times), span, threshold or knots.",
+        ge=0,
+        empty="auto",
+    )
+    degree: int = setting(1, "Degree", "Of the local polynomial.", choices=DEGREES)
+    kernel: str = setting(
+        "gaussian", "Kernel", "The shape of the smoothing window.", choices=KERNELS
+    )
+    wavelet: str = setting("sym8", "Wavelet", "Haar suits steps; the symlets, curves.")
+    rule: str = setting(
+        "invariant",
+        "Shrinkage rule",
+        "NeighBlock and BlockJS are the rules of Brown's talk.",
+        choices={"invariant": "Shift-invariant", "neighblock": "NeighBlock", "blockjs": "BlockJS"},
+    )
+    weights: Weights = setting(
+        "none",
+        "Design weights",
+        "Robust trusts busy times more; inverse, quiet ones. In doubt, use none.",
+        metavar="none|robust|inverse|G",
+    )
+    unroot: str = setting(
+        "exact",
+        "Unroot",
+        "The plain square, from Brown's talk, overstates quiet times.",
+        choices={"exact": "Exact", "square": "Plain square"},
+    )
+    band: str = setting(
+        "simultaneous",
+        "Band",
+        "Simultaneous holds the whole true curve. Pointwise shows only the noise at each time.",
+        choices={"simultaneous": "Simultaneous", "pointwise": "Pointwise"},
+    )
+    level: float = setting(
+        0.95, "Confidence", "How often the band is right.", gt=0, lt=1, unit=PERCENT
+    )
+    minutes: int | None = setting(
+        30, "Show", "Arrivals per interval, or the density.", choices=INTERVALS, empty="Density"
+    )

@@ -5,26 +5,23 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import IO
 
-from rootunroot.arrivals import sql
-from rootunroot.arrivals.files.containers import open_tables
-from rootunroot.arrivals.files.table import Table
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit, limit
 
 KEEP_SECONDS = 24 * 3600
 
 _KEY = re.compile(r"[0-9a-f]{32}")
-_OWN_FILE = re.compile(r"(tmp_)?[0-9a-f]{32}\.(table|rows|part)")
+_OWN_FILE = re.compile(r"(tmp_)?[0-9a-f]{32}(-[0-9a-f]+)*\.(upload|name|table|rows|part)")
 _COPY_BYTES = 1 << 20
 _BLOCKS_BETWEEN_CHECKS = 32
 _READINGS_KEPT = 4
+_ABANDONED_SECONDS = 3600  # A part that no one has written to for so long has lost its worker.
 
 
 class Gone(InputError):
@@ -44,20 +41,23 @@ def is_key(text: object) -> bool:
 
 
 class Store:
-    """Files appear whole or not at all and never change, so many workers can share them."""
+    """Files appear whole or not at all and never change, so many workers can share them.
+
+    An upload is KEY.upload, with its name in KEY.name. What is made of it is a cache: its tables
+    in KEY-....table, and the parsed rows of one or more uploads in a .rows file.
+    """
 
     def __init__(self, data_folder: Path) -> None:
         self._root = data_folder / "uploads"
-        self._keys = lru_cache(maxsize=1024)(lambda path: sql.parquet_note(path)["parts"])
 
-    def path(self, owner: str, key: str, kind: str) -> Path:
+    def path(self, owner: str, key: str, ending: str) -> Path:
         if not (is_key(owner) and is_key(key)):
             raise Gone
-        return self._root / owner / f"{key}.{kind}"
+        return self._root / owner / f"{key}{ending}"
 
     @contextmanager
     def scratch(self, owner: str) -> Iterator[Path]:
-        path = self.path(owner, new_key(), "part")
+        path = self.path(owner, new_key(), ".part")
         self._root.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, exist_ok=True)
         try:
@@ -66,20 +66,23 @@ class Store:
             _delete(path)
 
     @contextmanager
-    def writing(self, owner: str, keys: Sequence[str], kind: str) -> Iterator[list[Path]]:
-        """Paths to write to. The files appear together, the first one last, or not at all."""
+    def writing(self, owner: str, targets: Sequence[Path]) -> Iterator[list[Path]]:
+        """Paths to write to. The targets appear together, the first one last, or not at all."""
         with ExitStack() as stack:
-            paths = [stack.enter_context(self.scratch(owner)) for _ in keys]
+            paths = [stack.enter_context(self.scratch(owner)) for _ in targets]
             yield paths
             self._require_room()
-            for key, path in reversed(list(zip(keys, paths, strict=True))):
+            for target, path in reversed(list(zip(targets, paths, strict=True))):
                 path.chmod(0o600)
-                path.replace(self.path(owner, key, kind))
+                _put_in_place(path, target)
 
     def add(self, owner: str, name: str, stream: IO[bytes], size: int | None = None) -> str:
-        """Stream a file to disk and keep each of its tables as Parquet. Returns the first's key."""
-        with self.scratch(owner) as received, self.scratch(owner) as folder:
+        """Stream a file to disk, and return its key."""
+        key = new_key()
+        targets = [self.path(owner, key, ending) for ending in (".upload", ".name")]
+        with self.writing(owner, targets) as (received, named):
             self._require_room(size or 0)
+            named.write_text(name, encoding="utf-8")
             with received.open("wb") as out:
                 for number, block in enumerate(iter(partial(stream.read, _COPY_BYTES), b""), 1):
                     enforce_limit("upload_bytes", out.tell() + len(block), name)
@@ -88,13 +91,7 @@ class Store:
                         self._require_room()
                 if size and out.tell() < size:  # gunicorn ends a broken stream as if it were whole.
                     raise InputError(f"The upload of {name} was interrupted. Drop the file again.")
-            tables = open_tables(received, folder, name)
-            keys = [new_key() for _ in tables]
-            with self.writing(owner, keys, "table") as paths:
-                for table, path in zip(tables, paths, strict=True):
-                    note = {**asdict(table), "source": "", "parts": keys, "file": name}
-                    sql.write_parquet(f"FROM {table.source}", path, note)
-        return keys[0]
+        return key
 
     def use(self, path: Path) -> bool:
         """Whether the file is there and unexpired. If so, its 24 hours start again."""
@@ -106,21 +103,18 @@ class Store:
             return False
         return True
 
-    def tables(self, owner: str, key: str) -> list[Table]:
-        """Every table of one uploaded file."""
-        tables = []
-        for path in self._parts(owner, key):
-            if not self.use(path):
-                raise Gone
-            note = sql.parquet_note(path)
-            columns, notes = tuple(note["columns"]), tuple(note["notes"])
-            tables.append(Table(note["name"], columns, sql.parquet(path), notes, note["sheet"]))
-        return tables
+    def upload(self, owner: str, key: str) -> Path:
+        """The file as it came. Its 24 hours start again."""
+        path = self.path(owner, key, ".upload")
+        if not (self.use(path) and self.use(path.with_suffix(".name"))):
+            raise Gone
+        return path
 
     def file_name(self, owner: str, key: str) -> str:
-        """As it was uploaded, where a table's name may be that of an archive's member."""
-        self.keep(owner, key)
-        return str(sql.parquet_note(self.path(owner, key, "table"))["file"])
+        return self.upload(owner, key).with_suffix(".name").read_text(encoding="utf-8")
+
+    def has_files(self, owner: str) -> bool:
+        return bool(self._own_files(self._folder(owner)))
 
     def _require_room(self, more: int = 0) -> None:
         # Unlike glob, walk passes over a folder that another worker has just removed.
@@ -134,53 +128,58 @@ class Store:
 
     def drop_old_rows(self, owner: str) -> None:
         """Each way of reading the files has its own parsed rows, and only the last few stay."""
-        parsed = _stats(self.path(owner, owner, "rows").parent.glob("*.rows"))
+        parsed = _stats(self._folder(owner).glob("*.rows"))
         for file, _ in sorted(parsed, key=lambda pair: -pair[1].st_mtime)[_READINGS_KEPT:]:
             file.unlink(missing_ok=True)
 
-    def keep(self, owner: str, key: str) -> None:
-        """Start an upload's 24 hours again."""
-        if not all(map(self.use, self._parts(owner, key))):
-            raise Gone
+    def remove(self, owner: str, keys: Iterable[str]) -> None:
+        """Delete uploads and their tables."""
+        starts = tuple(filter(is_key, keys))
+        for file in self._own_files(self._folder(owner)):
+            if file.name.startswith(starts):
+                file.unlink(missing_ok=True)
 
-    def _parts(self, owner: str, key: str) -> list[Path]:
-        first = self.path(owner, key, "table")
-        return (
-            [self.path(owner, part, "table") for part in self._keys(first)]
-            if first.exists()
-            else [first]
-        )
-
-    def remove(self, owner: str, key: str) -> None:
-        """Delete one upload, and the parsed rows that may have come from it."""
-        parts = self._parts(owner, key)
-        for file in [
-            *parts,
-            *(file for file in self._own_files(parts[0].parent) if file.suffix == ".rows"),
-        ]:
-            file.unlink(missing_ok=True)
+    def remove_rows(self, owner: str, spared: Path | None) -> None:
+        """Delete parsed rows, which may have come from an upload that was removed."""
+        for file in self._folder(owner).glob("*.rows"):
+            if file != spared:
+                file.unlink(missing_ok=True)
 
     def remove_all(self, owner: str) -> None:
-        self._prune(self.path(owner, owner, "table").parent, before=float("inf"))
+        self._prune(self._folder(owner), unused_seconds=-float("inf"))
 
     def sweep(self) -> None:
-        """Delete whatever has gone unused for 24 hours."""
+        """Delete whatever has gone unused for 24 hours, and what a killed worker left."""
         for folder in self._root.glob("*"):
             if is_key(folder.name):
-                self._prune(folder, before=time.time() - KEEP_SECONDS)
+                self._prune(folder, KEEP_SECONDS)
+
+    def _folder(self, owner: str) -> Path:
+        return self.path(owner, owner, "").parent
 
     def _own_files(self, folder: Path) -> list[Path]:
         return [file for file in folder.glob("*") if _OWN_FILE.fullmatch(file.name)]
 
-    def _prune(self, folder: Path, before: float) -> None:
+    def _prune(self, folder: Path, unused_seconds: float) -> None:
         # Another worker may get there first, and a folder that still holds files stays.
         with suppress(OSError):
-            is_idle = folder.stat().st_mtime < before
-            for file in self._own_files(folder):
-                if file.stat().st_mtime < before:
+            now = time.time()
+            is_idle = now - folder.stat().st_mtime > unused_seconds
+            for file, stat in _stats(iter(self._own_files(folder))):
+                age = now - stat.st_mtime
+                if age > unused_seconds or (file.suffix == ".part" and age > _ABANDONED_SECONDS):
                     _delete(file)
             if is_idle:
                 folder.rmdir()
+
+
+def _put_in_place(path: Path, target: Path) -> None:
+    try:
+        path.replace(target)
+    except PermissionError:
+        # Windows refuses a rename over an open file. Another worker made it, from the same input.
+        if not target.exists():
+            raise
 
 
 def _stats(files: Iterator[Path]) -> Iterator[tuple[Path, os.stat_result]]:

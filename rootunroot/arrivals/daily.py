@@ -1,6 +1,6 @@
 """Daily totals, with the days that are missing, partly observed, unusual or left out."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +15,10 @@ STATES = ("usual", "unusual", "part", "missing", "left out")
 _UNUSUAL_DEVIATIONS = 4.0
 _WEEKS_EITHER_SIDE = 4
 _FEWEST_LIKE_DAYS = 3
+_WHOLE_DAY_SHARE = 0.9  # A clock change costs a whole day up to an hour.
+_FEWEST_DAYS_FOR_WEEKDAYS = 14
+_DEVIATIONS_A_MEDIAN = 1.4826  # For normal noise, sd = 1.4826 median |departure|.
+_POISSON_DEVIATION = 0.5  # of a count's root
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +39,8 @@ class DailyTotals:
 
 def daily_totals(arrivals: Arrivals) -> DailyTotals:
     """Under the filters on hours and columns. Those on dates only mark days as left out."""
-    filters = replace(
-        arrivals.filters, weekdays=None, since=None, until=None, without=(), holidays=None
+    filters = arrivals.filters.changed(
+        weekdays=None, since=None, until=None, without=(), holidays=None
     )
     every = Binning(Selection(arrivals.rows, filters), "day")
     every.selection.require_arrivals()
@@ -45,19 +49,23 @@ def daily_totals(arrivals: Arrivals) -> DailyTotals:
     totals, exposure = np.full(len(days), np.nan), np.zeros(len(days))
     totals[every.origins - days[0]], exposure[every.origins - days[0]] = counts[:, 0], watched[:, 0]
 
-    # A short Friday is whole if all Fridays are, and a clock change costs a day up to an hour.
+    # A short Friday is whole if all Fridays are.
     longest = np.array(
         [exposure[weekday_of(days) == weekday].max(initial=0) for weekday in range(7)]
     )
     full = (
-        longest[weekday_of(days)] if arrivals.layout.count and len(days) >= 14 else exposure.max()
+        longest[weekday_of(days)]
+        if arrivals.layout.count and len(days) >= _FEWEST_DAYS_FOR_WEEKDAYS
+        else exposure.max()
     )
-    is_part = exposure < 0.9 * full
+    is_part = exposure < _WHOLE_DAY_SHARE * full
     roots = np.where(is_part, np.nan, np.sqrt(totals + 0.25))
     usual = _median_of_like_days(roots)
     departures = np.abs(roots - usual)
     known = departures[np.isfinite(departures)]
-    deviation = max(1.4826 * np.median(known), 0.5) if len(known) else np.inf
+    deviation = (
+        max(_DEVIATIONS_A_MEDIAN * np.median(known), _POISSON_DEVIATION) if len(known) else np.inf
+    )
     conditions = [
         ~arrivals.selection.allows(days),
         exposure == 0,

@@ -1,0 +1,198 @@
+"""Changing which files are loaded, or how they are read. If that fails, what was loaded stays."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from rootunroot.arrivals.calls.parse import usable_tables
+from rootunroot.arrivals.calls.reading import Reading
+from rootunroot.arrivals.files.table import Table
+from rootunroot.errors import InputError, Question
+
+from .datasets import PASTED, Dataset, Datasets
+from .state import READING_PART, Answer, Pending, Slot, State
+from .store import Gone
+
+Files = tuple[str, ...]
+
+
+class Loading:
+    """One attempt. Afterwards `state` is the new state, and `complaints` says what was left out."""
+
+    def __init__(self, datasets: Datasets, state: State, slot: Slot) -> None:
+        self.datasets, self.slot = datasets, slot
+        self.state = state.replaced(pending=None)
+        self.complaints: list[InputError] = []
+        self._known, self._calls_before = state.all_files(), state.calls
+
+    def add(self, keys: Sequence[str]) -> None:
+        """Files with the columns of those loaded join them. Others ask before they replace them."""
+        self._known.update(keys)
+        loaded, reading = self._loaded(), self.state.reading(self.slot)
+        groups = self._by_columns([*loaded[:1], *dict.fromkeys(keys)], reading)
+        joining = tuple(key for key in groups.pop(0)[1:] if key not in loaded) if loaded else ()
+        if joining and not self._is_pasted(joining):
+            self._join(loaded, joining, reading, is_alone=not groups)
+        elif joining:
+            self._offer_pasted(loaded, joining, reading)
+        else:
+            groups = self._start_with_one_of(groups, loaded)
+        for key in (key for group in groups for key in group):
+            self._leave_out(key, "It has other columns than the rest. Drop it alone to look at it.")
+
+    def change(self, files: Files, reading: Reading) -> None:
+        """Load these files in this way, or else ask the reader's question."""
+        try:
+            self._open(files, reading)
+        except Question as question:
+            answers = [
+                Answer(label=label, files=files, reading=reading, keywords=keywords)
+                for label, keywords in question.answers.items()
+            ]
+            self._ask(question.question, answers)
+            return
+        settings = self.state.settings.model_copy(update={READING_PART[self.slot]: reading})
+        self.state = self.state.replaced(settings=settings, **{self.slot: files})
+
+    def remove(self, key: str) -> None:
+        files = tuple(own for own in self.state.files(self.slot) if own != key)
+        self.change(files, self.state.reading(self.slot) if files else Reading())
+
+    def answer(self, answer: Answer) -> None:
+        own = {n: value for n, value in answer.keywords.items() if n in Reading.model_fields}
+        self.change(answer.files, answer.reading.changed(**own))
+        others = {n: value for n, value in answer.keywords.items() if n not in own}
+        self.state = self.state.replaced(settings=self.state.settings.with_answer(others))
+
+    def finish(self) -> State:
+        """Delete the files that are no longer loaded or waiting, and give the new state."""
+        if set(self.state.calls) - set(self._calls_before):
+            self.state = self.state.replaced(has_saved_reading=False)
+        in_use = self.state.dataset()
+        self.datasets.remove(self.state.owner, self._known - self.state.all_files(), in_use)
+        return self.state
+
+    def _loaded(self) -> Files:
+        """Files that have expired are no reason to ask before new ones take their place."""
+        with suppress(Gone):
+            self.datasets.file_names(self.state.dataset(self.slot))
+            return self.state.files(self.slot)
+        return ()
+
+    def _by_columns(self, keys: Sequence[str], reading: Reading) -> list[list[str]]:
+        groups: list[tuple[Table | None, list[str]]] = []
+        for key in keys:
+            table = self._main_table(key, reading)
+            for model, members in groups:
+                if model is table is None or (model and table and table.matches(model)):
+                    members.append(key)
+                    break
+            else:
+                groups.append((table, [key]))
+        return [members for _, members in groups]
+
+    def _main_table(self, key: str, reading: Reading) -> Table | None:
+        """The table that reading would start from or, where that takes a choice, the first."""
+        tables: list[Table] = []
+        with suppress(InputError):
+            tables = self.datasets.tables(self.state.owner, key, reading)
+            return usable_tables(tables, reading)[0]
+        return tables[0] if tables else None
+
+    def _join(self, loaded: Files, new: Files, reading: Reading, is_alone: bool) -> None:
+        fault = self._fault(loaded + new, reading)
+        if fault is None:
+            self.change(loaded + new, reading)
+        elif len(sound := self._sound_ones(new, reading)) < len(new):
+            if sound:
+                self._join(loaded, sound, reading, is_alone)
+        elif is_alone:
+            self._ask_to_replace(new, f"{fault} Replace what is loaded?")
+        else:
+            self.complaints.append(fault)
+
+    def _offer_pasted(self, loaded: Files, new: Files, reading: Reading) -> None:
+        """Two pastes of the same shape may well be two samples, not two parts of one."""
+        if not self._sound_ones(new, self._next_reading()):
+            return
+        answers = [Answer(label="Replace", files=new, reading=self._next_reading())]
+        if self._fault(loaded + new, reading) is None:
+            answers.append(Answer(label="Add to it", files=loaded + new, reading=reading))
+        self._ask("Should the pasted text replace what is loaded?", answers)
+
+    def _start_with_one_of(self, groups: list[list[str]], loaded: Files) -> list[list[str]]:
+        """Take the group that is most plainly the data, and return the other readable ones."""
+        reading = self._next_reading()
+        sound = [own for group in groups if (own := self._sound_ones(tuple(group), reading))]
+        if not sound:
+            return []
+        best = max(sound, key=lambda files: self._promise(files, reading))
+        if loaded:
+            name = self.datasets.store.file_name(self.state.owner, best[0])
+            self._ask_to_replace(best, f"{name} has other columns. Replace what is loaded?")
+        elif self._fault(best, reading) and self.state.has_saved_reading:
+            afresh = Answer(label="Read it afresh", files=best, reading=Reading())
+            self._ask(f"The saved settings do not fit. {self._fault(best, reading)}", [afresh])
+        else:
+            self.change(best, reading)
+        return [list(files) for files in sound if files is not best]
+
+    def _promise(self, files: Files, reading: Reading) -> tuple[bool, int]:
+        """Times come before plain numbers, and then more files before fewer."""
+        has_times = False
+        if self.slot == "calls":
+            try:
+                dataset = Dataset(self.state.owner, files, reading)
+                has_times = self.datasets.rows(dataset).layout.kind != "numbers"
+            except InputError as error:
+                has_times = error.field != "time"
+        return has_times, len(files)
+
+    def _sound_ones(self, files: Files, reading: Reading) -> Files:
+        """Those that can be read, at least once a question is answered. The rest are left out."""
+        if self._fault(files, reading) is None:
+            return files
+        sound = []
+        for key in files:
+            fault = self._fault((key,), reading)
+            if fault and reading != Reading() and self.state.has_saved_reading:
+                fault = self._fault((key,), Reading())
+            if fault:
+                self._leave_out(key, str(fault), fault.field)
+            else:
+                sound.append(key)
+        return tuple(sound)
+
+    def _next_reading(self) -> Reading:
+        """Answers about one file say nothing about another, unless they were saved for it."""
+        is_meant = self.slot == "calls" and self.state.has_saved_reading
+        is_dropped_again = self.state.files(self.slot) and not self._loaded()
+        return self.state.reading(self.slot) if is_meant or is_dropped_again else Reading()
+
+    def _open(self, files: Files, reading: Reading) -> None:
+        if files:
+            read = self.datasets.rows if self.slot == "calls" else self.datasets.columns
+            read(Dataset(self.state.owner, files, reading))
+
+    def _fault(self, files: Files, reading: Reading) -> InputError | None:
+        try:
+            self._open(files, reading)
+        except Question:
+            return None
+        except InputError as error:
+            return error
+        return None
+
+    def _is_pasted(self, files: Files) -> bool:
+        return PASTED in self.datasets.file_names(Dataset(self.state.owner, files))
+
+    def _ask_to_replace(self, files: Files, question: str) -> None:
+        self._ask(question, [Answer(label="Replace", files=files, reading=self._next_reading())])
+
+    def _ask(self, question: str, answers: Sequence[Answer]) -> None:
+        pending = Pending(slot=self.slot, question=question, answers=tuple(answers))
+        self.state = self.state.replaced(pending=pending)
+
+    def _leave_out(self, key: str, reason: str, field: str | None = None) -> None:
+        name = self.datasets.store.file_name(self.state.owner, key)
+        reason = reason.removeprefix(f"{name}: ")
+        self.complaints.append(InputError(f"{name} was not loaded. {reason}", field))
