@@ -1,7 +1,7 @@
 // Dash's controls take no ARIA attributes, and it marks radio buttons up as a list box's options.
 (() => {
   const LISTS = ".dash-radioitems, .dash-checklist";
-  const UNNAMED = `:is(${LISTS}, [role=slider], .dash-range-slider-input):not([aria-label])`;
+  const UNNAMED = `:is(${LISTS}, [role=slider]):not([aria-label])`;
   const labelOf = (control) => control.closest(".field, [role=group]")?.querySelector("label");
 
   function repair() {
@@ -9,8 +9,6 @@
       option.removeAttribute("role");
       option.removeAttribute("aria-selected");
     }
-    // The button beside it opens the same chooser.
-    for (const chooser of document.querySelectorAll(".field input[type=file]")) chooser.hidden = true;
     // A dropdown takes the focus through a stand-in, which traps Tab at the end of a fold.
     for (const dropdown of document.querySelectorAll("button.dash-dropdown[tabindex='-1']")) {
       dropdown.previousElementSibling.hidden = true;

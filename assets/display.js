@@ -1,5 +1,6 @@
-// Light or dark, wide or narrow: the stylesheet reads the page's attribute, the figures a store.
+// Light or dark, wide or narrow: the stylesheet reads the page's attribute, and each request holds it.
 (() => {
+  const app = (window.rootunroot ??= {});
   const prefersDark = matchMedia("(prefers-color-scheme: dark)");
   const isNarrow = matchMedia("(max-width: 760px)");
 
@@ -10,7 +11,7 @@
     return { dark: theme === "dark", narrow: isNarrow.matches, large };
   }
 
-  const publish = () => dash_clientside.set_props("display", { data: display() });
+  const publish = () => app.act();
 
   prefersDark.addEventListener("change", publish);
   isNarrow.addEventListener("change", publish);
@@ -20,6 +21,6 @@
     publish();
   });
 
-  window.rootunroot = { ...window.rootunroot, display, publishDisplay: publish };
+  app.display = display;
   display();
 })();

@@ -3,7 +3,6 @@
   const part = (name) => document.getElementById(`script-${name}`);
 
   async function showScript(text) {
-    if (!text) return;
     part("text").textContent = text;
     part("dialog").showModal();
     try {
@@ -19,5 +18,5 @@
     if (event.target.closest("#script-close")) part("dialog").close();
   });
 
-  window.rootunroot = { ...window.rootunroot, showScript };
+  (window.rootunroot ??= {}).showScript = showScript;
 })();

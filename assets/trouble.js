@@ -31,10 +31,11 @@
 
   window.fetch = async (url, options) => {
     if (!String(url).includes("_dash-update-component")) return plainFetch(url, options);
-    const response = await window.rootunroot.paced(options.body, () => persistently(url, options));
+    const response = await persistently(url, options);
     if (!response.ok) {
       const reason = await response.clone().json().catch(() => ({}));
       say(reason.error ?? "The server could not finish that. Try again, or reload the page.");
+      window.rootunroot.failed();
     }
     return response;
   };

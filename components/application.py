@@ -1,20 +1,30 @@
 """Builds the app."""
 
+import mimetypes
 import time
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 
-from dash import Dash, Input, Output, dcc, get_asset_url, html
+from dash import Dash, dcc, get_asset_url, get_relative_path, html
 
 from rootunroot.analysis.uploads.datasets import Datasets
 from rootunroot.analysis.uploads.store import Store
 
-from . import data_panel, downloads, navigation
 from .config import Config
-from .pages import explore, learn, review, smooth
+from .pages.page import Page
+from .server import answering
 from .server.failures import explain_failures
 from .server.guard import guard
 from .server.upload import add_upload_route
+from .widgets import downloads
+from .widgets.fields import link
+
+# In the order of the navigation. The first answers to any unknown address.
+PAGES: list[Page] = [
+    import_module(f".pages.{name}", __package__).PAGE
+    for name in ("explore", "compare", "plan", "smooth", "learn")
+]
 
 _SWEEP_SECONDS = 600
 
@@ -26,11 +36,15 @@ _INDEX = """<!DOCTYPE html>
 <div id="trouble" class="message error" role="alert" hidden>
 <p></p><button class="quiet">Close</button></div>
 <input type="file" id="file-input" multiple hidden aria-label="Files to load">
+<input type="file" id="settings-input" hidden aria-label="Saved settings">
 {%config%}{%scripts%}{%renderer%}</body>
 </html>"""
 
 
 def create_app(config: Config) -> Dash:
+    # Windows' registry may call these plain text, which a browser then refuses to use.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     app = Dash(
         __name__,
         assets_folder=str(Path(__file__).resolve().parents[1] / "assets"),
@@ -38,51 +52,37 @@ def create_app(config: Config) -> Dash:
         update_title="",
         health_endpoint="health",
         enable_mcp=False,
-        suppress_callback_exceptions=True,  # Pages are built when they are first visited.
+        suppress_callback_exceptions=True,  # Only the page that is shown is built.
     )
     app.index_string = _INDEX.replace("{icon}", get_asset_url("icon.svg"))
-    store = Store(config.data_folder)
-    datasets = Datasets(store)
     app.layout = html.Div(
         [
             _header(),
-            *navigation.layout(),
-            *downloads.dialog(),
-            dcc.Store(id="display"),
-            dcc.Store(id="opened-at"),
-            dcc.Store(id="saved-settings"),
-            dcc.Store(id="dataset", storage_type="session"),
+            html.Div(id="page", className="slot"),
+            *downloads.frame_parts(),
+            dcc.Store(id="request"),
+            dcc.Store(id="answer"),
         ],
         className="app",
     )
-    app.clientside_callback(
-        "() => window.rootunroot.display()", Output("display", "data"), Input("theme", "id")
-    )
-    navigation.register(app)
-    downloads.register_dialog(app)
-    review.register(app, datasets)
-    app.clientside_callback(
-        "() => [window.rootunroot.ownPath(), location.search]",
-        Output("opened-at", "data"),
-        Input("theme", "id"),
-    )
-    learn.register(app)
-    smooth.register(app, datasets)
-    data_panel.register(app, datasets, config.preload)
-    explore.register(app, datasets, config.preload)
-    add_upload_route(app.server, store, app.config.routes_pathname_prefix)
+    datasets = Datasets(Store(config.data_folder))
+    answering.register(app, PAGES, datasets, config.preload)
+    add_upload_route(app.server, datasets, app.config.routes_pathname_prefix)
     explain_failures(app.server)
     guard(app, config.allowed_hosts)
-    Thread(target=_sweep_forever, args=[store], daemon=True).start()
+    Thread(target=_sweep_forever, args=[datasets.store], daemon=True).start()
     return app
 
 
 def _header() -> html.Header:
+    links = [
+        link(page.name, get_relative_path(page.path), id=f"link-{page.name}") for page in PAGES
+    ]
     return html.Header(
         [
             html.Img(src=get_asset_url("icon.svg"), alt=""),
             html.H1("rootunroot"),
-            navigation.links(),
+            html.Nav(links),
             html.Button("Light / dark", id="theme", className="quiet"),
         ]
     )

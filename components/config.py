@@ -1,53 +1,35 @@
 """What an operator sets."""
 
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.calls.filters import Filters
-from rootunroot.arrivals.calls.reading import Reading
-from rootunroot.arrivals.files.table import column_index, listed
+from rootunroot.analysis.settings.all import AllSettings
+from rootunroot.analysis.uploads.datasets import Datasets
+from rootunroot.analysis.uploads.state import State
+from rootunroot.analysis.uploads.store import new_key
 from rootunroot.errors import InputError
 
 
 @dataclass(frozen=True)
 class Preload:
-    """Files that every visitor starts with, and where the filters start."""
+    """Files that every visitor starts with, and where the settings start."""
 
     files: tuple[Path, ...]
-    reading: Reading
-    filters: Filters
-    group: str | None
-    axis: str
+    settings: AllSettings
 
-    @classmethod
-    def of(
-        cls, files: Sequence[Path], reading: Reading, arrivals: Arrivals, group: str | None
-    ) -> "Preload":
-        layout = arrivals.layout
-
-        def category(name: str) -> str:
-            if (
-                column := layout.columns[column_index(layout.columns, name)]
-            ) not in layout.categories:
-                choices = listed(layout.categories) or "none in this file"
-                raise InputError(
-                    f"The dashboard filters only on columns with few values: {choices}."
-                )
-            return column
-
-        where = tuple(
-            (category(name), tuple(arrivals.rows.labels(name, values)))
-            for name, values in arrivals.filters.where
-        )
-        filters = replace(arrivals.filters, where=where)
-        return cls(
-            tuple(files), reading, filters, category(group) if group else None, arrivals.axis
-        )
+    def state(self, datasets: Datasets) -> State:
+        """With a fresh copy of the files, for one browser."""
+        owner, keys = new_key(), []
+        for path in self.files:
+            try:
+                with path.open("rb") as stream:
+                    keys.append(datasets.store.add(owner, path.name, stream))
+            except OSError as error:
+                raise InputError(f"{path.name} could not be loaded: {error.strerror}.") from None
+        return State(owner=owner, calls=tuple(keys), settings=self.settings)
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""One module a page: its layout, and the callbacks that call `analysis`."""
+"""A folder a page, each with its `PAGE`."""

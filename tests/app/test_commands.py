@@ -1,3 +1,4 @@
+import codecs
 import json
 import subprocess
 import sys
@@ -68,11 +69,11 @@ def test_out_never_overwrites_an_input(log):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--bins", "1"], "number of bins"),
-        (["--bins", "lots"], "number of bins"),
-        (["--smoother", "magic"], "smoother must be"),
-        (["--weights", "heavy"], "weights must be"),
-        (["--amount", "-1"], "above zero"),
+        (["--bins", "1"], "--bins must be at least 4"),
+        (["--bins", "lots"], "--bins must be a whole number"),
+        (["--smoother", "magic"], "--smoother must be"),
+        (["--weights", "heavy"], "--weights must be"),
+        (["--amount", "-1"], "--amount must be at least 0"),
         (["--time", "nope"], "no column"),
         (["--out", "no/such/folder.csv"], "No such file"),
         (["absent.csv"], "absent.csv"),
@@ -90,10 +91,37 @@ def test_text_from_a_file_cannot_drive_the_terminal(write):
     assert '"?]0;title?"' in run("inspect", path).stdout
 
 
+def test_a_question_names_the_options_that_answer_it(write):
+    result = run("inspect", write([f"0{day}/03/2026 09:{day}5:00" for day in range(1, 6)]))
+    assert result.exit_code == 1
+    assert "Day first: --day-first\n" in result.stderr
+    assert "Month first: --month-first\n" in result.stderr
+
+
+def test_a_typo_in_a_filter_is_blamed_before_anything_else(log):
+    assert 'No row has "Salez"' in run("staff", log, "--where", "queue=Salez").stderr
+
+
+def test_an_error_names_the_option_and_the_library_its_argument(log):
+    assert "--shrinkage must be below 1; got 30" in run("staff", log, "--shrinkage", 30).stderr
+    with pytest.raises(ru.InputError, match=r"^shrinkage must") as refusal:
+        ru.staff(100, 30, 180, shrinkage=30)
+    assert refusal.value.field == "shrinkage"
+
+
+def test_output_survives_an_encoding_that_lacks_a_letter(write, tmp_path):
+    path = write(["time,site", *(f"{t},{'ał'[i % 2]}" for i, t in enumerate(STAMPS))])
+    arguments = ["estimate", str(path), "--group", "site", "--out", str(tmp_path / "out.csv")]
+    result = CliRunner(charset="cp1252").invoke(main, arguments, catch_exceptions=False)
+    assert "\\u0142: 1,500 arrivals" in result.stdout
+    assert (tmp_path / "out.csv").read_bytes().startswith(codecs.BOM_UTF8)
+
+
+@pytest.mark.slow
 def test_the_library_loads_neither_dash_nor_statsmodels():
     code = (
         "import sys, rootunroot as ru; [getattr(ru, name) for name in ru.__all__];"
-        "print({'dash', 'plotly', 'statsmodels'} & set(sys.modules))"
+        "print({'dash', 'plotly', 'statsmodels', 'sklearn'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 

@@ -13,11 +13,17 @@ import pytest
 from click.testing import CliRunner
 
 import rootunroot as ru
-from rootunroot.analysis.review import ReviewSettings
+from rootunroot.analysis.settings.all import AllSettings
+from rootunroot.analysis.settings.file import settings_text
 from rootunroot.cli import main
 from rootunroot.teaching.simulate import call_log
 
 ROOT = Path(__file__).parents[2]
+WITH_EXAMPLES = [
+    f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")) if "```pycon" in page.read_text()
+]
+
+pytestmark = pytest.mark.slow
 
 
 def blocks(page, language):
@@ -39,7 +45,7 @@ def test_the_readmes_python():
     assert names["per_hour_at_ten"] > 0
 
 
-@pytest.mark.parametrize("page", ["docs/usage.md", "docs/review.md"])
+@pytest.mark.parametrize("page", WITH_EXAMPLES)
 def test_the_examples_print_what_they_show(page):
     test = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page, page, 0)
     assert doctest.DocTestRunner().run(test).failed == 0
@@ -47,7 +53,7 @@ def test_the_examples_print_what_they_show(page):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/review.md"])
 def test_the_commands_on_a_log(page):
-    Path("rootunroot-settings.json").write_text(ReviewSettings().to_text())
+    Path("rootunroot-settings.json").write_text(settings_text(AllSettings()))
     lines = [line for line in "".join(blocks(page, "sh")).splitlines() if " calls.csv" in line]
     assert lines
     for line in lines:
@@ -74,9 +80,9 @@ def test_a_smoother_takes_one_file_and_one_line():
     catalogue.write_text(catalogue.read_text().replace("}", f"    {line}\n}}"))
     program = """
 import rootunroot as ru
-from components import fit_panel
+from components.pages.explore import fit
 from rootunroot.cli import main
-print(ru.Quarters, fit_panel.SMOOTHER_LABELS["quarters"])
+print(ru.Quarters, fit.SMOOTHER_LABELS["quarters"])
 main(["estimate", "calls.csv", "--smoother", "quarters"])
 """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)

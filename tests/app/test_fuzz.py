@@ -1,8 +1,6 @@
 """Whatever is typed gives a result or an InputError, never a traceback."""
 
 import json
-from dataclasses import fields
-from pathlib import Path
 from urllib.parse import urlencode
 
 import pandas as pd
@@ -11,26 +9,30 @@ from click.testing import CliRunner
 
 import rootunroot as ru
 from components.lessons import LESSONS
-from components.pages import learn, smooth, smooth_controls
-from rootunroot.analysis.review import ReviewSettings
-from rootunroot.analysis.settings.fit import FitSettings
-from rootunroot.analysis.settings.links import MANGLED, from_explore_link
-from rootunroot.analysis.uploads.datasets import Dataset, Datasets
-from rootunroot.analysis.uploads.store import Store
-from rootunroot.arrivals.calls.filters import Filters
+from components.server.actions import SHARED_ACTIONS
+from rootunroot.analysis.settings.all import REVIEW_PARTS, AllSettings
+from rootunroot.analysis.settings.file import read_settings
+from rootunroot.analysis.settings.links import MANGLED
 from rootunroot.cli import main
-from rootunroot.plot.theme import theme_for
 from rootunroot.teaching.simulate import call_log
+from tests.app.visits import PAGE, visit_of
+
+pytestmark = pytest.mark.slow
 
 ODD = [None, True, -1, 0, 2.5, 1e300, 10**30, float("nan"), "", "x", "7-", "²", [], [[1]], {"a": 1}]
 TRIES = 5  # texts for each option
-PARTS = {name: part for name, part in vars(ReviewSettings()).items() if name != "axis"}
-TOPICS = {"compare": ["compare"], "plan": ["staffing"]}
+TOPICS = {"compare": "comparison", "plan": "staffing", "service": "service"}
+
+
+def names_of(*parts):
+    return [name for part in parts for name in AllSettings().part(part).written()]
 
 
 @pytest.fixture(scope="module")
-def datasets():
-    return Datasets(Store(Path("unused")))
+def example(tmp_path_factory):
+    """Makes a new tab's visit. They share the caches."""
+    first = visit_of(tmp_path_factory.mktemp("fuzz"))
+    return lambda: type(first)(first.datasets, first.state, first.theme)
 
 
 def is_refused(action, *given):
@@ -43,59 +45,72 @@ def is_refused(action, *given):
 
 
 @pytest.mark.parametrize(
-    ("part", "name"), [(part, f.name) for part, own in PARTS.items() for f in fields(own)]
+    ("part", "name"), [(part, name) for part in REVIEW_PARTS for name in names_of(part)]
 )
-def test_each_entry_of_a_settings_file(datasets, part, name):
+def test_each_entry_of_a_settings_file(example, part, name):
     def use(value):
         stored = {"format": 1, "compare": {"by": "recent", "recent_weeks": 2}}
         stored[part] = {**stored.get(part, {}), name: value}
-        settings = ReviewSettings.from_text(json.dumps(stored))
+        settings, visit = read_settings(json.dumps(stored)), example()
         if part == "reading":
-            ru.read_arrivals(pd.DataFrame({"t": ["2026-01-05 09:00"]}), **vars(settings.reading))
-        for topic in TOPICS.get(part, ["arrivals"]):
-            datasets.review(Dataset(), settings).topic(topic)
+            frame = pd.DataFrame({"t": ["2026-01-05 09:00"]})
+            ru.read_arrivals(frame, **settings.reading.not_default())
+        else:
+            visit.change(visit.state.replaced(settings=settings))
+            visit.topic(TOPICS.get(part, "arrivals")).sentences()
 
-    refused = [is_refused(use, value) for value in ODD]
-    assert any(refused) or name in (
-        "keep_midnight",
-        "sheet",
-        "groups",
-        "degree",
-        "kernel",
-        "wavelet",
-        "rule",
-    )
+    assert any([is_refused(use, value) for value in ODD])  # noqa: C419  Each must be tried.
 
 
 @pytest.mark.parametrize(
-    "name", ["example", "n", "seed", "axis", *vars(FitSettings()), *vars(Filters())]
+    ("page", "name"),
+    [
+        *(("Explore", name) for name in ("axis", *names_of("example", "fit", "filters"))),
+        *(
+            ("Smooth", name)
+            for name in (*names_of("smooth"), "exponent", "ticks", "gone", "kernel-at")
+        ),
+    ],
 )
-def test_each_entry_of_a_link(datasets, name):
-    links = [urlencode({name: json.dumps(value)}) for value in ODD]
-    refused = [is_refused(from_explore_link, link, datasets) for link in links]
-    assert any(refused) or name in ("degree", "kernel", "wavelet", "rule")
-
-
-@pytest.mark.parametrize("name", smooth_controls.LINKED)
-def test_each_entry_of_a_link_to_smooth(datasets, name, monkeypatch):
-    told = []
-    monkeypatch.setattr(smooth, "set_props", lambda _, props: told.extend(props.values()))
-    given = {**smooth_controls.LINKED, "x": "dose", "y": "response", "link": None, "display": None}
-    given["table"] = Dataset().to_json()
+def test_each_entry_of_a_link(example, page, name):
+    refusals = set()
     for value in [*ODD, {"rows": [10**9], "regions": [[[1, 2]]]}, {"regions": [[]]}]:
-        opened = ["/smooth", "?" + urlencode({name: json.dumps(value)})]
-        assert smooth._linked(datasets, {**given, "opened-at": opened})["plots.figure"]
-    assert MANGLED in told
+        visit, search = example(), urlencode({name: json.dumps(value)})
+        try:
+            PAGE[page].open(visit, {"search": f"?{search}", "is_first": True})
+        except ru.InputError as error:
+            refusals.add(str(error))
+        else:
+            assert PAGE[page].all_props(visit)["problem.children"] is None
+    assert refusals == {MANGLED}
 
 
 @pytest.mark.parametrize("lesson", LESSONS.values(), ids=LESSONS)
-def test_each_entry_of_a_link_to_a_lesson(lesson):
+def test_each_entry_of_a_link_to_a_lesson(example, lesson):
     for name in (*lesson.controls, "seed"):
-        links = (urlencode({name: json.dumps(value)}) for value in ODD)
-        opened = [learn._opened(f"learn/{lesson.name}", link) for link in links]
-        assert sum(not is_sound for _, _, is_sound in opened) >= len(ODD) - 3
-        for values in (values for _, values, is_sound in opened if is_sound):
-            assert lesson.draw({**values, "done": 1}, theme_for(None)).says
+        refused = 0
+        for value in ODD:
+            visit, search = example(), urlencode({name: json.dumps(value)})
+            PAGE["Learn"].open(visit, {"path": f"/learn/{lesson.name}", "search": search})
+            refused += bool(visit.complaints)
+            assert visit.complaints or PAGE["Learn"].all_props(visit)["lesson-says.children"]
+        assert refused >= len(ODD) - 3
+
+
+@pytest.mark.parametrize("page", PAGE)
+def test_each_action_of_a_page(example, page, rng):
+    """A browser can send any value, and the page must still be shown afterwards."""
+    own, refused = PAGE[page], 0
+    actions = {**SHARED_ACTIONS, **own.all_actions(), "open": own.open, "download": own.download}
+    for act in actions.values():
+        for choice in rng.choice(len(ODD), TRIES, replace=False):
+            visit = example()
+            before = visit.state
+            if is_refused(act, visit, ODD[choice]):
+                refused += 1
+            elif visit.state != before:
+                assert own.all_props(visit)
+    assert refused > len(SHARED_ACTIONS)
 
 
 @pytest.mark.parametrize("command", ["estimate", "smooth", "review"])
@@ -103,7 +118,10 @@ def test_each_option_of_a_command(command, tmp_path, rng):
     log = call_log(days=21, volume=0.05)
     log["talk"] = rng.poisson(200, len(log))
     log.to_csv(file := tmp_path / "log.csv", index=False)
-    start = [command, str(file), *["--x", "time of day", "--y", "talk"] * (command == "smooth")]
+    start = [
+        command,
+        str(file),
+    ]
     texts = [
         "-1",
         "0",

@@ -1,6 +1,7 @@
 import errno
 import gzip
 import io
+import mimetypes
 import os
 import stat
 import time
@@ -58,9 +59,10 @@ def test_a_link_from_another_site_opens_the_page(client):
 def test_an_upload_is_private_and_names_no_path(client, tmp_path):
     headers = {"X-File-Name": "..%2F..%2Fescape", "X-Owner": "../elsewhere"}
     keys = client.put("/upload", data=LOG, headers=headers).json
-    [file] = stored(tmp_path)
-    assert file == tmp_path / "uploads" / keys["owner"] / f"{keys['table']}.table"
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]
+    [file] = tmp_path.rglob("*.upload")
+    assert file == tmp_path / "uploads" / keys["owner"] / f"{keys['key']}.upload"
+    assert {stat.S_IMODE(path.stat().st_mode) for path in stored(tmp_path)} == {0o600}
+    assert stat.S_IMODE(file.parent.stat().st_mode) == 0o700
 
 
 def test_a_refused_upload_leaves_nothing(client, tmp_path, monkeypatch):
@@ -79,7 +81,7 @@ def uploaded(tmp_path):
 def test_workers_share_uploads_and_their_deletion(tmp_path, uploaded):
     first, second = Datasets(Store(tmp_path)), Datasets(Store(tmp_path))
     assert first.open(uploaded).receipt == second.open(uploaded).receipt
-    first.delete_all(uploaded.owner)
+    first.remove_all(uploaded.owner)
     assert stored(tmp_path) == []
     with pytest.raises(Gone):
         second.open(uploaded)
@@ -88,7 +90,7 @@ def test_workers_share_uploads_and_their_deletion(tmp_path, uploaded):
 @pytest.mark.parametrize("owner", ["0" * 32, "..", ""])
 def test_a_table_opens_only_for_its_owner(tmp_path, uploaded, owner):
     with pytest.raises(Gone):
-        Datasets(Store(tmp_path)).open(Dataset(owner, uploaded.tables))
+        Datasets(Store(tmp_path)).open(Dataset(owner, uploaded.files))
 
 
 def test_unused_uploads_expire_and_other_files_stay(tmp_path, uploaded):
@@ -96,7 +98,7 @@ def test_unused_uploads_expire_and_other_files_stay(tmp_path, uploaded):
     Datasets(store).open(uploaded)
     foreign = tmp_path / "uploads" / uploaded.owner / "notes.txt"
     foreign.write_text("not the app's")
-    for age, remaining in ((KEEP_SECONDS - 60, 3), (KEEP_SECONDS + 60, 1)):
+    for age, remaining in ((KEEP_SECONDS - 60, 5), (KEEP_SECONDS + 60, 1)):
         for path in stored(tmp_path):
             os.utime(path, (time.time() - age,) * 2)
         store.sweep()
@@ -106,10 +108,11 @@ def test_unused_uploads_expire_and_other_files_stay(tmp_path, uploaded):
 
 def test_a_full_server_says_so_and_keeps_what_it_has(client, tmp_path, monkeypatch):
     client.put("/upload", data=LOG)
-    [kept] = stored(tmp_path)
-    monkeypatch.setenv("ROOTUNROOT_MAX_STORED_BYTES", str(kept.stat().st_size + len(LOG) - 1))
+    kept = stored(tmp_path)
+    size = sum(path.stat().st_size for path in kept)
+    monkeypatch.setenv("ROOTUNROOT_MAX_STORED_BYTES", str(size + len(LOG) - 1))
     assert "no room" in client.put("/upload", data=LOG).json["error"]
-    assert stored(tmp_path) == [kept]
+    assert stored(tmp_path) == kept
 
 
 def test_a_full_disk_says_so_and_keeps_what_it_has(client, tmp_path, monkeypatch):
@@ -168,3 +171,42 @@ def test_an_archive_that_fails_partway_leaves_none_of_its_tables(client, tmp_pat
     monkeypatch.setattr(sql, "write_parquet", write_one_only)
     assert "disk may be full" in client.put("/upload", data=archive.getvalue()).json["error"]
     assert stored(tmp_path) == []
+
+
+def test_what_a_killed_worker_left_is_swept_within_hours(tmp_path, uploaded):
+    store = Store(tmp_path)
+    old, fresh = (store.path(uploaded.owner, new_key(), ".part") for _ in range(2))
+    for path, age in ((old, 2 * 3600), (fresh, 60)):
+        path.write_bytes(LOG)
+        os.utime(path, (time.time() - age,) * 2)
+    store.sweep()
+    assert (old.exists(), fresh.exists()) == (False, True)
+
+
+def test_a_rename_that_windows_refuses_keeps_the_other_workers_file(
+    tmp_path, uploaded, monkeypatch
+):
+    def refuse_over_an_open_file(path, target):
+        target.write_bytes(path.read_bytes())
+        raise PermissionError(errno.EACCES, "The file is in use")
+
+    monkeypatch.setattr("pathlib.Path.replace", refuse_over_an_open_file)
+    assert Datasets(Store(tmp_path)).open(uploaded).receipt.arrivals == len(stamps())
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(tmp_path):
+    mimetypes.add_type("text/plain", ".js")
+    reply = create_app(Config(tmp_path)).server.test_client().get("/assets/state.js")
+    assert reply.mimetype == "text/javascript"
+
+
+def test_an_upload_can_be_read_again_with_another_encoding(tmp_path):
+    rows = [f"{time},{'Łódź' if i % 2 else 'Gdańsk'}" for i, time in enumerate(stamps())]
+    owner, content = new_key(), "\n".join(["time,site", *rows]).encode("cp1250")
+    files = (Store(tmp_path).add(owner, "log.csv", io.BytesIO(content)),)
+    for encoding, label in (
+        ("cp1250", "Łódź"),
+        ("latin-1", "Łódź".encode("cp1250").decode("latin-1")),
+    ):
+        arrivals = Datasets(Store(tmp_path)).open(Dataset(owner, files, Reading(encoding=encoding)))
+        assert label in arrivals.split("site")

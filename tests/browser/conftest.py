@@ -7,6 +7,11 @@ from tests.browser.explorer import Explorer
 from tests.servers import free_port, launch_chromium, serving
 
 
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def data_folder(tmp_path_factory):
     return tmp_path_factory.mktemp("data")

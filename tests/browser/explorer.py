@@ -38,7 +38,7 @@ class Explorer:
             """async () => {
                 for (let calm = 0; calm < 10; ) {
                     await new Promise(requestAnimationFrame);
-                    calm = document.querySelector('._dash-loading-callback') ? 0 : calm + 1;
+                    calm = document.querySelector('.busy, #uploading:not([hidden])') ? 0 : calm + 1;
                 }
             }"""
         )
@@ -71,7 +71,50 @@ class Explorer:
             }""",
             [path.name, path.read_bytes().decode("latin-1")],
         )
-        self.page.dispatch_event("#plots", "drop", {"dataTransfer": transfer})
+        self.page.dispatch_event("main", "drop", {"dataTransfer": transfer})
+
+    def paste(self, text):
+        self.page.evaluate(
+            """text => {
+                const clipboardData = new DataTransfer();
+                clipboardData.setData("text/plain", text);
+                document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+            }""",
+            text,
+        )
+
+    def turn_to(self, name):
+        self.page.click(f"#link-{name}")
+        self.page.locator(f"#page-{name}").wait_for()
+        self.settle()
+
+    def answer(self, label):
+        self.page.locator(".answers").get_by_role("button", name=label).click()
+        self.settle()
+
+    def load_settings(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.page.click("#load-settings")
+        chooser.value.set_files(path)
+        self.settle()
+
+    def reload(self):
+        self.page.reload()
+        self.page.locator(".page").wait_for()
+        self.settle()
+
+    def script(self):
+        """What Copy as Python gives."""
+        self.unfold("Download")
+        self.page.get_by_role("button", name="Copy as Python").click()
+        expect(self.page.locator("#script-dialog")).to_be_visible()
+        text = self.page.inner_text("#script-text")
+        self.page.click("#script-close")
+        return text
+
+    @property
+    def owner(self):
+        return self.page.evaluate("rootunroot.state().owner")
 
     def unfold(self, title):
         self.page.locator("summary:visible", has_text=title).click()
@@ -80,6 +123,7 @@ class Explorer:
         self.page.click(f"#{control}")
         self.page.locator(".dash-dropdown-content").get_by_text(label).first.click()
         self.page.keyboard.press("Escape")
+        self.settle()
 
     def press(self, control, label):
         self.page.locator(f"#{control} label", has_text=label).click()

@@ -23,7 +23,7 @@ def views(app, file):
         yield name
         others = {
             "Explore": ("view", "Diagnostics", "Days", "Data"),
-            "Plan": ("plan-view", "Staffing", "Days", "Backtest"),
+            "Plan": ("plan_view", "Staffing", "Days", "Backtest"),
         }
         control, *labels = others.get(name, ("",))
         for label in labels:
@@ -88,10 +88,10 @@ def test_from_a_file_to_staffing_by_keyboard_alone(app, tmp_path):
     work(app, "#view input", "ArrowRight")
     app.shows("Dispersion index", "#other-view")
     work(app, "#link-Plan", "Enter")
-    app.shows("to come", "#plan-headline")
-    work(app, "#review-handle_seconds", *"200", "Enter")
-    work(app, "#plan-view input", "ArrowRight")
-    app.shows("handle time of 200 s", "#plan-finding")
+    app.shows("to come", "#headline")
+    work(app, "#plan-handle_seconds", *"200", "Enter")
+    work(app, "#plan_view input", "ArrowRight")
+    app.shows("handle time of 200 s", "#finding")
     work(app, "#page-Plan .menu summary", "Enter", "Escape")
     expect(app.page.locator("#page-Plan .menu > div")).to_be_hidden()
     with app.page.expect_download() as download:
@@ -125,5 +125,5 @@ def test_tab_reaches_every_control_and_shows_where_it_is(app):
 
 def test_smooth_leaves_out_the_far_points_by_keyboard(visit, address):
     app = visit(f"{address}smooth")
-    work(app, "#smooth-ticks input[value=far]", "Space")
+    work(app, "#smooth-without_far_out input", "Space")
     app.shows("Leaving out 2 points", "#smooth-note")

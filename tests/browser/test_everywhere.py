@@ -12,14 +12,13 @@ PAGES = ("Explore", "Smooth", "Compare", "Plan", "Learn")
 
 
 def turn_to(app, name):
-    app.page.click(f"#link-{name}")
-    app.page.locator(f"#page-{name} .plots .annotation").first.wait_for()
-    app.settle()
+    app.turn_to(name)
+    app.page.locator(".plots .main-svg").first.wait_for()
 
 
 def test_copy_as_python_puts_lines_that_run_on_the_clipboard(visit):
     app = visit(permissions=["clipboard-read", "clipboard-write"])
-    for name, result in zip(PAGES, ("fit", "curve", "comparisons", "staffing"), strict=False):
+    for name, result in zip(PAGES, ("fit", "curve", "comparisons", "model"), strict=False):
         turn_to(app, name)
         app.unfold("Download")
         app.page.get_by_role("button", name="Copy as Python").click()
@@ -54,9 +53,9 @@ def test_names_that_look_like_markup_stay_text(app, tmp_path):
     app.choose_files(file)
     expect(app.page.locator("#badge")).to_be_hidden()
     turn_to(app, "Compare")
-    app.pick("review-by", marked)
-    app.shows(f"{marked}'; --", "#compare-headline")
-    expect(app.page.locator("#compare-body .legendtext").first).to_contain_text(marked)
+    app.pick("compare-by", marked)
+    app.shows(f"{marked}'; --", "#headline")
+    expect(app.page.locator("#body .legendtext").first).to_contain_text(marked)
     expect(app.page.locator("#made")).to_have_count(0)
 
 

@@ -100,7 +100,10 @@ def test_the_last_position_of_a_fast_drag_wins(app):
 
 def test_a_silly_setting_is_explained_and_can_be_undone(app):
     app.type("bins", 1)
-    app.shows("number of bins must be", "#problem")
+    app.shows("Bins, K must be at least 4", "#complaints")
+    expect(app.page.locator("#bins")).to_have_value("")
+    app.type("bins", 100_000)
+    app.shows("over the limit", "#problem")
     app.page.click("#bins-auto")
     expect(app.page.locator("#problem")).to_be_hidden()
 
@@ -108,7 +111,7 @@ def test_a_silly_setting_is_explained_and_can_be_undone(app):
 def test_downloads_hold_what_is_on_screen(app):
     with app.redrawn():
         app.type("bins", 48)
-    table, traces = pd.read_csv(app.download("Curve and band")), app.traces()
+    table, traces = pd.read_csv(app.download("Curve (CSV)")), app.traces()
     parts = (len(traces["Estimate"]) - 1) // 48
     for column, name in (("per_30_min", "Estimate"), ("per_30_min_upper", "Band, upper")):
         np.testing.assert_allclose(table[column], traces[name][parts // 2 :: parts], rtol=1e-5)
@@ -185,6 +188,5 @@ def test_diagnostics(app):
     app.shows("Poisson test", "#other-view")
     expect(app.page.locator("#other-view .point").first).to_be_visible()
     assert app.page.locator("#other-view section p").count() == 4
-    with app.redrawn():
-        app.press("view", "Curve")
+    app.press("view", "Curve")
     expect(app.page.locator("#plots")).to_be_visible()

@@ -54,7 +54,7 @@ def test_explore_and_smooth_keep_their_settings_in_the_address(visit, address):
         app.type("bins", 77)
     assert visit(app.page.url).traces().keys() == app.traces().keys()
     assert "bins=77" in app.page.url
-    app.page.click("#link-Smooth")
+    app.turn_to("Smooth")
     app.page.locator("#smooth-plots .annotation").first.wait_for()
     app.type("smooth-bandwidth", 11)
     expect(app.page).to_have_url(re.compile(r"/smooth\?bandwidth=11$"))

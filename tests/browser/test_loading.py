@@ -56,7 +56,7 @@ def test_files_append_and_can_be_removed_or_deleted(app, log, data_folder):
     app.shows("1,200 arrivals")
     app.page.get_by_label("Remove b.csv").click()
     app.shows("700 arrivals")
-    folder = data_folder / "uploads" / app.page.evaluate("JSON.parse(sessionStorage.dataset).owner")
+    folder = data_folder / "uploads" / app.owner
     assert folder.exists()
     app.page.click("#delete")
     expect(app.page.locator("#badge")).to_be_visible()
@@ -69,6 +69,7 @@ def test_another_column_can_be_chosen(app, log):
     app.press("view", "Data")
     app.pick("read-time", "out")
     app.shows("between 11:00 and 19:00", "#receipt")
+    app.unfold("Filters")
     app.shows("11:00", "#hours-from")
 
 
@@ -77,7 +78,7 @@ def test_an_ambiguous_file_gets_one_question(app, write):
     app.shows("the day or the month first", "#data-message")
     app.page.get_by_role("button", name="Day first").click()
     app.shows("800 arrivals over 10 days")
-    expect(app.page.locator("#data-message")).to_be_hidden()
+    expect(app.page.locator("#question")).to_be_hidden()
 
 
 def test_names_that_look_like_html_stay_text(app, write, rng):
@@ -126,27 +127,22 @@ def test_reading_can_be_cancelled(app, log):
     held = []
 
     def hold_the_first(route):
-        is_upload = "uploaded.data" in route.request.post_data_json["changedPropIds"] and not held
+        is_upload = '"uploaded"' in route.request.post_data and not held
         return held.append(route) if is_upload else route.continue_()
 
     app.page.route("**/_dash-update-component*", hold_the_first)
-    with app.page.expect_request(lambda request: "uploaded.data" in (request.post_data or "")):
+    with app.page.expect_request(lambda request: '"uploaded"' in (request.post_data or "")):
         app.drop(log(700))
-    app.page.click("#cancel-reading")
+    app.page.click("#cancel-upload")
     app.page.wait_for_timeout(300)
     held[0].continue_()
     app.page.wait_for_timeout(1000)
-    expect(app.page.locator("#reading")).to_be_hidden()
+    expect(app.page.locator("#uploading")).to_be_hidden()
     expect(app.page.locator("#badge")).to_be_visible()
 
 
 def test_pasted_text_and_its_preview(app):
-    app.page.evaluate(
-        """text => {
-            const clipboardData = new DataTransfer();
-            clipboardData.setData("text/plain", text);
-            document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
-        }""",
+    app.paste(
         "\n".join(["who\twhen", *(f"<b>x</b>\t{t}+00:00" for t in stamps(400))]),
     )
     app.shows("400 arrivals")

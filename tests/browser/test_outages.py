@@ -95,7 +95,12 @@ def test_a_disk_that_takes_no_more_is_named_and_the_data_stays(visit, tmp_path, 
         app.type("bins", 21)
         app.shows("in 21 bins", "#plots")
         app.shows("345")
-        assert sorted(path.suffix for path in tmp_path.glob("uploads/*/*")) == [".rows", ".table"]
+        assert sorted(path.suffix for path in tmp_path.glob("uploads/*/*")) == [
+            ".name",
+            ".rows",
+            ".table",
+            ".upload",
+        ]
         app.page.close()
     forget_failed_requests(app)
 
@@ -103,14 +108,14 @@ def test_a_disk_that_takes_no_more_is_named_and_the_data_stays(visit, tmp_path, 
 def test_an_expired_upload_is_explained_and_can_be_dropped_again(app, data_folder, numbers):
     app.choose_files(numbers)
     app.shows("345")
-    owner = app.page.evaluate("sessionStorage.owner")
+    owner = app.owner
     for file in (data_folder / "uploads" / owner).iterdir():
         os.utime(file, (time.time() - KEEP_SECONDS - 60,) * 2)
     app.type("bins", 21)
     app.shows("unused for 24 hours. Drop the file again", "#problem")
-    app.page.click("#link-Compare")
-    app.shows("Drop the file again", "#compare-problem")
-    app.page.click("#link-Explore")
+    app.turn_to("Compare")
+    app.shows("Drop the file again", "#problem")
+    app.turn_to("Explore")
     app.choose_files(numbers)
     expect(app.page.locator("#problem")).to_be_hidden()
     app.shows("345")

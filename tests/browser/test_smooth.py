@@ -28,7 +28,7 @@ def pixel(app, x, y):
 
 
 def test_robust_weights_repair_what_two_points_pull_down(app):
-    app.shows("2 points lie far out in x. The weights matter", "#smooth-finding")
+    app.shows("2 points lie far out in x. The weights matter", "#finding")
     plain, robust = curve(app, "no weights"), curve(app, "robust weights")
     assert plain[-1] < plain.max() - 2
     assert robust[-1] == pytest.approx(1.5 + 0.11 * 58, rel=0.15)
@@ -38,7 +38,7 @@ def test_points_can_be_clicked_or_lassoed_out_and_brought_back(app):
     app.page.mouse.click(*pixel(app, 54, 1.0), delay=50)
     app.shows("Leaving out 1 point moves", "#smooth-note")
     app.page.click("#smooth-restore")
-    app.shows("302 points", "#smooth-headline")
+    app.shows("302 points", "#headline")
     corners = [pixel(app, x, y) for x, y in ((50, 0), (50, 2), (59.5, 2), (59.5, 0), (50, 0))]
     app.page.mouse.move(*corners[0])
     app.page.mouse.down()
@@ -67,7 +67,7 @@ def test_a_click_on_the_curve_shows_its_equivalent_kernel(app):
     doses = far_out_points()["dose"]
     weights = np.interp(doses, *(curve(app, "Kernel, robust weights", part) for part in "xy"))
     assert (weights.sum(), weights @ doses) == pytest.approx((1, 46), rel=0.01)
-    app.press("smooth-ticks", "derivative")
+    app.press("derivative", "derivative")
     app.shows("Derivative", "#smooth-plots")
     assert curve(app, "Derivative, robust weights")[50] == pytest.approx(0.11, abs=0.03)
 
@@ -76,25 +76,25 @@ def test_data_in_explore_that_has_nothing_to_smooth_is_no_error_until_it_is_chos
     app = visit()
     app.choose_files(write(["x", *map(str, range(345))]))
     app.shows("345")
-    app.page.click("#link-Smooth")
-    app.shows("302 points", "#smooth-headline")
-    expect(app.page.locator("#smooth-message")).to_be_hidden()
-    app.pick("smooth-source", "The data in Explore")
-    app.shows("needs two columns of numbers", "#smooth-message")
+    app.turn_to("Smooth")
+    app.shows("302 points", "#headline")
+    expect(app.page.locator("#problem")).to_be_hidden()
+    app.pick("smooth_source", "The data in Explore")
+    app.shows("needs two columns of numbers", "#problem")
 
 
 def test_a_real_table_and_then_the_log_from_explore(app, real_data, bank_months):
     app.choose_files(real_data / "vitoria_children_so2/Pollutant_data.csv")
-    app.shows("2,191 points", "#smooth-headline")
+    app.shows("2,191 points", "#headline")
     app.pick("smooth-x", "SO2")
-    app.shows("Admissions against SO2", "#smooth-headline")
-    app.page.click("#link-Explore")
+    app.shows("Admissions against SO2", "#headline")
+    app.turn_to("Explore")
     expect(app.page.locator("#badge")).to_be_visible()
     app.choose_files(bank_months[0])
     app.shows("31,599 calls")
-    app.page.click("#link-Smooth")
-    app.pick("smooth-source", "The data in Explore")
-    app.shows("ser_time against time of day", "#smooth-headline")
-    app.shows("the curve rests on a few points", "#smooth-finding")
+    app.turn_to("Smooth")
+    app.pick("smooth_source", "The data in Explore")
+    app.shows("ser_time against time of day", "#headline")
+    app.shows("the curve rests on a few points", "#finding")
     assert np.nanmedian(curve(app, "no weights")) == pytest.approx(183, rel=0.1)
     assert len(curve(app, "Points")) < 4000

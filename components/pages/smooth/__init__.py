@@ -1,0 +1,123 @@
+"""Smooth: how does y depend on x, and do a few far-out x decide it?"""
+
+from typing import Any
+
+from dash import html
+
+from rootunroot.analysis.smoothing import Smoothing, weights_label
+from rootunroot.errors import is_number
+from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
+from rootunroot.export.script import smooth_script
+from rootunroot.plot.smooth import colour_of, smooth_figure
+from rootunroot.plot.theme import Theme
+
+from ...server.visit import Action, Props, Visit
+from ...widgets.control import Widget
+from ...widgets.downloads import SCRIPT, Downloads, file
+from ...widgets.events import clicked_point, lasso_corners
+from ...widgets.fields import button, graph
+from ..page import ResultPage
+from . import controls, link, table
+from .table import smoothing
+
+_HINT = "Click or lasso points to leave them out. Click a curve to see its equivalent kernel."
+
+
+class _Restore(Widget):
+    def layout(self) -> html.Button:
+        return button("Bring all points back", "restore", id="smooth-restore", hidden=True)
+
+    def show(self, visit: Visit) -> Props:
+        settings = visit.settings.smooth
+        return {"smooth-restore.hidden": settings == settings.with_all_points()}
+
+    def actions(self) -> dict[str, Action]:
+        return {"restore": _restore}
+
+
+class Smooth(ResultPage):
+    name, path = "Smooth", "/smooth"
+    rail = controls.RAIL
+    tools = (_Restore(),)
+
+    def body(self) -> list[Any]:
+        parts = [
+            html.Div(graph("smooth-plots", selects=True), className="card frame"),
+            html.Ul(id="key", className="key"),
+            html.P(id="smooth-note", className="help"),
+        ]
+        return [html.Div(parts, className="view result")]
+
+    def actions(self) -> dict[str, Action]:
+        return {"smooth-plots.clickData": _clicked, "smooth-plots.selectedData": _lassoed}
+
+    def source(self, visit: Visit) -> tuple[str, list[str], bool]:
+        if table.source(visit) == "explored":
+            return super().source(visit)
+        return table.about(visit), [], table.source(visit) == "example"
+
+    def result(self, visit: Visit) -> Props:
+        result, views = smoothing(visit), visit.settings.views
+        data_key = f"{table.dataset(visit).files} {result.settings.x} {result.settings.y}"
+        figure = smooth_figure(result, visit.theme, views.derivative, views.kernel_at, data_key)
+        return {
+            "headline.children": result.headline(),
+            "finding.children": result.verdict(),
+            "smooth-plots.figure": figure,
+            "key.children": _key(result, visit.theme),
+            "smooth-note.children": result.movement() or _HINT,
+        }
+
+    def downloads(self, visit: Visit) -> Downloads:
+        result = smoothing(visit)
+        filters = visit.review.settings.filters if table.source(visit) == "explored" else None
+        return {
+            "Curve and band (CSV)": lambda: file("smooth-curve.csv", smooth_curve_csv(result)),
+            "Weights and leverages (CSV)": lambda: file(
+                "smooth-points.csv", smooth_points_csv(result)
+            ),
+            SCRIPT: lambda: {
+                "script": smooth_script(visit.datasets, table.dataset(visit), filters, result)
+            },
+        }
+
+    def open(self, visit: Visit, address: Any) -> None:
+        link.follow(visit, address)
+
+    def link(self, visit: Visit) -> str:
+        return self.path + link.search(visit)
+
+
+def _restore(visit: Visit, _: Any) -> None:
+    visit.set("smooth", **visit.settings.smooth.with_all_points().written())
+
+
+def _clicked(visit: Visit, click: Any) -> None:
+    point = clicked_point(click)
+    if isinstance(point.customdata, int):
+        rows = set(visit.settings.smooth.without_rows) ^ {point.customdata}
+        visit.set("smooth", without_rows=sorted(rows))
+    elif is_number(point.x):
+        is_shown = visit.settings.views.kernel_at == point.x
+        visit.set("views", kernel_at=None if is_shown else point.x)
+
+
+def _lassoed(visit: Visit, selection: Any) -> None:
+    if corners := lasso_corners(selection):
+        visit.set("smooth", without_regions=[*visit.settings.smooth.without_regions, corners])
+
+
+def _key(result: Smoothing, theme: Theme) -> list[html.Li]:
+    items = []
+    for name, curve in result.curves.items():
+        line = html.I(style={"background": colour_of(name, theme)})
+        label = html.B(weights_label(name).capitalize())
+        items.append(html.Li([line, label, f" {curve.df:.1f} df"]))
+    if result.far_out.any():
+        items.append(html.Li("◆ far out in x"))
+    if result.before:
+        items.append(html.Li("dotted: with all points"))
+    return items
+
+
+PAGE = Smooth()

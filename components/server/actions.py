@@ -1,0 +1,111 @@
+"""What the buttons that every page has do: load, answer, remove and delete."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rootunroot.analysis.settings.all import REVIEW_PARTS
+from rootunroot.analysis.settings.file import read_settings
+from rootunroot.analysis.uploads.loading import Loading
+from rootunroot.analysis.uploads.state import Keys, Slot
+from rootunroot.arrivals.calls.reading import Reading, Texts
+from rootunroot.errors import InputError
+from rootunroot.setting import Settings
+
+from .visit import Action, Visit
+
+
+class _Batch(Settings):
+    slot: Slot = "calls"
+    files: Keys = ()
+    errors: Texts = ()
+
+
+def fields_of(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise InputError("The server cannot use what was sent. Reload the page.")
+    return value
+
+
+@contextmanager
+def loading(visit: Visit, slot: Slot) -> Iterator[Loading]:
+    attempt, before = Loading(visit.datasets, visit.state, slot), visit.state.smooth
+    try:
+        yield attempt
+    except InputError as error:
+        attempt.complaints.append(error)
+    visit.complaints += attempt.complaints
+    visit.change(attempt.finish())
+    if slot == "smooth" and visit.state.smooth != before:
+        # The columns and points of one table mean nothing in another.
+        visit.set("views", smooth_source="upload" if visit.state.smooth else None, kernel_at=None)
+        if not set(before) & set(visit.state.smooth):
+            visit.set("smooth", **visit.settings.smooth.without_table())
+
+
+def _uploaded(visit: Visit, value: Any) -> None:
+    batch = _Batch(**fields_of(value))
+    visit.complaints += map(InputError, batch.errors)
+    if batch.files:
+        with loading(visit, batch.slot) as attempt:
+            attempt.add(batch.files)
+
+
+def _discard(visit: Visit, value: Any) -> None:
+    """The files of an upload that was cancelled."""
+    unused = set(_Batch(**fields_of(value)).files) - visit.state.all_files()
+    visit.datasets.remove(visit.state.owner, unused, visit.state.dataset())
+
+
+def _answer(visit: Visit, index: Any) -> None:
+    """Any value that is not an answer's number cancels the question."""
+    if pending := visit.state.pending:
+        with loading(visit, pending.slot) as attempt:
+            if type(index) is int and index in range(len(pending.answers)):
+                attempt.answer(pending.answers[index])
+
+
+def _settle(visit: Visit, keywords: Any) -> None:
+    """The answer to a question that a result raised."""
+    settings = visit.settings.with_answer(fields_of(keywords))
+    with loading(visit, "calls") as attempt:
+        attempt.state = attempt.state.replaced(
+            settings=settings.model_copy(update={"reading": visit.settings.reading})
+        )
+        attempt.change(visit.state.calls, settings.reading)
+
+
+def _remove(visit: Visit, key: Any) -> None:
+    slot: Slot = "smooth" if key in visit.state.smooth else "calls"
+    with loading(visit, slot) as attempt:
+        attempt.remove(key)
+
+
+def _delete(visit: Visit, _: Any) -> None:
+    visit.datasets.remove_all(visit.state.owner)
+    for slot in ("calls", "smooth"):
+        with loading(visit, slot) as attempt:
+            attempt.change((), Reading())
+
+
+def _load_settings(visit: Visit, text: Any) -> None:
+    saved = read_settings(text if isinstance(text, str) else "")
+    parts = {name: getattr(saved, name) for name in ("axis", *REVIEW_PARTS)}
+    visit.change(
+        visit.state.replaced(
+            settings=visit.settings.model_copy(update=parts), has_saved_reading=True
+        )
+    )
+    if saved.filters.where:
+        visit.set("views", group=saved.filters.where[0][0])
+
+
+SHARED_ACTIONS: dict[str, Action] = {
+    "uploaded": _uploaded,
+    "discard": _discard,
+    "answer": _answer,
+    "settle": _settle,
+    "remove": _remove,
+    "delete": _delete,
+    "load-settings": _load_settings,
+}
