@@ -88,7 +88,7 @@ def test_outages_and_surges_are_listed_and_do_not_bend_the_fit(rng):
 
 def test_the_variance_is_split_as_it_was_made(rng):
     variance = ru.fit_days(simulated(rng, 350, day_deviation=0.2)).variance
-    assert variance["poisson"] == pytest.approx(0.23, abs=0.02)
+    assert variance["poisson"] == pytest.approx(0.25, abs=0.005)
     assert variance["day"] == pytest.approx(0.01 * 0.9 * SHAPE.mean(), rel=0.35)
     assert variance["shape"] < 0.03
 
@@ -99,8 +99,11 @@ def test_a_backtest_never_sees_the_future(rng):
         ru.fit_days(table[:day]).forecast(table.index[day])["mean"] - table.iloc[day]
         for day in range(57, 62)
     ]
-    expected = np.mean([np.sqrt(np.mean(errors**2)) for errors in by_hand])
-    assert ru.backtest(table, days=5).loc["this model", "rmse"] == pytest.approx(expected)
+    by_hand[-1] = by_hand[-1][:12]  # A Saturday, whose closed afternoon is not scored.
+    scores = ru.backtest(table, days=5).loc["this model"]
+    assert scores["rmse"] == pytest.approx(np.sqrt(np.mean(np.concatenate(by_hand) ** 2)))
+    daily = [np.sqrt(np.mean(errors**2)) for errors in by_hand]
+    assert scores["mean_daily_rmse"] == pytest.approx(np.mean(daily))
 
 
 def test_too_little_history_says_how_much_is_needed(rng):
@@ -115,8 +118,9 @@ def test_the_us_bank(real_data):
     scores = ru.backtest(
         ru.read_arrivals(real_data / "us_bank_5min_2003/bank_calls_wide.csv").table(5)
     )
-    assert scores["rmse"][1:].tolist() == pytest.approx([20.9, 28.4, 13.9], abs=0.1)
-    assert scores.loc["this model", "rmse"] <= 17.7
+    others = scores.loc[["weekday mean", "same day last week", "Poisson floor"], "mean_daily_rmse"]
+    assert others.tolist() == pytest.approx([20.9, 28.4, 13.9], abs=0.1)
+    assert scores.loc["this model", "mean_daily_rmse"] <= 17.6
     assert 0.93 <= scores.loc["this model", "coverage"] <= 0.97
 
 

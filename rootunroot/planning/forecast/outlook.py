@@ -1,6 +1,6 @@
-"""The coming days' arrivals, by interval."""
+"""The coming days' arrivals: `forecast`, and the tables that it gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,74 +8,256 @@ import numpy as np
 import pandas as pd
 
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.dates import MINUTES_A_DAY
+from rootunroot.core.arrays import Floats
+from rootunroot.errors import InputError, check_level
 
-from .model import DaysModel, fit_days
+from .backtest import Backtest, backtest_ahead
+from .fitting.averages import ratio
+from .fitting.parts import Parts, fit_parts
+from .history import History, dates_of, day_number
+from .model import DaysModel
+from .planned import adjusted, closed_days, found_hours, with_opening
+from .prediction import Prediction
+from .ranges import count_quantile, count_range
+from .record import Record
 from .settings import ForecastSettings
+from .today import SoFar
 
-_ONE_DEVIATION = 0.6827  # A normal variable lies within one standard deviation this often.
-
-
-def forecast(arrivals: Arrivals, **settings: Any) -> "Outlook":
-    """Forecast the days after the data. The keywords are those of `ForecastSettings`."""
-    return Outlook(arrivals, ForecastSettings(**settings))
+_STATUSES = ["passed", "closed", "after hours", "under way"]
 
 
-@dataclass(frozen=True, eq=False)
+def forecast(
+    arrivals: Arrivals,
+    settings: ForecastSettings | None = None,
+    *,
+    group: str | None = None,
+    **keywords: Any,
+) -> "Outlook":
+    """Forecast the days after the data, as the Plan page does.
+
+    If the data ends partway through a day, that is the first day, and its counts so far update the
+    rest of it. The `holidays` filter names the region whose holidays are learned, and days in the
+    `without` filter are ignored.
+
+    Args:
+        arrivals: From `read_arrivals`.
+        group: A column. Each of its values gets a forecast, in `Outlook.groups`.
+        keywords: Those of `ForecastSettings`: minutes, days, start, so_far, opening, closed and
+            adjust. They override `settings`.
+
+    >>> import rootunroot as ru
+    >>> from rootunroot.teaching.simulate import call_log
+    >>> calls = ru.read_arrivals(call_log(days=56), hours="8-20")
+    >>> forecast(calls, days=14, closed="2026-05-01", adjust="tue +20%").mean.shape
+    (14, 24)
+    """
+    chosen = settings or ForecastSettings()
+    if keywords:
+        chosen = chosen.changed(**keywords)
+    record = Record.of(arrivals, chosen, group)
+    model, is_under_way = record.model, record.today is not None
+    following = int(record.history.days[-1]) + 1
+    first = day_number(chosen.start) if chosen.start else following
+    model.check_coming(first, "start")
+    days = first + np.arange(chosen.days)
+
+    so_far = SoFar.nothing(len(record.history.intervals))
+    if chosen.so_far.strip(" ,;\n"):
+        so_far = SoFar.typed(chosen.so_far, record.history.intervals)
+        is_under_way = False
+    elif record.today and first == following:
+        so_far = record.today
+
+    def predicted(parts: Parts, so_far: SoFar) -> tuple[Prediction, Floats]:
+        usual = parts.predict(days, closed_days(chosen.calendar, days))
+        opened, shares = with_opening(usual, parts, chosen.calendar, record.edges)
+        return so_far.update(opened), shares
+
+    own, shares = predicted(model.parts, so_far)
+    final = adjusted(own, chosen.calendar, record.edges, so_far.counts)
+    whole = Outlook(chosen, record, model, so_far, final, own.means, shares)
+    if not record.groups:
+        return whole
+
+    # Each group is fitted alone. Its share of each interval then divides the whole's forecast.
+    groups = {}
+    for label, part in record.groups.items():
+        counts = part.last_counts if is_under_way else so_far.counts * part.share
+        seen = SoFar(counts * (so_far.observed > 0), so_far.observed)
+        fitted = _leaning_on(model, part.history)
+        alone = (
+            predicted(fitted.parts, seen)[0] if fitted else own.scaled(np.full((1, 1), part.share))
+        )
+        groups[label] = replace(
+            whole, record=part, model=fitted or model, so_far=seen, prediction=alone
+        )
+    together = np.sum([each.prediction.means for each in groups.values()], axis=0)
+    for label, each in groups.items():
+        share = np.where(together > 0, ratio(each.prediction.means, together), each.record.share)
+        groups[label] = replace(
+            each,
+            prediction=each.prediction.moved_to(share * final.means, final.notes),
+            unadjusted_to_come=share * own.means,
+            open_shares=shares * (each.prediction.is_open | (share * final.means > 0)),
+        )
+    return replace(whole, groups=groups)
+
+
+def _leaning_on(whole: DaysModel, history: History) -> DaysModel | None:
+    """A group's own model; None if it has too few days, and must be a share of the whole."""
+    try:
+        return DaysModel(fit_parts(history, whole.parts.region, like=whole.parts))
+    except InputError:
+        return None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Outlook:
-    """Tables with a row a coming date and a column an interval."""
+    """A forecast. Its wide tables have a row a coming date and a column an interval."""
 
-    arrivals: Arrivals
     settings: ForecastSettings
+    record: Record
+    model: DaysModel
+    """The model of the history."""
+    so_far: SoFar
+    prediction: Prediction
+    """Of what is still to come."""
+    unadjusted_to_come: Floats
+    open_shares: Floats
+    groups: dict[str, "Outlook"] = field(default_factory=dict)
+    """Each group's forecast, the largest first. Their means add up to this one's."""
 
-    @cached_property
+    @property
+    def arrivals(self) -> Arrivals:
+        """Those that are forecast, holidays included."""
+        return self.record.arrivals
+
+    @property
     def minutes(self) -> int:
-        """As asked or, where the data's own intervals do not fit that, the next that does."""
-        unit = max(self.arrivals.rows.rounding[0] // 60, 1)
-        lengths = range(self.settings.minutes, MINUTES_A_DAY + 1)
-        return next(m for m in lengths if not (MINUTES_A_DAY % m or m % unit))
-
-    @cached_property
-    def history(self) -> pd.DataFrame:
-        """The counts that the model learns from."""
-        return self.arrivals.table(self.minutes)
-
-    @cached_property
-    def model(self) -> DaysModel:
-        """The model of the history."""
-        return fit_days(self.history)
+        """The interval: as asked or, where the data's own do not fit that, the next that does."""
+        return self.record.minutes
 
     @cached_property
     def dates(self) -> pd.DatetimeIndex:
         """The days that are forecast."""
-        first = self.settings.start or self.history.index[-1] + pd.Timedelta(days=1)
-        return pd.date_range(first, periods=self.settings.days, name="date")
+        return dates_of(self.prediction.days)
 
-    def _table(self, column: str, level: float) -> pd.DataFrame:
-        rows = [self.model.forecast(day, level)[column] for day in self.dates]
-        return pd.DataFrame(rows, self.dates)
+    @cached_property
+    def history(self) -> pd.DataFrame:
+        """The counts that the model learned from."""
+        past = self.record.history
+        return pd.DataFrame(past.counts, dates_of(past.days), past.intervals)
+
+    def _wide(self, values: Floats) -> pd.DataFrame:
+        return pd.DataFrame(values, self.dates, self.record.history.intervals)
+
+    def _on_first_day(self, values: Floats) -> Floats:
+        return np.vstack([values, np.zeros((len(self.dates) - 1, len(values)))])
+
+    @cached_property
+    def _come(self) -> Floats:
+        return self._on_first_day(self.so_far.counts)
 
     @cached_property
     def mean(self) -> pd.DataFrame:
-        """The expected arrivals."""
-        return self._table("mean", _ONE_DEVIATION)
+        """The expected arrivals. An interval that is over holds its count, and a closed one 0."""
+        return self._wide(self._come + self.prediction.means)
+
+    @cached_property
+    def to_come(self) -> pd.DataFrame:
+        """The same, less the arrivals that have come."""
+        return self._wide(self.prediction.means)
 
     @cached_property
     def open_minutes(self) -> pd.DataFrame:
-        """How much of each interval is open."""
-        return (self.mean > 0) * float(self.minutes)
+        """How much of each interval is open. After hours it is 0, though a trickle may come."""
+        return self._wide((60 * np.diff(self.record.edges) * self.open_shares).round(6))
 
     @cached_property
     def is_past(self) -> pd.DataFrame:
         """Whether the interval is over."""
-        return self.mean < 0
+        return self._wide(self._on_first_day(self.so_far.elapsed)) >= 1
 
     @cached_property
     def rate_cv(self) -> pd.DataFrame:
         """The rate's standard deviation over its mean, apart from Poisson noise."""
-        half = (self._table("upper", _ONE_DEVIATION) - self._table("lower", _ONE_DEVIATION)) / 2
-        return (np.sqrt((half**2 - self.mean).clip(lower=0)) / self.mean).fillna(0)
+        beyond_chance = np.maximum(self.prediction.variances - self.prediction.means, 0)
+        return self._wide(ratio(np.sqrt(beyond_chance), self.mean.to_numpy()))
 
     def quantile(self, share: float) -> pd.DataFrame:
-        """The count that each interval stays under on this share of days."""
-        return self._table("upper" if share > 0.5 else "lower", abs(2 * share - 1))
+        """The count that each interval stays within on this share of days."""
+        check_level(share)
+        counts = count_quantile(self.prediction.means, self.prediction.variances, share)
+        return self._wide(self._come + counts)
+
+    @cached_property
+    def now(self) -> pd.Timestamp | None:
+        """The moment up to which the first day is known, if it is under way."""
+        if not self.so_far.observed.any():
+            return None
+        edges = self.record.edges
+        hours = edges[0] + np.diff(edges) @ self.so_far.elapsed
+        return self.dates[0] + pd.Timedelta(minutes=round(60 * hours))
+
+    @cached_property
+    def starts(self) -> pd.DatetimeIndex:
+        """When each interval starts, day after day. After midnight, a night has the next date."""
+        return self.record.starts(self.dates)
+
+    def intervals(self, level: float = 0.95) -> pd.DataFrame:
+        """A row an interval: its date and time, `mean`, range, `unadjusted` mean and `status`."""
+        check_level(level)
+        lower, upper = count_range(self.prediction.means, self.prediction.variances, level)
+        numbers = {
+            "mean": self.prediction.means,
+            "lower": lower,
+            "upper": upper,
+            "unadjusted": self.unadjusted_to_come,
+        }
+        elapsed = self._on_first_day(self.so_far.elapsed)
+        cases = [elapsed >= 1, ~self.prediction.is_open, self.open_shares == 0, elapsed > 0]
+        return pd.DataFrame(
+            {
+                "date": self.starts.normalize(),
+                "time": self.starts.time,
+                **{name: (self._come + values).ravel() for name, values in numbers.items()},
+                "status": np.select(cases, _STATUSES, "to come").ravel(),
+            }
+        )
+
+    def totals(self, level: float = 0.95) -> pd.DataFrame:
+        """A row a day: its `mean`, range, `unadjusted` mean, what is `to_come`, and a `note`."""
+        check_level(level)
+        to_come, come = self.prediction.totals, self._come.sum(axis=1)
+        lower, upper = count_range(to_come, self.prediction.total_variances, level)
+        notes = zip(self.prediction.notes, self.open_shares.sum(axis=1), strict=True)
+        return pd.DataFrame(
+            {
+                "date": self.dates,
+                "mean": come + to_come,
+                "lower": come + lower,
+                "upper": come + upper,
+                "unadjusted": come + self.unadjusted_to_come.sum(axis=1),
+                "to_come": to_come,
+                "note": [note or ("" if is_open else "Closed") for note, is_open in notes],
+            }
+        )
+
+    @cached_property
+    def opening(self) -> list[str]:
+        """The opening hours found in the data, as the setting `opening` takes them."""
+        return found_hours(self.model.parts, self.record.edges)
+
+    @cached_property
+    def backtest(self) -> Backtest:
+        """Of this very model, at each horizon up to the last of these days."""
+        past = self.record.history
+        horizon = int(self.prediction.days[-1] - past.days[-1])
+        without = dates_of(past.days[past.is_left_out])
+        region = self.model.parts.region
+        horizon = min(horizon, len(past.days))
+        return backtest_ahead(self.history, horizon, holidays=region, without=without)
+
+    def __repr__(self) -> str:
+        span = f"{self.dates[0]:%Y-%m-%d} to {self.dates[-1]:%Y-%m-%d}"
+        return f"Forecast of {span}: about {self.prediction.totals.sum():,.0f} arrivals to come"

@@ -1,0 +1,149 @@
+"""Lasting changes of volume, of every day or of one weekday, and days that stand alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.ndimage import median_filter
+
+from rootunroot.core.arrays import Floats, Ints, Mask
+from rootunroot.core.density.roots import OFFSET, root
+
+from .averages import middle, robust_deviation
+
+UNUSUAL_DAY = 4.5  # standard deviations
+_LOCAL_DAYS = 11  # The median of so many follows a change after six, and ignores a shorter spell.
+_YEAR = 364
+_SAME_SEASON = 14  # days; a step that has a twin a year away is part of the yearly pattern
+
+
+@dataclass(frozen=True)
+class Change:
+    """Something that has been different since a day."""
+
+    day: int
+    what: str
+    """ "volume", "opened" or "closed"."""
+    weekday: int | None = None
+    """None for all of them."""
+    factor: float = 1.0
+    intervals: tuple[int, ...] = ()
+    """Empty for the whole day."""
+
+
+@dataclass(frozen=True)
+class _StepTest:
+    """A step is a difference between the medians of the values before and after it."""
+
+    fewest: int
+    """Values on each side."""
+    most: int
+    deviations: float
+    """Its least size, in standard deviations of one value."""
+    least: float
+    """Its least size, on the log scale. The drifting level follows anything smaller."""
+
+
+_ALL_DAYS = _StepTest(fewest=10, most=21, deviations=3.0, least=np.log(1.15))
+_ONE_WEEKDAY = _StepTest(fewest=3, most=8, deviations=4.0, least=np.log(1.25))
+_ABRUPT = 0.6  # The values next to a step show at least this share of it. Growth does not.
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """A first, robust look at the volumes."""
+
+    changes: list[Change]
+    local: Floats
+    """What each day was to have, going by its weekday and the days round about."""
+    departures: Floats
+    """From that, in standard deviations."""
+
+
+def survey(days: Ints, kinds: Ints, volumes: Floats) -> Survey:
+    """Of ordinary days in order, by median polish (Tukey, 1977) of log volume."""
+    logs = np.log(volumes + OFFSET)
+    pattern = (np.bincount(kinds, logs, 7) / np.maximum(np.bincount(kinds, minlength=7), 1))[kinds]
+    left = logs - pattern - _local(logs - pattern)
+    by_weekday = [rows for kind in range(7) if len(rows := np.flatnonzero(kinds == kind))]
+    for rows in by_weekday:
+        pattern[rows] += middle(left[rows])
+    level = _local(logs - pattern)
+    left = logs - pattern - level
+    chance = 1 / np.exp(pattern + level)  # Poisson's variance, on the log scale.
+    noise = np.sqrt(_excess(np.diff(logs - pattern) / np.sqrt(2), chance) + chance)
+
+    changes = []
+    for rows in by_weekday:
+        own = max(robust_deviation(np.diff(left[rows])) / np.sqrt(2), 0) if len(rows) > 1 else 0
+        steps = _steps(left[rows], np.maximum(noise[rows], own), _ONE_WEEKDAY)
+        for at, size in steps:
+            changes.append(Change(int(days[rows[at]]), "volume", int(kinds[rows[0]]), np.exp(size)))
+            pattern[rows[at:]] += size
+        if steps:
+            pattern[rows] += middle((logs - pattern - level)[rows])
+    if changes:
+        level = _local(logs - pattern)
+    steps = _steps(logs - pattern, noise, _ALL_DAYS)
+    changes += [Change(int(days[at]), "volume", None, np.exp(size)) for at, size in steps]
+
+    local = np.exp(pattern + level)
+    departures = 2 * (root(volumes) / np.sqrt(local) - 1)
+    departures /= np.sqrt(_excess(departures, 1 / local) + 1 / local)
+    lasting = [change for change in changes if not _is_yearly(change, changes)]
+    return Survey(sorted(lasting, key=lambda change: change.day), local - OFFSET, departures)
+
+
+def _local(values: Floats) -> Floats:
+    return median_filter(values, min(_LOCAL_DAYS, len(values) - 1 | 1), mode="mirror")
+
+
+def _excess(departures: Floats, chance: Floats) -> float:
+    """The variance that Poisson noise does not account for."""
+    return max(robust_deviation(departures) ** 2 - middle(chance), 0)
+
+
+def _steps(values: Floats, noise: Floats, test: _StepTest) -> list[tuple[int, float]]:
+    """Where each step is, and its size. The clearest is taken out first, and so on."""
+    steps: list[tuple[int, float]] = []
+    size, values = len(values), values.copy()
+    at = np.arange(test.fewest, size - test.fewest + 1)
+    if not len(at) or np.ptp(values) < test.least:
+        return steps
+    least = np.maximum(test.deviations * np.maximum(noise[at - 1], noise[at]), test.least)
+    before, after = np.maximum(at - test.most, 0), np.minimum(at + test.most, size)
+    is_open = np.ones(len(at), dtype=bool)
+    while True:
+        # Differences of means find the place quickly, and medians then confirm it.
+        sums = np.concatenate([[0], np.cumsum(values)])
+        jumps = (sums[after] - sums[at]) / (after - at) - (sums[at] - sums[before]) / (at - before)
+        clarity = np.abs(jumps) / np.sqrt(1 / (after - at) + 1 / (at - before))
+        clarity *= is_open & (np.abs(jumps) > least)
+        if not clarity.any():
+            return sorted(steps)
+        best = int(clarity.argmax())
+        earlier, later = values[before[best] : at[best]], values[at[best] : after[best]]
+        jump = middle(later) - middle(earlier)
+        is_open[max(best - test.fewest + 1, 0) : best + test.fewest] = False
+        if abs(jump) > least[best] and _is_step(earlier, later, jump, test.fewest):
+            steps.append((int(at[best]), jump))
+            values[at[best] :] -= jump
+
+
+def _is_step(earlier: Floats, later: Floats, jump: float, fewest: int) -> bool:
+    """Whether it was abrupt, and nearly every value is on its own side of it."""
+    near = max(fewest // 2, 1)
+    is_abrupt = (middle(later[:near]) - middle(earlier[-near:])) / jump >= _ABRUPT
+    halfway = middle(earlier) + jump / 2
+    is_beyond: Mask = (later - halfway) / jump > 0
+    is_short: Mask = (earlier - halfway) / jump < 0
+    has_held = all(4 * side.sum() > 3 * len(side) for side in (is_beyond, is_short))
+    return is_abrupt and has_held and bool(is_beyond[-near:].any())
+
+
+def _is_yearly(change: Change, changes: list[Change]) -> bool:
+    return change.weekday is None and any(
+        other.weekday is None
+        and abs(abs(other.day - change.day) - _YEAR) <= _SAME_SEASON
+        and (other.factor > 1) == (change.factor > 1)
+        for other in changes
+    )

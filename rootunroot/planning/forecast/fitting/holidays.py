@@ -1,0 +1,177 @@
+"""Holidays, their eves and the days after them: what each does to an ordinary day."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+import numpy as np
+
+from rootunroot.arrivals.counting.holidays import holiday_names
+from rootunroot.core.arrays import Floats, Ints, Mask
+from rootunroot.core.density.roots import OFFSET, root
+
+from .averages import denoised, ratio
+from .seasons import YEAR, place_in_year
+
+Role = Literal["holiday", "eve", "after"]
+
+_ROLES: dict[Role, int] = {"after": 1, "eve": -1, "holiday": 0}  # Days from it; the last one wins.
+_UNSEEN_DEVIATION: dict[Role, float] = {"holiday": 0.35, "eve": 0.15, "after": 0.1}  # relative
+# One missing day beside a holiday may be a gap in the data, so that takes a second sighting.
+_SIGHTINGS_TO_CLOSE: dict[Role, int] = {"holiday": 1, "eve": 2, "after": 2}
+_DOUBT = 2.0  # Such a day varies this many times as much as an ordinary one.
+_MARKED_DATE = 3.5  # standard errors; each of 365 dates is tested
+_BLOCK = 512  # Holidays are looked up for so many days at a time.
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """A holiday, its eve or the day after it."""
+
+    role: Role
+    name: str
+
+    @property
+    def family(self) -> str:
+        """The name, without a note such as "(observed)"."""
+        return re.sub(r" *\(.*?\)", "", self.name)
+
+    def __str__(self) -> str:
+        return {"holiday": "", "eve": "Eve of ", "after": "Day after "}[self.role] + self.name
+
+
+def occasions_on(region: str | None, days: Ints) -> dict[int, Occasion]:
+    """Those of a country or region, by their row in `days`."""
+    if region is None:
+        return {}
+    known: dict[int, Occasion] = {}
+    for block in np.unique(days // _BLOCK).tolist():
+        known |= _occasions_in(region, block)
+    return {row: known[day] for row, day in enumerate(days.tolist()) if day in known}
+
+
+@lru_cache(maxsize=256)
+def _occasions_in(region: str, block: int) -> dict[int, Occasion]:
+    names = holiday_names(region, np.array([block * _BLOCK - 1, (block + 1) * _BLOCK]))
+    return {
+        day + offset: Occasion(role, name)
+        for role, offset in _ROLES.items()
+        for day, name in names.items()
+        if (day + offset) // _BLOCK == block
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """What an occasion does to a working day."""
+
+    factors: Floats
+    """For each interval."""
+    variance: float
+    """What it adds to the variance of the volume, relative to an ordinary day's square."""
+    source: str
+    """Where that comes from, in words."""
+    is_closed: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """The past days, beside what ordinary days would have had."""
+
+    days: Ints
+    counts: Floats
+    usual: Floats
+    """Like `counts`, it is 0 where an interval was not counted."""
+    occasions: dict[int, Occasion]
+    is_working: Mask
+    """Days of the busy weekdays. A holiday on a weekend says little of one in the week."""
+    was_closed: Mask
+    """On a weekday that is open."""
+    spread: float
+    """The relative variance of an ordinary day's volume."""
+    dispersion: float
+    """The variance of its counts, as a multiple of Poisson's."""
+
+    @cached_property
+    def _volumes(self) -> Floats:
+        """As a share of an ordinary day's; NaN if the day cannot teach."""
+        usual = self.usual.sum(axis=1)
+        return np.where(
+            self.is_working & (usual > 0), ratio(self.counts.sum(axis=1), usual), np.nan
+        )
+
+    def of(self, occasion: Occasion) -> Effect:
+        """First what all such occasions did, then how this one differed from them."""
+        alike = [row for row, past in self.occasions.items() if past.role == occasion.role]
+        family = [row for row in alike if self.occasions[row].family == occasion.family]
+        own = [row for row in family if self.occasions[row].name == occasion.name]
+        factors = np.ones(self.counts.shape[1])
+        if self._is_closed(occasion, own) or (not own and self._is_closed(occasion, family)):
+            return Effect(0 * factors, 0.0, "it was closed last time", is_closed=True)
+
+        alike, family, own = (self._teaching(rows) for rows in (alike, family, own))
+        unseen = _UNSEEN_DEVIATION[occasion.role] ** 2
+        if not alike:
+            return Effect(factors, unseen, "none like it was seen open, so it is taken as usual")
+        between = (unseen + len(alike) * np.var(self._volumes[alike])) / len(alike)
+        observed = float(np.var(self._volumes[alike], ddof=1)) if len(alike) > 1 else 0.0
+        factors = self._refined(factors, alike, max(observed, _DOUBT * self.spread))
+        if not (own := own or family):
+            return Effect(factors, between, f"not seen before, so it follows {len(alike)} like it")
+        factors = self._refined(factors, own, _DOUBT * self.spread)
+        variance = np.var(self._volumes[own]) + min(between, _DOUBT * self.spread) / len(own)
+        times = "once" if len(own) == 1 else f"{len(own)} times"
+        return Effect(factors, float(variance), f"seen {times}")
+
+    def of_date(self, day: int) -> Effect | None:
+        """For a date that stood out in past years and is on no list of holidays."""
+        places, marked = self._marked_dates
+        place = int(place_in_year(np.array([day]))[1][0]) if marked else -1
+        if place not in marked:
+            return None
+        rows = np.flatnonzero(places == place).tolist()
+        factors = self._refined(np.ones(self.counts.shape[1]), rows, _DOUBT * self.spread)
+        source = f"This date stood out in {len(rows)} past years"
+        return Effect(factors, float(np.var(self._volumes[rows])), source)
+
+    @cached_property
+    def _marked_dates(self) -> tuple[Ints, set[int]]:
+        """Each ordinary day's place in the year, and the places that differ year after year."""
+        places = place_in_year(self.days)[1]
+        places[np.isnan(self._volumes)] = YEAR
+        places[list(self.occasions)] = YEAR
+        departures = np.nan_to_num(self._volumes - 1)
+        seen, sums, squares = (np.bincount(places, departures**p, YEAR + 1)[:-1] for p in range(3))
+        scatter = ratio(squares - ratio(sums**2, seen), seen - 1)
+        variance = np.maximum(scatter, self.spread)
+        is_marked = (seen >= 2) & (sums**2 > _MARKED_DATE**2 * variance * seen)
+        return places, set(np.flatnonzero(is_marked).tolist())
+
+    def _teaching(self, rows: list[int]) -> list[int]:
+        return [row for row in rows if np.isfinite(self._volumes[row])]
+
+    def _is_closed(self, occasion: Occasion, rows: list[int]) -> bool:
+        telling = [row for row in rows if self.was_closed[row] or self.usual[row].any()]
+        needed = _SIGHTINGS_TO_CLOSE[occasion.role]
+        return len(telling) >= needed and bool(self.was_closed[telling[-needed:]].all())
+
+    def _refined(self, factors: Floats, rows: list[int], variance: float) -> Floats:
+        """`factors`, corrected as far as these days' departures from them stand above noise."""
+        counts, usual = self.counts[rows].sum(axis=0), self.usual[rows].sum(axis=0)
+        expected = usual * factors
+        before, seen = expected.sum() / usual.sum(), counts.sum() / usual.sum()
+        gap = (seen - before) ** 2
+        volume = before + (seen - before) * ratio(gap, gap + variance / len(rows))
+        expected *= ratio(seen, before)
+        roots = root(expected) + denoised(
+            root(counts) - root(expected), _DOUBT * self.dispersion / 4
+        )
+        shaped = np.maximum(np.maximum(roots, 0) ** 2 - OFFSET, 0)
+        # One arrival at the day's overall factor steadies the intervals that have next to none.
+        refined = (shaped + seen) / (usual + 1)
+        return (
+            refined * ratio(volume * usual.sum(), refined @ usual)
+            if seen
+            else factors * ratio(volume, before)
+        )

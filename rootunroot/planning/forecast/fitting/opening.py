@@ -1,0 +1,195 @@
+"""Which days and intervals were open, and which are now: silence that chance cannot explain."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints, Mask, runs
+from rootunroot.planning.forecast.history import History
+
+from .averages import membership, ratio
+from .changes import Change
+
+IMPLAUSIBLE_SILENCE = 9.0  # Where so many arrivals are expected, none has a chance of 1 in 8,000.
+
+# An empty day was closed if nine in ten of its weekday's other days have at least this many.
+_BUSY_DAY = 6.0
+_WEEKS_TO_CLOSE = 3  # Two would do for Christmas Day and New Year's Day, which share a weekday.
+_WEEKS_TO_OPEN = 2
+_DAYS_TO_CLOSE = 10  # For an interval that falls silent on every weekday.
+_RECENT_WEEKS = 8  # A weekday that was open in at most a quarter of these is taken as closed.
+
+# Thousands of intervals are tested for a change, so each test is strict: these are -log(chance).
+_EVIDENCE_FROM_COUNTS = 14.0
+_EVIDENCE_FROM_ZEROS = 10.0
+_LEAST_SHARE_IN_USE = 0.6  # Outside its silences, an open interval is seldom empty.
+_NEIGHBOURS = 2  # Intervals on each side of an unused stretch, which say what it would have had.
+
+
+@dataclass(frozen=True, eq=False)
+class Openness:
+    """What was open, and what is."""
+
+    is_open: Mask
+    """Weekdays x intervals, as things stand now."""
+    was_closed: Mask
+    """For each past day. A day without data counts as closed, unless the user left it out."""
+    is_counted: Mask
+    """Days x intervals: observed, and open at the time."""
+    changes: list[Change]
+
+
+def find_openness(history: History, is_special: Mask) -> Openness:
+    """Days that are `is_special` may keep other hours, so they are no evidence."""
+    is_ordinary = ~is_special & ~history.is_left_out
+    was_closed = _closed_days(history, is_ordinary)
+    is_open_day, changes = _open_weekdays(history, was_closed, is_ordinary)
+
+    is_telling = is_ordinary & ~was_closed
+    on_all_days = _silences(history.filled, is_telling[:, None], _DAYS_TO_CLOSE)
+    was_shut = on_all_days | _weekly_silences(history.filled, is_telling)
+    # A holiday's own hours are learned with its other effects.
+    is_counted = history.is_observed & ~was_closed[:, None] & ~(was_shut & (history.filled == 0))
+
+    member = membership(history.weekdays) * is_telling
+    latest = len(is_telling) - 1 - member[:, ::-1].argmax(axis=1)
+    is_unused = _unused(member @ history.filled, member @ is_counted > 0)
+    is_open = is_open_day[:, None] & ~was_shut[latest] & ~is_unused
+    is_counted &= ~is_unused[history.weekdays] | is_special[:, None]
+    changes += _changes_of_hours(history, was_shut & ~is_unused[history.weekdays], is_telling)
+    return Openness(is_open, was_closed, is_counted, changes)
+
+
+def _closed_days(history: History, is_ordinary: Mask) -> Mask:
+    totals = history.totals
+    was_closed = ~history.is_observed.any(axis=1)
+    if (is_empty := (totals == 0) & ~was_closed).any():
+        for weekday in np.unique(history.weekdays[is_empty]):
+            own = history.weekdays == weekday
+            busy = np.sort(totals[own & (totals > 0)])
+            if len(busy):
+                is_implausible = busy[len(busy) // 10] >= _BUSY_DAY
+            else:
+                is_implausible = own.sum() * totals.mean() >= IMPLAUSIBLE_SILENCE
+            was_closed |= own & is_empty & is_implausible
+        was_closed |= _weekly_silences(totals[:, None], is_ordinary & ~was_closed)[:, 0] & is_empty
+    return was_closed & ~history.is_left_out
+
+
+def _open_weekdays(
+    history: History, was_closed: Mask, is_ordinary: Mask
+) -> tuple[Mask, list[Change]]:
+    # A week in which nothing was open is a gap in the data, and says nothing of one weekday.
+    week = (len(was_closed) - 1 - np.arange(len(was_closed))) // 7
+    is_telling = is_ordinary & (np.bincount(week, history.totals) > 0)[week]
+    is_open, changes = np.zeros(7, dtype=bool), []
+    for weekday in range(7):
+        own = history.weekdays == weekday
+        rows = np.flatnonzero(own & is_telling)
+        if not len(rows):
+            is_open[weekday] = history.totals[own].any()
+            continue
+        was_open = ~was_closed[rows]
+        is_open[weekday] = was_open[-_WEEKS_TO_OPEN:].all() or (
+            was_open[-_WEEKS_TO_CLOSE:].any() and was_open[-_RECENT_WEEKS:].mean() > 1 / 4
+        )
+        unlike = np.flatnonzero(was_open != is_open[weekday])
+        if len(unlike) >= _WEEKS_TO_CLOSE and (since := unlike[-1] + 1) < len(rows):
+            before = was_open[max(since - _WEEKS_TO_CLOSE, 0) : since]
+            if (before != is_open[weekday]).all():
+                what = "opened" if is_open[weekday] else "closed"
+                changes.append(Change(int(history.days[rows[since]]), what, weekday))
+    return is_open, changes
+
+
+def _weekly_silences(counts: Floats, is_telling: Mask) -> Mask:
+    """Silences within each weekday's own series."""
+    days, size = counts.shape
+    weeks = -(-days // 7)
+    by_week, tells = np.zeros((7 * weeks, size)), np.zeros((7 * weeks, size), dtype=bool)
+    by_week[:days] = counts
+    tells[:days] = is_telling[:, None]
+    found = _silences(by_week.reshape(weeks, -1), tells.reshape(weeks, -1), _WEEKS_TO_CLOSE)
+    return found.reshape(-1, size)[:days]
+
+
+def _silences(counts: Floats, is_telling: Mask, shortest: int) -> Mask:
+    """In each column, the runs of at least `shortest` empty rows that chance cannot explain.
+
+    If a run holds a share s of the rows, all N arrivals miss it with chance (1 - s)^N. Arrivals
+    may come in bursts, so the run must also be long for how often the column is empty elsewhere.
+    """
+    rows, columns = counts.shape
+    is_used = (counts > 0) & is_telling
+    # The columns are laid end to end, with a used cell after each, so that no run spans two.
+    is_silent, tells = np.zeros((2, columns, rows + 1), dtype=bool)
+    is_silent[:, :-1] = ~is_used.T
+    tells[:, :-1] = is_telling.T
+    stretches = runs(is_silent.ravel())
+    stretches = stretches[stretches[:, 1] - stretches[:, 0] >= shortest]
+    told = np.concatenate([[0], np.cumsum(tells)])
+    length = told[stretches[:, 1]] - told[stretches[:, 0]]
+    stretches = stretches[length >= shortest]
+    length = length[length >= shortest]
+
+    column = stretches[:, 0] // (rows + 1)
+    used, every = is_used.sum(axis=0)[column], tells.sum(axis=1)[column]
+    # Runs about as long as this one may be closures too, such as those of other winters.
+    longest = np.zeros(columns)
+    np.maximum.at(longest, column, length)
+    is_main = 2 * length >= longest[column]
+    elsewhere = every - np.bincount(column, length * is_main, columns)[column]
+    empty_share = 1 - ratio(used, elsewhere)
+    arrivals = (counts * is_telling).sum(axis=0)[column]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        is_closure = (
+            (used >= _WEEKS_TO_OPEN)
+            & (1 - empty_share >= _LEAST_SHARE_IN_USE)
+            & (-arrivals * np.log1p(-length / every) >= _EVIDENCE_FROM_COUNTS)
+            & (-length * np.log(empty_share) >= _EVIDENCE_FROM_ZEROS)
+        )
+    found = np.zeros(columns * (rows + 1), dtype=bool)
+    for start, stop in stretches[is_closure]:
+        found[start:stop] = True
+    return found.reshape(columns, -1)[:, :-1].T
+
+
+def _unused(sums: Floats, is_seen: Mask) -> Mask:
+    """Each weekday's stretches that never had an arrival, where many were to be expected."""
+    is_unused, overall = ~is_seen & is_seen.any(axis=1, keepdims=True), sums.sum(axis=0)
+    is_unused |= ~is_seen.any(axis=0)
+    for start, stop in runs(overall == 0):
+        beside = np.r_[overall[max(start - _NEIGHBOURS, 0) : start], overall[stop:][:_NEIGHBOURS]]
+        is_unused[:, start:stop] |= (stop - start) * beside.mean() >= IMPLAUSIBLE_SILENCE
+    expected = np.outer(sums.sum(axis=1), ratio(overall, overall.sum()))
+    for weekday in np.flatnonzero(((sums == 0) & ~is_unused).any(axis=1)):
+        for start, stop in runs(sums[weekday] == 0):
+            if expected[weekday, start:stop].sum() >= IMPLAUSIBLE_SILENCE:
+                is_unused[weekday, start:stop] = True
+    return is_unused
+
+
+def _changes_of_hours(history: History, was_shut: Mask, is_telling: Mask) -> list[Change]:
+    """Each interval's last change. Those of one week, and in one direction, are one change."""
+    rows = np.flatnonzero(is_telling)
+    found: dict[str, list[tuple[int, int, int]]] = {"opened": [], "closed": []}
+    for weekday in range(7) if was_shut.any() else ():
+        own = rows[history.weekdays[rows] == weekday]
+        differs = was_shut[own] != was_shut[own[-1:]]
+        for interval in np.flatnonzero(differs.any(axis=0)):
+            since = own[len(own) - differs[::-1, interval].argmax()]
+            what = "closed" if was_shut[since, interval] else "opened"
+            found[what].append((int(history.days[since]), weekday, int(interval)))
+    return [change for what, cells in found.items() for change in _merged(what, np.array(cells))]
+
+
+def _merged(what: str, cells: Ints) -> list[Change]:
+    changes = []
+    while len(cells):
+        first = int(cells[:, 0].min())
+        is_together = cells[:, 0] < first + 7
+        weekdays, intervals = (np.unique(cells[is_together, part]) for part in (1, 2))
+        weekday = int(weekdays[0]) if len(weekdays) == 1 else None
+        changes.append(Change(first, what, weekday, intervals=tuple(intervals.tolist())))
+        cells = cells[~is_together]
+    return changes

@@ -1,0 +1,242 @@
+"""The whole fit: from a history to its parts, and from those to the coming days."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.fft import idct
+
+from rootunroot.arrivals.counting.calendar import weekday_of
+from rootunroot.core.arrays import Floats, Ints, Mask
+from rootunroot.errors import InputError
+from rootunroot.planning.forecast.history import FEWEST_DAYS, History
+from rootunroot.planning.forecast.prediction import Prediction
+
+from .averages import ratio
+from .changes import UNUSUAL_DAY, Change, survey
+from .holidays import Effect, Effects, Occasion, occasions_on
+from .opening import Openness, find_openness
+from .shapes import Shapes, fit_shapes, raw_shares
+from .unusual import odd_shapes
+from .volumes import Volumes, fit_volumes
+
+_FEWEST_ORDINARY_DAYS = 5
+_WORKING = 0.6  # A working day has at least this share of the busiest weekday's volume.
+_DAY_OFF = 0.5  # After a day with under this share of its usual volume, the week starts afresh.
+_LEAST_SEEN = 0.2  # Less of a day than this says too little of its volume.
+_BUSY_ENOUGH = 30.0  # With fewer arrivals than this, chance alone can halve a day.
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """All that was learned. Tables hold only the `columns` that were ever in use."""
+
+    history: History
+    region: str | None
+    columns: Mask
+    openness: Openness
+    kinds: Ints
+    """Each past day's weekday, or the week's first if it followed a day off."""
+    week: "Week"
+    was_off: Mask
+    is_usual: Mask
+    """The days that were learned from."""
+    is_odd: Mask
+    """Their intervals that were not."""
+    is_rough: Mask
+    volumes: Volumes
+    shapes: Shapes
+    effects: Effects
+    changes: list[Change]
+
+    def predict(self, days: Ints, closed: Ints) -> Prediction:
+        """The forecast of consecutive days, given the dates on which it will be closed."""
+        padded = np.arange(days[0] - 1, days[-1] + 1)
+        occasions = occasions_on(self.region, padded)
+        effects = {row: self._effect(occasions.get(row), day) for row, day in enumerate(padded)}
+        found = {row: effect for row, effect in effects.items() if effect}
+        is_off = np.isin(padded, closed)
+        for row, effect in found.items():
+            is_off[row] |= effect.factors @ self.shapes.shares[weekday_of(padded[row])] < _DAY_OFF
+        past = padded - self.history.days[0]
+        is_past = past < len(self.was_off)
+        is_off[is_past] = self.was_off[past[is_past]]
+        kinds = self.week.kinds(weekday_of(padded), is_off)[1:]
+
+        steps = days - self.history.days[-1]
+        volumes, variances = self.volumes.ahead(days, steps, kinds)
+        shares, growth, waves = self.shapes.ahead(days, steps, kinds)
+        is_open = self.openness.is_open[weekday_of(days)] & ~np.isin(days, closed)[:, None]
+        rates, notes = volumes[:, None] * shares, [""] * len(days)
+        for row, effect in found.items():
+            if row and is_open[row - 1].any():
+                day, usual = row - 1, rates[row - 1].sum()
+                notes[day] = (
+                    f"{occasions[row]}: {effect.source}" if row in occasions else effect.source
+                )
+                if effect.is_closed:
+                    is_open[day] = False
+                    continue
+                rates[day] *= self._factors(effect, kinds[day])
+                variances[day] += min(effect.variance * ratio(usual, rates[day].sum()) ** 2, 1)
+        return self._prediction(days, rates, is_open, variances, growth, waves, kinds, notes)
+
+    def _effect(self, occasion: Occasion | None, day: int) -> Effect | None:
+        return self.effects.of(occasion) if occasion else self.effects.of_date(day)
+
+    def _factors(self, effect: Effect, kind: int) -> Floats:
+        """On a quiet weekday, an occasion only takes away what it would not have on a busy one."""
+        if self.week.is_working[kind]:
+            return effect.factors
+        usual = self.usual_week[:, self.columns]
+        working = ratio(usual[self.week.is_working].mean(axis=0), usual[kind])
+        return np.minimum(effect.factors * np.maximum(working, 1), 1)
+
+    def _prediction(
+        self,
+        days: Ints,
+        rates: Floats,
+        is_open: Mask,
+        volume_variances: Floats,
+        growth: Floats,
+        waves: Floats,
+        kinds: Ints,
+        notes: list[str],
+    ) -> Prediction:
+        means = rates * is_open[:, self.columns]
+        cosines = idct(np.eye(waves.shape[1], means.shape[1]), norm="ortho")
+        heights = means.sum(axis=1, keepdims=True) * self.shapes.scales(kinds) * (means > 0)
+        bends = np.sqrt(waves)[..., None] * cosines * heights[:, None]
+        return Prediction(
+            days=days,
+            means=self.widened(means),
+            is_open=is_open,
+            volume_variances=volume_variances,
+            share_variances=self.widened(self.shapes.variances(means, growth)),
+            bends=self.widened(bends),
+            notes=notes,
+        )
+
+    @cached_property
+    def usual_week(self) -> Floats:
+        """Weekdays x all the intervals: an ordinary day's counts, as things stand now."""
+        volumes = np.exp(self.volumes.levels + self.volumes.departure)
+        return self.widened(volumes[:, None] * self.shapes.shares) * self.openness.is_open
+
+    def widened(self, values: Floats | Mask) -> Floats:
+        """With zeros for the intervals that were never in use."""
+        wide = np.zeros((*values.shape[:-1], len(self.columns)))
+        wide[..., self.columns] = values
+        return wide
+
+
+@dataclass(frozen=True, eq=False)
+class Week:
+    """Which weekdays are working days, and which of them follows the weekend."""
+
+    is_working: Mask
+    first: int | None
+
+    @classmethod
+    def of(cls, levels: Floats) -> "Week":
+        """From each weekday's usual volume."""
+        is_working = levels >= _WORKING * levels.max()
+        starts = np.flatnonzero(is_working & ~np.roll(is_working, 1))
+        return cls(is_working, int(starts[levels[starts].argmax()]) if len(starts) else None)
+
+    def kinds(self, weekdays: Ints, is_off: Mask) -> Ints:
+        """Of consecutive days: the weekday, but a working day after a day off is like the first."""
+        if self.first is None:
+            return weekdays
+        is_working = self.is_working[weekdays]
+        follows = np.append(False, (is_off & is_working)[:-1])
+        return np.where(follows & is_working, self.first, weekdays)
+
+
+def fit_parts(history: History, region: str | None, like: Parts | None = None) -> Parts:
+    """Fit a history. A part of a whole, such as one queue, leans on the whole's fit: `like`."""
+    history.require_enough()
+    days, weekdays = history.days, history.weekdays
+    occasions = occasions_on(region, days)
+    is_special = np.isin(np.arange(len(days)), list(occasions))
+    if np.count_nonzero(history.totals[~is_special]) < FEWEST_DAYS:
+        is_special[[row for row, each in occasions.items() if each.role != "holiday"]] = False
+    openness = find_openness(history, is_special)
+    is_ordinary = ~is_special & openness.is_counted.any(axis=1)
+    _require_ordinary(history.totals[is_ordinary])
+    columns = np.vstack([openness.is_counted[is_ordinary], openness.is_open]).sum(axis=0) > 0
+    is_counted = openness.is_counted[:, columns]
+    counts = history.filled[:, columns] * is_counted
+
+    # 1. What kind of day each was.
+    totals = history.totals
+    levels = ratio(*(np.bincount(weekdays, is_ordinary * part, 7) for part in (totals, 1.0)))
+    week = Week.of(levels * openness.is_open.any(axis=1))
+    was_off = openness.was_closed | (_is_quiet(totals) & ~history.is_left_out)
+    kinds = week.kinds(weekdays, was_off)
+    # A weekday that was seen only after days off must be learned from those.
+    kinds = np.where(np.isin(weekdays, kinds[is_ordinary]), kinds, weekdays)
+
+    # 2. A first look, for lasting changes and for what stands alone.
+    is_kept = is_counted & is_ordinary[:, None]
+    shares = raw_shares(counts * is_kept, is_kept, kinds)[kinds]
+    volumes, seen = _volumes(counts, is_kept, shares)
+    is_odd, is_rough = odd_shapes(counts * is_kept, volumes[:, None] * shares * is_kept, is_kept)
+    is_kept &= ~is_odd
+    volumes, seen = _volumes(counts, is_kept, shares)
+    is_usual = seen >= _LEAST_SEEN
+    _require_ordinary(volumes[is_usual])
+    first_look = survey(days[is_usual], kinds[is_usual], volumes[is_usual])
+    is_usual[is_usual] = np.abs(first_look.departures) <= UNUSUAL_DAY
+    is_usual &= ~is_rough
+    _require_ordinary(volumes[is_usual])
+
+    # 3. The usual days' volumes and shapes.
+    is_kept &= is_usual[:, None]
+    volumes *= is_usual
+    pattern = np.ones(7) if like is None else np.exp(like.volumes.levels)
+    volume_model = fit_volumes(days, kinds, volumes, seen * is_usual, first_look.changes, pattern)
+    is_used = openness.is_open[:, columns] | (np.eye(7)[kinds].T @ is_kept > 0)
+    leaning = None if like is None else like.widened(like.shapes.shares)[:, columns]
+    shapes = fit_shapes(days, kinds, counts * is_kept, is_kept, volumes, is_used, leaning)
+
+    # 4. The other days, against what ordinary ones would have had.
+    squares, chance, _ = shapes.noise.sum(axis=1)
+    effects = Effects(
+        days=days,
+        counts=counts,
+        usual=volume_model.usual[:, None] * shapes.shares[kinds] * is_counted,
+        occasions=occasions,
+        is_working=week.is_working[weekdays],
+        was_closed=openness.was_closed & openness.is_open[weekdays].any(axis=1),
+        spread=volume_model.spread,
+        dispersion=max(float(ratio(squares, chance)), 1),
+    )
+    changes = sorted([*first_look.changes, *openness.changes], key=lambda change: change.day)
+    return Parts(
+        history, region, columns, openness, kinds, week, was_off, is_usual, is_odd, is_rough,
+        volume_model, shapes, effects, changes,
+    )  # fmt: skip
+
+
+def _require_ordinary(volumes: Floats) -> None:
+    if np.count_nonzero(volumes) < _FEWEST_ORDINARY_DAYS:
+        raise InputError(
+            f"Fewer than {_FEWEST_ORDINARY_DAYS} days are ordinary enough to learn from. "
+            "Give more history."
+        )
+
+
+def _is_quiet(totals: Floats) -> Mask:
+    """Days far below the same weekday in both the week before and the week after."""
+    padded = np.pad(totals, 7, constant_values=np.inf)
+    beside = np.minimum(padded[:-14], padded[14:])
+    return (totals < _DAY_OFF * beside) & (beside >= _BUSY_ENOUGH) & np.isfinite(beside)
+
+
+def _volumes(counts: Floats, is_kept: Mask, shares: Floats) -> tuple[Floats, Floats]:
+    """What each whole day would have had, and the share of it that is kept."""
+    seen = np.sum(shares * is_kept, axis=1)
+    # A weekday that never had an arrival has no shares, but its zeros count in full.
+    seen = np.where(shares.any(axis=1), seen, is_kept.any(axis=1))
+    return ratio(np.sum(counts * is_kept, axis=1), seen), seen

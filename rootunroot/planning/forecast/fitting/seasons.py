@@ -1,0 +1,119 @@
+"""What comes round with the calendar: the turn of the month, and the time of year."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints
+
+from .averages import TINY, ratio, running_mean
+
+MONTH = 29  # days; an odd number, so that a window has a centre
+YEAR = 365
+_MONTH_START, _MONTH_END = 3.0, 1.5  # days in which each effect fades by a factor of e
+_DAYS_FOR_MONTHS = 45  # Less than two turns of the month cannot show a pattern.
+_MONTH_DOUBT = 2.0  # An effect keeps t^2 / (t^2 + this) of itself, at t standard errors.
+_DAYS_FOR_YEARS = YEAR - 14  # From here on, last year covers the coming weeks.
+
+# The yearly pattern has a broad part and a fine one. Each has the days in its running mean, and
+# how far one year is taken to resemble another until the history says.
+_SCALES = ((MONTH, 0.5), (7, 0.25))
+_RESEMBLANCE_WINDOWS = 4.0  # That guess counts for as much as so many windows seen in two years.
+
+
+def _month_terms(days: Ints) -> Floats:
+    """The first days of a month, fading over a week, and its last days."""
+    dates = days.astype("datetime64[D]")
+    months = dates.astype("datetime64[M]")
+    since = (dates - months).astype(float)
+    until = (months + np.timedelta64(1, "M") - dates).astype(float) - 1
+    return np.column_stack([np.exp(-since / _MONTH_START), np.exp(-until / _MONTH_END)])
+
+
+def place_in_year(days: Ints) -> tuple[Ints, Ints]:
+    """Each day's year and its place in it. A leap day shares the place of the day after it."""
+    return np.divmod(days - (days + 671) // 1461, YEAR)  # Day 790 was 1 March 1972.
+
+
+@dataclass(frozen=True, eq=False)
+class Seasons:
+    """The calendar's effects on several series."""
+
+    month: Floats
+    """Terms x series."""
+    month_mean: Floats
+    year: Floats
+    """Days of the year x series."""
+    past: Floats
+    """The effects on each past day. The yearly ones come from the other years alone."""
+
+    @classmethod
+    def of(cls, days: Ints, values: Floats, weights: Floats) -> "Seasons":
+        """`values` has a row for every date. A missing one has weight 0."""
+        terms = _month_terms(days)
+        month_mean = weights @ terms / weights.sum()
+        terms -= month_mean
+        month = np.zeros((terms.shape[1], values.shape[1]))
+        if len(days) > _DAYS_FOR_MONTHS:
+            month = _month_effects(terms, values - running_mean(values, weights, MONTH), weights)
+        past, year = terms @ month, np.zeros((YEAR, values.shape[1]))
+        if len(days) >= _DAYS_FOR_YEARS:
+            year, from_others = _yearly(days, values - past, weights)
+            past += from_others
+        return cls(month, month_mean, year, past)
+
+    def on(self, days: Ints) -> Floats:
+        """The effects on coming days."""
+        of_month = (_month_terms(days) - self.month_mean) @ self.month
+        return of_month + self.year[place_in_year(days)[1]]
+
+
+def _month_effects(terms: Floats, values: Floats, weights: Floats) -> Floats:
+    """Weighted least squares, with each effect shrunk by the doubt about it."""
+    inverse = np.linalg.inv(terms.T * weights @ terms + np.eye(terms.shape[1]) / 2)
+    effects = inverse @ (terms.T * weights @ values)
+    noise = weights @ (values - terms @ effects) ** 2 / np.count_nonzero(weights)
+    doubt = _MONTH_DOUBT * np.outer(np.diag(inverse), noise)
+    return effects * ratio(effects**2, effects**2 + doubt)
+
+
+def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """The pattern by day of the year, and each past day's as the other years give it.
+
+    If two years correlate by r, the best guess from Y of them is r / (1 + (Y - 1) r) times their
+    sum: the random-effects predictor.
+    """
+    years, places = place_in_year(days)
+    years -= years[0]
+    left = _less_yearly_level(values, weights)
+    pattern, from_others = np.zeros((YEAR, values.shape[1])), np.zeros_like(values)
+    for window, guess in _SCALES:
+        part = running_mean(left, weights, window)
+        left = left - part
+        by_year = np.zeros((years[-1] + 1, *pattern.shape))
+        by_year[years, places] = part
+        seen = np.count_nonzero(by_year[..., 0], axis=0)[:, None]
+        sums, squares = by_year.sum(axis=0), np.sum(by_year**2, axis=0)
+        repeats = np.maximum(seen - 1, 0)
+        found = ratio(np.sum(sums**2 - squares, axis=0), np.sum(repeats * squares, axis=0))
+        windows = repeats.sum() / window
+        alike = (windows * found + _RESEMBLANCE_WINDOWS * guess) / (windows + _RESEMBLANCE_WINDOWS)
+        alike = np.clip(alike, 0, 1)
+        pattern += sums * alike / (1 + repeats * alike)
+        from_others += (
+            (sums[places] - part) * alike / (1 + np.maximum(repeats - 1, 0)[places] * alike)
+        )
+    return pattern, from_others
+
+
+def _less_yearly_level(values: Floats, weights: Floats) -> Floats:
+    """Less the growth from year to year and the mean of the whole year round each day."""
+    smooth, time = running_mean(values, weights, MONTH), np.arange(len(values))
+    # Growth is measured between like seasons. With little overlap, it leans on a straight line.
+    centred = time - weights @ time / weights.sum()
+    line = (weights * centred) @ values / max(weights @ centred**2, TINY)
+    pairs = weights[YEAR:] * weights[:-YEAR]
+    growth = (pairs @ (smooth[YEAR:] - smooth[:-YEAR]) / YEAR + line) / (pairs.sum() + 1)
+    values = values - np.outer(time, growth)
+    half = min(YEAR, len(values)) // 2
+    return values - running_mean(values, weights, YEAR)[np.clip(time, half, len(time) - 1 - half)]

@@ -1,0 +1,207 @@
+"""A day's volume: its weekday, lasting changes, the calendar, a trend and a drifting level.
+
+They add up on the log scale. So that small counts and empty days bring no bias, the logarithm of a
+volume V is taken as log m + (V - m) / m round a pilot m, as in a Poisson regression's working
+response (McCullagh and Nelder, 1989).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints
+
+from .averages import TINY, ratio, recency, running_mean, running_sum
+from .changes import Change
+from .drift import Drift, DriftPrior
+from .seasons import MONTH, Seasons
+
+_PRIOR = DriftPrior(shares=(0.3, 0.15, 0.15, 0.05), strength=1.0, days=140)
+_HALF_LIFE = 365.0  # days, of a day's weight in its weekday's level
+_PILOT_ARRIVALS = 20.0  # The pilot leans on the long-run level as hard as so many arrivals would.
+_QUIET_POWER = 0.5  # Beyond Poisson noise, a day's relative variance falls as its volume to this.
+
+_FITTED_NUMBERS = 20.0  # About so many degrees of freedom go into the calendar and the drift.
+_FORTNIGHT = 15  # days; an odd number, so that a window has a centre
+
+_TREND_WEEKS = 52  # The trend is that of the last year.
+_FEWEST_TREND_WEEKS = 5
+_TREND_DOUBT = 16.0  # A slope of t standard errors keeps 1 - this / t^2 of itself.
+_TREND_MEMORY = 365.0  # days in which the slope fades by a factor of e
+_MOST_CARRY = 0.95  # The highest correlation taken between one week and the next.
+
+
+@dataclass(frozen=True, eq=False)
+class Volumes:
+    """The model of the days' volumes."""
+
+    levels: Floats
+    """Each weekday's log volume on the history's last day, before the calendar and the drift."""
+    level_variances: Floats
+    """Of those estimates."""
+    departure: float
+    """How far the last fortnight stood from them."""
+    slope: float
+    """Of log volume, for each day."""
+    slope_variance: float
+    seasons: Seasons
+    drift: Drift
+    precisions: Floats
+    """Of a day of each weekday."""
+    optimism: float
+    """How much larger new errors are than those of the days that were fitted."""
+    usual: Floats
+    """For each past day: what an ordinary day would have had then."""
+    spread: float
+    """The relative variance of an ordinary day round that."""
+
+    def ahead(self, days: Ints, steps: Ints, kinds: Ints) -> tuple[Floats, Floats]:
+        """Each day's mean volume, and its variance relative to the mean's square."""
+        drift, variance = (column[:, 0] for column in self.drift.ahead(steps))
+        run = -_TREND_MEMORY * np.expm1(-steps / _TREND_MEMORY)
+        logs = self.levels[kinds] + self.slope * run + self.seasons.on(days)[:, 0] + drift
+        variance += self.drift.white[0] / self.precisions[kinds] + self.level_variances[kinds]
+        return np.exp(logs), self.optimism * variance + self.slope_variance * run**2
+
+
+def fit_volumes(
+    days: Ints,
+    kinds: Ints,
+    volumes: Floats,
+    shares: Floats,
+    changes: list[Change],
+    pattern: Floats,
+) -> Volumes:
+    """Fit the volumes of consecutive days.
+
+    `shares` says how much of each day was counted, and is 0 for one that is not to be used.
+    `pattern` holds the weekdays' relative volumes, as far as they are known beforehand.
+    """
+    since = _since(days, kinds, changes)
+    steps = since @ np.log([change.factor for change in changes])
+    now = _since(days[-1:].repeat(7), np.arange(7), changes)
+    base = _weekday_means(kinds, volumes, shares, np.exp(steps), pattern)
+    expected = base[kinds] * np.exp(steps)
+    nearby = running_sum(np.column_stack([volumes, expected]) * shares[:, None], MONTH)
+    pilot = expected * (nearby[:, 0] + _PILOT_ARRIVALS) / (nearby[:, 1] + _PILOT_ARRIVALS)
+    departures = np.where(shares > 0, volumes / pilot - 1, 0)
+    values = np.log(pilot / expected) + departures
+
+    typical = shares @ expected / shares.sum()
+    excess = max(np.sum(shares * pilot * departures**2) - np.count_nonzero(shares), 0)
+    excess /= shares @ pilot
+
+    def precision(volume: Floats) -> Floats:
+        noise = excess * (typical / volume) ** _QUIET_POWER + 1 / volume
+        return (excess + 1 / typical) / noise
+
+    weights = shares * precision(expected)
+    seasons = Seasons.of(days, values[:, None], weights)
+    values -= seasons.past[:, 0]
+    slope, slope_variance = _trend(values, weights, since)
+    trend = slope * np.maximum(days - days[-1], -7 * _TREND_WEEKS)
+    values -= trend
+
+    # The level, and each step's size once more, now that the rest is known.
+    design = np.column_stack([np.ones(len(days)), since])
+    recent = weights * recency(len(days), _HALF_LIFE)
+    sizes = np.linalg.solve(
+        design.T * recent @ design + np.eye(design.shape[1]) * np.sqrt(TINY),
+        design.T * recent @ values,
+    )
+    values -= design @ sizes
+    chance = 1 / typical
+    effects, effect_variances = _weekday_effects(
+        kinds, values, weights, recent, np.log(base / pattern)
+    )
+    values -= effects[kinds]
+    drift = Drift.of(values[:, None], weights, [0, 1], chance, _PRIOR)
+
+    present = base * np.exp(now @ np.log([change.factor for change in changes]))
+    usual = expected * np.exp(design @ sizes + effects[kinds] + trend + seasons.past[:, 0])
+    local = running_mean(values[:, None], weights, _FORTNIGHT)[:, 0]
+    return Volumes(
+        levels=np.log(present) + sizes[0] + now @ sizes[1:] + effects,
+        level_variances=effect_variances,
+        departure=float((local + seasons.past[:, 0])[weights > 0][-_FORTNIGHT:].mean()),
+        slope=slope,
+        slope_variance=slope_variance,
+        seasons=seasons,
+        drift=drift,
+        precisions=precision(present),
+        optimism=1 + _FITTED_NUMBERS / np.count_nonzero(weights),
+        usual=usual * np.exp(local),
+        spread=float(weights @ (values - local) ** 2 / weights.sum()),
+    )
+
+
+def _since(days: Ints, kinds: Ints, changes: list[Change]) -> Floats:
+    """Days x changes: 1 where the change holds."""
+    holds = np.zeros((len(days), len(changes)))
+    for column, change in enumerate(changes):
+        holds[:, column] = (days >= change.day) & (
+            change.weekday is None or kinds == change.weekday
+        )
+    return holds
+
+
+def _weekday_means(
+    kinds: Ints, volumes: Floats, shares: Floats, factors: Floats, pattern: Floats
+) -> Floats:
+    """Each weekday's mean before any change. One arrival's worth of `pattern` keeps it above 0."""
+    arrivals, exposure = (
+        np.bincount(kinds, shares * volumes, 7),
+        np.bincount(kinds, shares * factors, 7),
+    )
+    guess = pattern * arrivals.sum() / (exposure @ pattern)
+    return (arrivals + 1) / (exposure + 1 / guess)
+
+
+def _weekday_effects(
+    kinds: Ints, values: Floats, weights: Floats, recent: Floats, found: Floats
+) -> tuple[Floats, Floats]:
+    """What to add to the effects already `found`, and the variance of the result.
+
+    The weekdays are drawn toward their mean as far as noise could explain their spread: the
+    empirical Bayes rule of Efron and Morris (1973).
+    """
+    weight = np.bincount(kinds, recent, 7)
+    means = ratio(np.bincount(kinds, recent * values, 7), weight)
+    rough = values - means[kinds]
+    rough -= running_mean(rough[:, None], weights, MONTH)[:, 0]
+    is_seen = weight > 0
+    noise = weights @ rough**2 / max(np.count_nonzero(weights) - is_seen.sum() - 1, 1)
+    variances = noise * ratio(np.bincount(kinds, ratio(recent**2, weights), 7), weight**2)
+    effects = found + means
+    centre = weight @ effects / weight.sum()
+    spread = np.mean((effects - centre)[is_seen] ** 2)
+    between = max(spread - variances[is_seen].mean() / 2, 0)
+    kept = np.where(is_seen, ratio(between, between + variances), 0)
+    return centre + kept * (effects - centre) - found, np.where(is_seen, kept * variances, spread)
+
+
+def _trend(values: Floats, weights: Floats, since: Floats) -> tuple[float, float]:
+    """The slope of the weekly means, as far as a wandering level could not have made it.
+
+    Returns it with its variance. The standard error allows for the correlation r between one
+    week and the next by the factor (1 + r) / (1 - r).
+    """
+    weeks = min(len(values) // 7, _TREND_WEEKS)
+    columns = np.column_stack([values, np.arange(len(values)), np.ones(len(values)), since])
+    weight = weights[len(values) - 7 * weeks :].reshape(weeks, 7)
+    sums = np.einsum("wd,wdc->wc", weight, columns[len(values) - 7 * weeks :].reshape(weeks, 7, -1))
+    weight = weight.sum(axis=1)
+    rows = sums[weight > 0] / np.sqrt(weight[weight > 0, None])
+    steps = np.count_nonzero(np.ptp(sums[weight > 0, 3:] / weight[weight > 0, None], axis=0) > 0.01)
+    free = len(rows) - 2 - steps
+    if free < _FEWEST_TREND_WEEKS - 2:
+        return 0.0, 0.0
+    others = np.linalg.lstsq(rows[:, 2:], rows[:, :2])[0]
+    means, time = (rows[:, :2] - rows[:, 2:] @ others).T
+    slope = float(ratio(time @ means, time @ time))
+    left = means - slope * time
+    carry = float(ratio(left[1:] @ left[:-1], left @ left))
+    carry = np.clip(carry + (2 + 4 * carry) / len(rows), 0, _MOST_CARRY)  # Its bias is known.
+    variance = float(ratio(left @ left / free * (1 + carry) / (1 - carry), time @ time))
+    kept = max(1 - _TREND_DOUBT * variance / max(slope**2, TINY), 0)
+    return float(kept * slope), float(kept * variance + kept * (1 - kept) * slope**2)

@@ -1,0 +1,142 @@
+"""What a forecast learns from: the whole days of some arrivals, and the day that is under way."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
+from rootunroot.core.arrays import Floats
+from rootunroot.dates import MINUTES_A_DAY, date_of
+from rootunroot.errors import InputError
+from rootunroot.planning.calendar import Calendar
+
+from .fitting.parts import fit_parts
+from .history import History
+from .model import DaysModel
+from .planned import with_opening
+from .settings import ForecastSettings
+from .today import SoFar, under_way
+
+_MOST_GROUPS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """The counts of the whole, or of one group."""
+
+    arrivals: Arrivals
+    history: History
+    """The days that are over."""
+    last_counts: Floats
+    """Of the data's last day, which may not be."""
+    minutes: int
+    edges: Floats
+    """Of the intervals, in hours. The first and last may be cut short by the opening hours."""
+    model: DaysModel
+    """Of the whole."""
+    today: SoFar | None
+    share: float = 1.0
+    """Of the whole's arrivals."""
+    groups: dict[str, "Record"] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, arrivals: Arrivals, settings: ForecastSettings, group: str | None) -> "Record":
+        """Count the arrivals, with their holidays, in the hours that the forecast will cover."""
+        if not arrivals.is_dated:
+            raise InputError("A forecast needs dates, and this data has none.")
+        filters = arrivals.filters
+        hours = filters.hours or _widened(arrivals.hours, settings.calendar)
+        kept = filters.model_copy(update={"holidays": None, "without": (), "hours": hours})
+        arrivals = replace(arrivals, filters=kept)
+        arrivals.selection.require_arrivals()
+        minutes = _fitting_minutes(arrivals, settings.minutes)
+        start, end = (second // 60 for second in arrivals.selection.seconds)
+        edges = np.append(np.arange(start // minutes * minutes, end, minutes).clip(start), end) / 60
+
+        selections = _split(arrivals, group) if group else {}
+        tables = _tables(selections, arrivals.table(minutes), minutes) if group else {}
+        # A call that passed through two queues is work for both, so the whole is their sum.
+        table = sum(tables.values()) if tables else arrivals.table(minutes)
+        history = History.of(table, filters.without)
+        history.require_enough()
+        model, today = _fitted(arrivals, history, filters.holidays, edges, settings.calendar)
+        whole = cls(arrivals, model.parts.history, history.filled[-1], minutes, edges, model, today)
+
+        groups = {}
+        for label, own in tables.items():
+            every = history.with_counts(own)
+            share = every.totals.sum() / history.totals.sum()
+            past = every.between(0, len(whole.history.days))
+            groups[label] = replace(
+                whole,
+                arrivals=selections[label],
+                history=past,
+                last_counts=every.filled[-1],
+                share=share,
+            )
+        return replace(whole, groups=groups)
+
+    def starts(self, dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
+        """When each interval of these days starts, as its label has it."""
+        minutes = np.rint(60 * self.edges[:-1]).astype(int) // self.minutes * self.minutes
+        return pd.DatetimeIndex((dates.to_numpy()[:, None] + minutes.astype("m8[m]")).ravel())
+
+
+def _widened(found: tuple[float, float], calendar: Calendar) -> tuple[float, float] | None:
+    """Hours that hold both those found and the planner's; None if those found do."""
+    stretches = [found, *(hours for line in calendar.openings for hours in line.hours)]
+    start, end = min(hours[0] for hours in stretches), max(hours[1] for hours in stretches)
+    if end - start > 24:
+        start, end = found[0], found[0] + 24
+    return None if (start, end) == found else (start, end)
+
+
+def _fitting_minutes(arrivals: Arrivals, asked: int) -> int:
+    unit = max(arrivals.rows.rounding[0] // 60, 1)
+    lengths = range(asked, MINUTES_A_DAY + 1)
+    return next(length for length in lengths if not (MINUTES_A_DAY % length or length % unit))
+
+
+def _split(arrivals: Arrivals, group: str) -> dict[str, Arrivals]:
+    parts = arrivals.split(group)
+    if len(parts) > _MOST_GROUPS:
+        raise InputError(
+            f'"{group}" has {len(parts):,} values, and at most {_MOST_GROUPS} can be forecast at '
+            "once. Choose a column such as the queue.",
+            "group",
+        )
+    return parts
+
+
+def _tables(
+    parts: dict[str, Arrivals], whole: pd.DataFrame, minutes: int
+) -> dict[str, pd.DataFrame]:
+    """A table for each group that has arrivals, observed wherever the whole was."""
+    tables = {label: part.table(minutes) for label, part in parts.items()}
+    is_observed = whole.notna()
+    return {
+        label: table.fillna(0).where(is_observed)
+        for label, table in tables.items()
+        if table.sum(axis=None)
+    }
+
+
+def _fitted(
+    arrivals: Arrivals, history: History, region: str | None, edges: Floats, calendar: Calendar
+) -> tuple[DaysModel, SoFar | None]:
+    """The model of the days that are over, and the last day if it is not."""
+    earlier, last = history.between(0, len(history.days) - 1), history.days[-1:]
+    until = arrivals.filters.until
+    is_cut_by_filter = until == date_of(last[0]) and arrivals.rows.watch.days()[-1] > last[0] + 1
+    if earlier.is_enough and not is_cut_by_filter:
+        parts = fit_parts(earlier, region)
+        usual = with_opening(parts.predict(last, last[:0]), parts, calendar, edges)[0]
+        watched = arrivals.selection.watch.between(last[0] * SECONDS_A_DAY + 3600 * edges)
+        observed = np.minimum(watched / (3600 * np.diff(edges)), 1)
+        observed[(observed == 0) & (history.filled[-1] > 0)] = 1
+        is_report = arrivals.layout.count is not None
+        if today := under_way(SoFar(history.filled[-1], observed), usual, is_report):
+            return DaysModel(parts), today
+    return DaysModel(fit_parts(history, region)), None
