@@ -17,11 +17,15 @@ from .rounding import RepeatedValues, is_rounded_down, rounding_unit
 from .sample_weights import effective_counts, effective_size, weighted_points
 from .support import Support, given_ends, inferred_axis
 from .units import Units, measured
+from .warps import warped
 
 FEWEST_BINS = 4  # A cubic needs four values.
 
 _FEWEST_FLOATS_IN_A_BIN = 4  # With fewer, the gaps between floats would show as a comb.
 _FEWEST_TRIPLES_IN_HEAPED_DATA = 4
+
+# Beyond this, equal bins are fine enough, and a warp would take longer than the rest of the fit.
+_MOST_POINTS_WARPED_EAGERLY = 250_000
 
 
 def automatic_bins(n: float, finer: bool = False) -> int:
@@ -76,10 +80,12 @@ def bin_points(
         axis = Axis(*ends, bool(periodic), units=units)
     else:
         axis = replace(inferred_axis(x, sample, span, unit, ends), units=units)
+        eager = finer and bins == "auto" and len(x) <= _MOST_POINTS_WARPED_EAGERLY
+        axis = warped(axis, x, sample, unit or 0.0, wanted, eager)
     if axis.squeeze is not None:
         notes.append("The data lies in clusters far apart, so bins are wider between them.")
     if axis.spread is not None:
-        notes.append("The tails are heavy, so bins widen along them.")
+        notes.append("The data has a long tail, so bins widen along it.")
     if axis.step(wanted) < _FEWEST_FLOATS_IN_A_BIN * np.spacing(max(map(abs, axis.warped_ends))):
         raise InputError("x varies only in its last digits. Subtract a typical value first.", "x")
 

@@ -1,7 +1,6 @@
-"""The support: as the user gave it, or inferred along with any warp that the data needs."""
+"""The support: as the user gave it, or inferred at each end that was left open."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,6 @@ from .axis import Axis
 from .rounding import has_full_share
 from .units import Units
 
-_HEAVY_TAIL_RANGE = 20  # in interquartile ranges
-_SPARSEST_UNSQUEEZED = 8  # empty length over occupied length
-_FEWEST_IN_A_CLUSTER = 8
 _GAPS_AVERAGED = 3  # The outermost gap alone is too noisy, and deeper ones are too short.
 
 # Data with no negative value is taken to stop at zero if it comes within this share of its range.
@@ -81,18 +77,7 @@ def inferred_axis(
             high += unit / 2
         else:
             floor = -unit / 2
-    low, high = max(low, floor), min(high, ceiling)
-    squeeze = _squeeze(x, sample, low, high)
-    axis = Axis(low, high, squeeze=squeeze, is_inferred=True, limits=(floor, ceiling))
-
-    # The sample settles the clear cases, and exact quartiles the rest.
-    rough = [least, sample[len(sample) // 4], sample[len(sample) * 3 // 4], greatest]
-    least, first, third, greatest = axis.squeezed(np.array(rough))
-    if greatest - least > 0.75 * _HEAVY_TAIL_RANGE * (third - first):
-        first, median, third = axis.squeezed(np.quantile(x, [0.25, 0.5, 0.75]))
-        if greatest - least > _HEAVY_TAIL_RANGE * (third - first) > 0:
-            return replace(axis, middle=float(median), spread=float(third - first) / 2)
-    return axis
+    return Axis(max(low, floor), min(high, ceiling), is_inferred=True, limits=(floor, ceiling))
 
 
 def _margins(sample: Floats, is_whole: bool, unit: float | None) -> tuple[float, float]:
@@ -107,31 +92,3 @@ def _margins(sample: Floats, is_whole: bool, unit: float | None) -> tuple[float,
         return below, above
     # Whole units, so that a bin can hold exactly one.
     return unit * (below // unit + 0.5), unit * (above // unit + 0.5)
-
-
-def _squeeze(x: Floats, sample: Floats, low: float, high: float) -> tuple[Floats, Floats] | None:
-    """Where clusters lie far apart, the corners of a map that shortens the gaps between them."""
-    side = max(_FEWEST_IN_A_CLUSTER, len(sample) // 50)
-    core = sample[side - 1 : len(sample) - side + 1]
-    gaps = core[1:] - core[:-1]
-    if len(core) < 2 or not gaps.max() > (core[-1] - core[0]) / 8:
-        return None
-    # Exact order statistics, so that the order of the points does not matter.
-    core = np.quantile(
-        x,
-        np.linspace(side - 1, len(sample) - side, len(core)) / (len(sample) - 1),
-        method="nearest",
-    )
-    gaps = core[1:] - core[:-1]
-    wide = np.flatnonzero(gaps > (core[-1] - core[0]) / 16)
-    occupied = core[-1] - core[0] - gaps[wide].sum()
-    if not 0 < _SPARSEST_UNSQUEEZED * occupied < gaps[wide].sum():
-        return None
-    margin = occupied / 2
-    wide = wide[gaps[wide] > 3 * margin]
-    corners = np.concatenate(
-        [[low], np.column_stack([core[wide] + margin, core[wide + 1] - margin]).ravel(), [high]]
-    )
-    lengths = np.diff(corners)
-    lengths[1::2] = margin / 2
-    return corners, np.concatenate([[0], np.cumsum(lengths)])
