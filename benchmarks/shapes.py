@@ -112,11 +112,16 @@ _TEXTBOOK = {
 }
 
 
-def textbook_shape(rng: np.random.Generator) -> Density:
-    """A named distribution, cut off somewhere in its tails."""
+def textbook_law(rng: np.random.Generator):
+    """A named distribution from scipy.stats, with a random shape."""
     name = rng.choice(list(_TEXTBOOK))
     shape = _TEXTBOOK[name]
-    law = getattr(stats, name)(*[rng.uniform(*shape)] if shape else [])
+    return getattr(stats, name)(*[rng.uniform(*shape)] if shape else [])
+
+
+def textbook_shape(rng: np.random.Generator) -> Density:
+    """A named distribution, cut off somewhere in its tails."""
+    law = textbook_law(rng)
     tail = 10 ** rng.uniform(-3, -1.7)
     low, high = law.ppf(0 if np.isfinite(law.ppf(0)) else tail), law.isf(tail)
     return Density(lambda t: law.pdf(low + (high - low) * t))

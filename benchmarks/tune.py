@@ -1,76 +1,195 @@
-"""The constants in smoothers/mixture/members.py, fitted on the tuning shapes alone"""
+"""The constants in smoothers/mixture/constants.py, fitted on the tuning halves alone"""
 
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
 
 import numpy as np
+from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from rootunroot.core.density.estimate import scatter_points
-from rootunroot.core.smoothers.mixture import Simplified
-from rootunroot.core.smoothers.mixture.members import MEMBERS, fit_members, misfit_and_df
+from rootunroot.core.density.scatter import Scatter
+from rootunroot.core.smoothers.mixture.binned import BinnedSample, MemberFit
+from rootunroot.core.smoothers.mixture.constants import DetailWeights
+from rootunroot.core.smoothers.mixture.detail import bands_and_clues
+from rootunroot.core.smoothers.mixture.layout import Layout
+from rootunroot.core.smoothers.mixture.members import (
+    MEMBERS,
+    fit_members,
+    misfits_and_dfs,
+    weighted_average,
+)
 from rootunroot.core.smoothers.spline import Spline
 
-from .measure import print_table
-from .peers import POINTS, kdepy
-from .shapes import TUNING, random_shape, textbook_shape
+from . import populations, shapes
 
-_REPEATS = 12
-_RANDOM_SHAPES = 700
-_RULED_OUT = 1e4
-_AVERSION_TO_LOSING = 0.4
+_REPEATS = 8
+_RANDOM_SHAPES = 400
+_TEXTBOOK_LAWS = 60
+_SIMULATED_EDGES = np.linspace(0, 1, 1025)
+
+# Real columns' part of the loss. The members' average should stay right for smooth shapes, since
+# the detail that is added afterwards serves the rough ones.
+_REAL_SHARE_FOR_MEMBERS = 0.45
+_REAL_SHARE_FOR_DETAIL = 0.65
+_PULL_TO_START = 1e-4
 
 
-def trials(seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """At each size: the members' misfits and df, and their errors' products over KDEpy's."""
-    rng, named = np.random.default_rng(seed), list(TUNING.values())
-    drawn = random_shape if seed % 7 else textbook_shape
-    density = named[seed % len(named)] if seed < _REPEATS * len(named) else drawn(rng)
-    truth, results = density.pdf(POINTS), []
-    for n in (500, 5000, 50_000):
-        x = density.sample(n, rng)
-        scatter = scatter_points(x, (0, 1), "auto", periodic=False, finer=True)
-        problem = Simplified(scatter, Spline().smooth(scatter)).problem
-        found = fit_members(problem)
-        guesses = [found.get(member, problem.pilot) for member in MEMBERS]
-        centers = scatter.data.axis.centers(len(scatter))
-        errors = np.array(
-            [np.interp(POINTS, centers, g.rate / g.rate.mean()) - truth for g in guesses]
-        )
-        summary = np.array([misfit_and_df(problem, guess) for guess in guesses])
-        summary[[member not in found for member in MEMBERS], 0] += _RULED_OUT
-        results.append(
-            (summary - [summary[0, 0], 0], errors @ errors.T / np.sum((kdepy(x) - truth) ** 2))
-        )
-    return results
+@dataclass
+class Trial:
+    """One sample with its members' fits, which are made once. Errors are pooled by `group`."""
+
+    group: tuple[str, int]
+    is_real: bool
+    sample: BinnedSample
+    fits: dict[str, MemberFit]
+    to_masses: sparse.csr_array
+    """From a rate in each bin to the masses that are scored."""
+    true_masses: np.ndarray
+
+
+def trial(name: str, is_real: bool, x, support, edges, true_masses) -> Trial:
+    scatter = scatter_points(x, support, "auto", periodic=False, finer=True)
+    sample = Layout(scatter, Spline().smooth(scatter)).sample
+    to_masses = _integration(scatter, edges) / len(x)
+    return Trial((name, len(x)), is_real, sample, fit_members(sample), to_masses, true_masses)
+
+
+def _integration(scatter: Scatter, edges: np.ndarray) -> sparse.csr_array:
+    """The area between `edges` under the line through one value at each bin's centre."""
+    axis, bins = scatter.data.axis, len(scatter)
+    places = np.clip((axis.warp(edges) - axis.warped_ends[0]) / scatter.step, 0, bins)
+    cuts = np.union1d(places, np.clip(np.arange(0.5, bins), places[0], places[-1]))
+    middles, widths = (cuts[1:] + cuts[:-1]) / 2, np.diff(cuts)
+    left = np.clip(np.floor(middles - 0.5), 0, bins - 2).astype(int)
+    toward_right = middles - 0.5 - left
+    rows = np.tile(np.searchsorted(places, cuts[:-1], side="right") - 1, 2)
+    areas = np.append(widths * (1 - toward_right), widths * toward_right)
+    return sparse.csr_array((areas, (rows, np.append(left, left + 1))), (len(edges) - 1, bins))
+
+
+def real_trials() -> Iterator[Trial]:
+    for tables, sizes in ((populations.TUNING, (200, 2000)), (populations.SHORTER, (200, 1000))):
+        for column in populations.populations(tables):
+            for x in (x for n in sizes for x in column.samples(n, _REPEATS)):
+                yield trial(column.name, True, x, None, column.edges, column.masses)
+
+
+def simulated_trials() -> Iterator[Trial]:
+    rng = np.random.default_rng(0)
+    densities = list(shapes.TUNING.items()) * (_REPEATS // 2)
+    for index in range(_RANDOM_SHAPES):
+        drawn = shapes.random_shape if index % 5 else shapes.textbook_shape
+        densities.append((f"random {index}", drawn(rng)))
+    points = np.linspace(0, 1, 4 * (len(_SIMULATED_EDGES) - 1), endpoint=False)
+    for name, density in densities:
+        masses = density.pdf(points + points[1] / 2).reshape(-1, 4).sum(axis=1) / len(points)
+        for n in (500, 5000, 50_000):
+            yield trial(name, False, density.sample(n, rng), (0, 1), _SIMULATED_EDGES, masses)
+    for index in range(_TEXTBOOK_LAWS):
+        law = shapes.textbook_law(rng)
+        edges = np.linspace(*law.ppf([0.002, 0.98]), 129)
+        for n in (100, 1000):
+            yield trial(
+                f"law {index}", False, law.rvs(n, rng), None, edges, np.diff(law.cdf(edges))
+            )
+
+
+class Loss:
+    """The weighted mean over groups of the log of their squared error."""
+
+    def __init__(self, trials: list[Trial], real_share: float) -> None:
+        numbers: dict[tuple[str, int], int] = {}
+        self.groups = np.array([numbers.setdefault(t.group, len(numbers)) for t in trials])
+        self.is_real = np.bincount(self.groups, [t.is_real for t in trials]) > 0
+        # A group of several samples is measured better, and counts for more.
+        self.weights = np.sqrt(np.bincount(self.groups))
+        self.weights[self.is_real] *= real_share / self.weights[self.is_real].sum()
+        self.weights[~self.is_real] *= (1 - real_share) / self.weights[~self.is_real].sum()
+
+    def __call__(self, errors: np.ndarray) -> tuple[float, np.ndarray]:
+        """The loss, and its derivative in each trial's squared error."""
+        pooled = np.bincount(self.groups, errors)
+        return self.weights @ np.log(pooled), (self.weights / pooled)[self.groups]
+
+
+def tune_members(trials: list[Trial]) -> tuple[np.ndarray, np.ndarray]:
+    """The sharpness, squared error's share, head starts and costs; and each trial's weights."""
+    size = len(MEMBERS)
+    present = np.array([[name in t.fits for name in MEMBERS] for t in trials])
+    misfits, dfs = np.zeros((2, 2, len(trials), size))
+    products = np.zeros((len(trials), size, size))
+    for index, (t, has) in enumerate(zip(trials, present, strict=True)):
+        misfit, dfs[:, index, has] = misfits_and_dfs(t.sample, t.fits)
+        misfits[:, index, has] = misfit - misfit.min(axis=1, keepdims=True)
+        errors = np.array([t.to_masses @ fit.rate - t.true_masses for fit in t.fits.values()])
+        products[index][np.ix_(has, has)] = errors @ errors.T
+    root_df = np.sqrt([[t.sample.pilot_df] for t in trials])
+    loss = Loss(trials, _REAL_SHARE_FOR_MEMBERS)
+    start = np.array([0.15, 0.4, *[0.0] * size, *[2.0] * size])
+
+    def weights(constants: np.ndarray) -> np.ndarray:
+        sharpness, share = constants[:2]
+        head_starts, costs = constants[2:].reshape(2, size)
+        risks = np.tensordot([1 - share, share], misfits + costs * dfs, axes=1)
+        scores = np.where(present, head_starts - sharpness * root_df * risks, -np.inf)
+        return softmax(scores, axis=1)
+
+    def objective(constants: np.ndarray) -> float:
+        shares = weights(constants)
+        errors = ((products @ shares[..., None])[..., 0] * shares).sum(axis=1)
+        return loss(errors)[0] + _PULL_TO_START * np.sum((constants - start) ** 2)
+
+    bounds = [(0.01, 1), (0, 1), *[(None, None)] * (2 * size)]
+    best = minimize(objective, start, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
+    return best, weights(best)
+
+
+def tune_detail(trials: list[Trial], member_weights: np.ndarray) -> np.ndarray:
+    """The clues' weights, with all trials' bands laid end to end."""
+    averages, bands, clues, bins = [], [], [], []
+    first_bin = 0
+    for t, weights in zip(trials, member_weights, strict=True):
+        average = weighted_average(t.fits, weights[[name in t.fits for name in MEMBERS]])
+        own_bands, own_clues = bands_and_clues(t.sample, average)
+        averages.append(average.rate)
+        bands.append(own_bands.ravel())
+        clues.append(np.float32(np.broadcast_arrays(*own_clues)).reshape(len(own_clues), -1))
+        bins.append(np.tile(first_bin + np.arange(len(t.sample)), len(own_bands)))
+        first_bin += len(t.sample)
+    averages, bands, clues, bins = map(np.hstack, (averages, bands, clues, bins))
+    to_masses = sparse.block_diag([t.to_masses for t in trials], "csr")
+    true_masses = np.concatenate([t.true_masses for t in trials])
+    owners = np.repeat(np.arange(len(trials)), [len(t.true_masses) for t in trials])
+    loss = Loss(trials, _REAL_SHARE_FOR_DETAIL)
+    # Uncorrelated clues of one size are searched in far fewer steps.
+    whitening = np.linalg.inv(np.linalg.cholesky(np.float64(clues @ clues.T) / len(bands)))
+    clues = np.float32(whitening) @ clues
+
+    def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        kept = expit(np.float32(weights) @ clues)
+        errors = to_masses @ (averages + np.bincount(bins, kept * bands)) - true_masses
+        value, slopes = loss(np.bincount(owners, errors**2))
+        by_rate = to_masses.T @ (2 * errors * slopes[owners])
+        return value, np.float64(clues @ np.float32(by_rate[bins] * bands * kept * (1 - kept)))
+
+    start = -4.0 * (np.arange(len(clues)) == 0)
+    return minimize(objective, start, jac=True, method="L-BFGS-B", tol=1e-6).x @ whitening
+
+
+def print_constants(trials: list[Trial]) -> None:
+    constants, member_weights = tune_members(trials)
+    print(f"SHARPNESS = {constants[0]:.3f}\nSQUARED_ERROR_SHARE = {constants[1]:.2f}\nTERMS = {{")
+    for name, head_start, cost in zip(MEMBERS, *constants[2:].reshape(2, -1), strict=True):
+        print(f'    "{name}": Terms(head_start={head_start:.1f}, cost_per_df={cost:.2f}),')
+    print("}\nDETAIL_WEIGHTS = DetailWeights(")
+    for clue, weight in zip(
+        fields(DetailWeights), tune_detail(trials, member_weights), strict=True
+    ):
+        print(f"    {clue.name}={weight:.2f},")
+    print(")")
 
 
 def main() -> None:
-    with ProcessPoolExecutor() as pool:
-        batches = pool.map(trials, range(_REPEATS * len(TUNING) + _RANDOM_SHAPES), chunksize=8)
-        summaries, products = map(
-            np.array, zip(*(trial for batch in batches for trial in batch), strict=True)
-        )
-
-    def errors(constants: np.ndarray) -> np.ndarray:
-        head_starts, costs = constants[1:].reshape(2, -1)
-        risks = summaries[..., 0] + costs * summaries[..., 1]
-        weights = softmax(head_starts - constants[0] * risks, axis=1)
-        return np.einsum("na,nab,nb->n", weights, products, weights)
-
-    start = np.array([0.5, *[0.0] * len(MEMBERS), *[2.0] * len(MEMBERS)])
-
-    def loss(constants: np.ndarray) -> float:
-        relative = errors(constants)
-        losing = np.where(relative < 1.5, relative**2, 3 * relative - 2.25)
-        return np.mean(np.log(relative) + _AVERSION_TO_LOSING * losing) + 2e-4 * np.sum(
-            (constants - start) ** 2
-        )
-
-    best = minimize(loss, start, method="L-BFGS-B").x
-    rows = zip(MEMBERS, *best[1:].reshape(2, -1), strict=True)
-    print_table(
-        ["member", "head start", "cost per df"],
-        ([m.name, f"{a:.1f}", f"{b:.2f}"] for m, a, b in rows),
-    )
-    print(f"\nSharpness {best[0]:.2f}; {np.exp(-np.log(errors(best)).mean()):.2f} times KDEpy")
+    print_constants([*real_trials(), *simulated_trials()])

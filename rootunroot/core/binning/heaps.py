@@ -23,6 +23,7 @@ _CLEAR_HEIGHT = 2.0
 _CHANCE_OF_THAT_HEIGHT = 0.005  # For a Poisson count between two others of the same mean.
 _FALSE_ALARM = 1e-4  # The chance of finding heaps in a sample that has none.
 _FEWEST_HEAPS = 4  # Fewer are more likely real spikes than a habit of rounding.
+_LEAST_EXTRA_VARIANCE = 0.7  # What heaps add to the counts', over Poisson's. Less draws no comb.
 
 # With no common unit, the next value may be a heap too, so the median of this many is used.
 _NEIGHBOURS_OFF_A_GRID = 21
@@ -88,10 +89,10 @@ def find_heaps(values: Floats, counts: Floats, unit: float) -> Heaps | None:
         usual = to_beat = median_filter(counts, _NEIGHBOURS_OFF_A_GRID, mode="mirror")
     # Two roots each have variance 1/4. Even in an empty stretch, one point is no surprise.
     heights = np.sqrt(2) * (np.sqrt(counts) - np.sqrt(np.maximum(to_beat, 1)))
-    clear = np.count_nonzero(heights > _CLEAR_HEIGHT)
-    if clear < _FEWEST_HEAPS:
+    clear = (counts - usual)[heights > _CLEAR_HEIGHT]
+    if len(clear) < _FEWEST_HEAPS or clear @ clear < _LEAST_EXTRA_VARIANCE * counts.sum():
         return None
-    if pdtrc(clear - 1, _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)) > _FALSE_ALARM:
+    if pdtrc(len(clear) - 1, _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)) > _FALSE_ALARM:
         return None
 
     places = np.flatnonzero(heights > _LIKELY_HEIGHT)

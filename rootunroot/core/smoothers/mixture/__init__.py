@@ -1,23 +1,30 @@
-"""`auto`: a mixture of many fits, since no one smoother suits both smooth days and spikes."""
+"""`auto`: a mixture of several fits, since no one smoother suits both smooth days and spikes.
+
+1. A smoothing spline is the pilot, from which the members start.
+2. The scatter is laid out as independent Poisson counts on an interval (layout.py).
+3. Each member fits it, and they are averaged by their estimated risk (members.py).
+4. Fine detail that the average lost is put back (detail.py).
+
+The time grows in proportion to the number of bins, up to 2,048.
+"""
 
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
-from scipy.ndimage import convolve1d
 
 from rootunroot.core.arrays import Floats
-from rootunroot.core.density.roots import root_mean, unroot_exact
+from rootunroot.core.density.roots import root_mean
 from rootunroot.core.density.scatter import Scatter
 from rootunroot.core.smoothers.base import Smoothed, Smoother
 from rootunroot.core.smoothers.spline import Spline
 
-from .binned import BinnedSample, MemberFit, shares
-from .members import fit_members, scores
+from .detail import with_detail
+from .layout import Layout
+from .members import fit_members, member_shares, weighted_average
 
-_FEWEST_BINS = 16
-_MOST_BINS = 2048
-_MOST_JOINING_SQUARES = 5.0
+_FEWEST_BINS = 16  # With fewer, most members have more parameters than the bins can pin down.
+_TINY = 1e-9
 
 
 @dataclass(frozen=True)
@@ -36,98 +43,41 @@ class Mixture(Smoother):
     wants_finer_bins: ClassVar[bool] = True
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        """Fit the roots. The result's `mixture` holds each member's share, the largest first."""
         spline = Spline().smooth(scatter)
-        view = Simplified(scatter, spline)
-        if np.count_nonzero(view.problem.exposure) < _FEWEST_BINS:
+        layout = Layout(scatter, spline)
+        sample = layout.sample
+        if np.count_nonzero(sample.exposure) < _FEWEST_BINS:
             return Smoothed(self, spline.fitted, spline.hat, mixture={"smoothing spline": 1.0})
-        guesses = fit_members(view.problem)
-        weights = shares(scores(view.problem, guesses))
-        rate, leverage = view.restore(
-            weights @ [guess.rate for guess in guesses.values()],
-            weights @ [guess.leverage for guess in guesses.values()],
-        )
-        parts = sorted(zip(weights.tolist(), (m.name for m in guesses), strict=True), reverse=True)
-        hat = _EquivalentWindows(scatter, np.clip(leverage, 0, 1) * scatter.observed)
-        return Smoothed(self, root_mean(rate), hat, mixture={name: share for share, name in parts})
+
+        fits = fit_members(sample)
+        weights = member_shares(sample, fits)
+        fit = layout.restored(with_detail(sample, weighted_average(fits, weights)))
+
+        hat = _EquivalentWindows(scatter.weights, fit.leverage.clip(0, 1) * scatter.observed)
+        ranked = sorted(zip(weights.tolist(), fits, strict=True), reverse=True)
+        mixture = {name: share for share, name in ranked}
+        return Smoothed(self, root_mean(fit.rate), hat, mixture=mixture)
 
 
-class Simplified:
-    """The scatter as the members need it: Poisson, on an open interval, in not too many bins."""
-
-    def __init__(self, scatter: Scatter, spline: Smoothed) -> None:
-        self._size, self._periodic = len(scatter), scatter.periodic
-        pilot, leverage = unroot_exact(spline.fitted), spline.hat.leverage
-        # Counts that vary d times as much as Poisson's carry the information of counts / d.
-        self._dispersion = scatter.dispersion_near(leverage.sum())
-        self._shift = _quietest(pilot, scatter.weights) if self._periodic else 0
-        self._merged = -(-self._size // _MOST_BINS)
-        counts, expected = (
-            self._sums(v) / self._dispersion for v in (scatter.data.counts, pilot * scatter.weights)
-        )
-        exposure = self._sums(scatter.weights) / self._merged
-        seen = np.flatnonzero(exposure)
-        pilot = np.interp(np.arange(len(counts)), seen, expected[seen] / exposure[seen])
-        pilot += 1e-6 * counts.mean()
-        roots = Scatter.common_roots(counts, exposure, pilot)
-        self.problem = BinnedSample(
-            counts, exposure, roots, MemberFit(pilot, self._sums(leverage)), self._periodic
-        )
-
-    def _sums(self, values: Floats) -> Floats:
-        return np.add.reduceat(
-            np.roll(values, -self._shift), np.arange(0, self._size, self._merged)
-        )
-
-    def restore(self, rate: Floats, leverage: Floats) -> tuple[Floats, Floats]:
-        if self._periodic:
-            rate, leverage = _joined(rate), leverage.copy()
-            # Once joined, the ends lean on both sides, like the bins a little way in.
-            near = len(rate) // 24 + 1
-            leverage[:near] = np.minimum(leverage[:near], leverage[near])
-            leverage[-near:] = np.minimum(leverage[-near:], leverage[-near - 1])
-        # A P-spline's leverage zigzags between bins on and off its knots.
-        leverage = convolve1d(leverage, [0.25, 0.5, 0.25])
-        places = (np.arange(self._size) + 0.5) / self._merged - 0.5
-        rate, leverage = (
-            np.roll(np.interp(places, np.arange(len(values)), values), self._shift) / self._merged
-            for values in (rate, leverage)
-        )
-        return rate * self._dispersion, leverage
-
-
-def _quietest(rate: Floats, exposure: Floats) -> int:
-    """The middle of the quietest stretch round the circle."""
-    size = len(rate)
-    blur = np.exp(-((np.arange(size // 2 + 1) / 4) ** 2))
-    return int(np.argmin(np.fft.irfft(np.fft.rfft(rate * (exposure > 0)) * blur, size)))
-
-
-def _joined(rate: Floats) -> Floats:
-    """Bend both ends to meet halfway, over no more bins than the noise would hide."""
-    roots = np.sqrt(rate)
-    shift = (roots[-1] - roots[0]) / 2
-    length = min(len(rate) / 12, _MOST_JOINING_SQUARES / max(shift**2, 1e-12))
-    if length < 1:  # The ends plainly differ: the cut lies at a jump, or in a gap.
-        return rate
-    fade = np.maximum(1 - np.arange(len(rate)) / length, 0) ** 2
-    return np.maximum(roots + shift * (fade - fade[::-1]), 0) ** 2
-
-
+@dataclass(frozen=True)
 class _EquivalentWindows:
     """The mixture responds to noise about as a running mean with the same leverage does."""
 
-    def __init__(self, scatter: Scatter, leverage: Floats) -> None:
-        self._weights, self.leverage = scatter.weights, leverage
+    weights: Floats
+    leverage: Floats
 
     def apply(self, values: Floats) -> Floats:
-        size = len(self.leverage)
-        reach = (self._weights / np.maximum(self.leverage, 1e-9) / 2).astype(int)
-        low, high = (np.clip(np.arange(size) + side, 0, size) for side in (-reach, reach + 1))
-        sums, weights = (
-            np.insert(np.cumsum(v, axis=-1), 0, 0, axis=-1)
-            for v in (values * self._weights, self._weights)
-        )
-        return (sums[..., high] - sums[..., low]) / np.maximum(weights[high] - weights[low], 1e-12)
+        bins = np.arange(len(self.leverage))
+        reach = (self.weights / np.maximum(self.leverage, _TINY) / 2).astype(int)
+        start = np.maximum(bins - reach, 0)
+        stop = np.minimum(bins + reach + 1, len(bins))
+
+        def window_sums(terms: Floats) -> Floats:
+            running = np.insert(np.cumsum(terms, axis=-1), 0, 0, axis=-1)
+            return running[..., stop] - running[..., start]
+
+        return window_sums(values * self.weights) / np.maximum(window_sums(self.weights), _TINY)
 
     def covariance(self, noise: Floats) -> Floats:
         return noise * self.leverage

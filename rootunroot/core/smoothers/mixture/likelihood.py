@@ -8,13 +8,25 @@ from scipy.linalg.lapack import dposv
 
 from rootunroot.core.arrays import Floats
 
-from .binned import BinnedSample, MemberFit
+from .binned import BinnedSample
 
 _MOST_STEPS = 21
-_GAIN_WORTH_A_STEP = 0.08
+_GAIN_WORTH_A_STEP = 0.08  # In log-likelihood: far less than could change a member's weight.
+
+_FIRST_DAMPING = 0.01
+_TRIES_A_STEP = 5
+_DAMPING_AFTER_FAILURE = 8
+_DAMPING_AFTER_SUCCESS = 1 / 6
+_DAMPING_OF_RESTRAINT = 10  # Damping must also hold back a parameter that has no information.
+_RIDGE = 1e-9  # For two parameters that do the same thing.
+
+RESTRAINT = 0.1
+"""Information on a parameter of order 1 that the data barely sees: it may move by about 3."""
 
 
 class Model(Protocol):
+    """A rate at some parameters."""
+
     parameters: Floats
     """As given, but moved within their bounds."""
     rate: Floats
@@ -30,29 +42,42 @@ M = TypeVar("M", bound=Model)
 
 
 def maximise_likelihood(
-    problem: BinnedSample, build: Callable[[Floats], M], start: Floats
-) -> tuple[M, MemberFit]:
-    """Levenberg-Marquardt steps on Fisher's information."""
+    sample: BinnedSample, build: Callable[[Floats], M], start: Floats
+) -> tuple[M, Floats]:
+    """The best model near `start`, and its leverages.
 
-    def likelihood(model: M) -> float:
-        return float(problem.counts @ np.log(model.rate) - model.rate @ problem.exposure)
+    Each step solves (I + damping * diag(I)) step = gradient (Marquardt, 1963), where Fisher's
+    information is I = J diag(exposure / rate) J' for the Jacobian J.
+    """
 
-    model, damping = build(start), 0.01
-    height = likelihood(model)
+    def log_likelihood(model: M) -> float:
+        return float(sample.counts @ np.log(model.rate) - model.rate @ sample.exposure)
+
+    model = build(start)
+    height = log_likelihood(model)
+    damping = _FIRST_DAMPING
     for _ in range(_MOST_STEPS):
-        jacobian, restraint = model.jacobian(), model.restraint()
-        weighted = jacobian * (problem.exposure / model.rate)
+        jacobian = model.jacobian()
+        restraint = model.restraint()
+        weighted = jacobian * (sample.exposure / model.rate)
         information = weighted @ jacobian.T
-        gradient = jacobian @ (problem.counts / model.rate - problem.exposure)
-        for _ in range(5):
-            extra = damping * information.diagonal() + (1 + 10 * damping) * restraint
-            trial = build(model.parameters + dposv(information + np.diag(extra), gradient)[1])
-            if (gain := likelihood(trial) - height) > 0:
-                model, height = trial, height + gain
+        gradient = jacobian @ (sample.counts / model.rate - sample.exposure)
+        damped = information.diagonal() + _DAMPING_OF_RESTRAINT * restraint
+        for _ in range(_TRIES_A_STEP):
+            step = dposv(information + np.diag(restraint + damping * damped), gradient)[1]
+            trial = build(model.parameters + step)
+            if (gain := log_likelihood(trial) - height) > 0:
+                model = trial
+                height += gain
                 break
-            damping *= 8
-        damping /= 6
+            damping *= _DAMPING_AFTER_FAILURE
+        damping *= _DAMPING_AFTER_SUCCESS
         if not gain > _GAIN_WORTH_A_STEP:
             break
-    covariance = np.linalg.inv(information + np.diag(restraint + 1e-9 * information.diagonal()))
-    return model, MemberFit(model.rate, ((covariance @ jacobian) * weighted).sum(axis=0))
+    covariance = np.linalg.inv(restrained(information, restraint))
+    return model, np.einsum("pk,pk->k", covariance @ jacobian, weighted)
+
+
+def restrained(information: Floats, restraint: Floats) -> Floats:
+    """`information`, made safe to invert."""
+    return information + np.diag(restraint + _RIDGE * information.diagonal())

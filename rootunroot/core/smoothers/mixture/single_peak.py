@@ -1,48 +1,103 @@
 """One peak whose tails are fitted too: Student's t, and exp(-|z|^k), which includes Laplace's."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from math import exp, log, pi, sqrt
 
 import numpy as np
 
 from rootunroot.core.arrays import Floats
 
-from .binned import BinnedSample, MemberFit, averaged
-from .likelihood import maximise_likelihood
+from .binned import BinnedSample, MemberFit
+from .likelihood import RESTRAINT, maximise_likelihood
 
-_COST_PER_PARAMETER = 2.0
+_COST_OF_LEANING = 2.0  # As for a term of a formula.
+_BLUNTING = 1 / 16  # In squared bins: a bin's own width rounds off a cusp.
 
-Tails = Callable[[Floats, float], tuple[Floats, Floats, Floats]]
-"""From z^2 and k: the log height, and its derivatives in z^2 and in log k."""
+# Bounds, which only keep a wild step from overflowing. Widths are in bins.
+_LOG_HEIGHTS = (-10, 40)
+_LOWEST_LOG_RATE = -30
+_NARROWEST = 0.37
+_WIDEST_IN_RANGES = 4
+_LEAST_K = 0.5
+_MOST_LEAN = 3
+_MOST_LOG_POWER = 5
+
+
+@dataclass(frozen=True)
+class Family:
+    """Peaks whose tails are set by a shape k.
+
+    Attributes:
+        shape: From z^2 and k, the log height and its derivatives in z^2 and in log k.
+        usual_k: Where the search starts.
+        most_k: Beyond this the shape hardly changes.
+    """
+
+    shape: Callable[[Floats, float], tuple[Floats, Floats, Floats]]
+    usual_k: float
+    most_k: float
+
+    def fit(self, sample: BinnedSample) -> MemberFit | None:
+        """The average of an upright peak and one that leans, for a sample with one peak."""
+        if not sample.has_one_peak:
+            return None
+        pilot = sample.pilot.rate
+        width = max(pilot.sum() / pilot.max() / sqrt(2 * pi), 2 * _NARROWEST)
+        start = np.array([log(pilot.max()), pilot.argmax() + 0.5, log(width), log(self.usual_k)])
+        build = partial(_Peak, self, np.arange(0.5, len(sample)))
+        upright, upright_leverage = maximise_likelihood(sample, build, start)
+        leaning, leverage = maximise_likelihood(sample, build, np.append(upright.parameters, 0))
+        return sample.averaged(
+            np.array([upright.rate, leaning.rate]),
+            np.array([upright_leverage, leverage]),
+            costs=[0, _COST_OF_LEANING],
+        )
 
 
 def _student(squares: Floats, k: float) -> tuple[Floats, Floats, Floats]:
-    log, slope = np.log1p(squares / k), -(k + 1) / 2 / (k + squares)
-    return -(k + 1) / 2 * log, slope, -k / 2 * log - slope * squares
+    """(1 + z^2 / k) ^ -((k + 1) / 2)."""
+    logs = np.log1p(squares / k)
+    slope = -(k + 1) / 2 / (k + squares)
+    return -(k + 1) / 2 * logs, slope, -k / 2 * logs - slope * squares
 
 
 def _power(squares: Floats, k: float) -> tuple[Floats, Floats, Floats]:
-    log = np.log(squares) * (k / 2)
-    height = -np.exp(np.minimum(log, 5)) / 2
-    return height, height * (k / 2) / squares, height * log
+    """exp(-|z|^k / 2)."""
+    log_power = np.log(squares) * (k / 2)
+    log_height = np.exp(np.minimum(log_power, _MOST_LOG_POWER)) / -2
+    return log_height, log_height * (k / 2) / squares, log_height * log_power
+
+
+STUDENT = Family(_student, usual_k=4.5, most_k=150)
+EXPONENTIAL_POWER = Family(_power, usual_k=1.5, most_k=12)
 
 
 class _Peak:
     """Parameters: log height, middle, log width, log k and, if it leans, the sides' log ratio."""
 
-    def __init__(self, t: Floats, tails: Tails, most_k: float, parameters: Floats) -> None:
-        bins, size = len(t), len(parameters)
-        lowest = [-10, -bins, -1, -0.7, -3][:size]
-        highest = [40, 2 * bins, np.log(4 * bins), np.log(most_k), 3][:size]
-        self.parameters = np.minimum(np.maximum(parameters, lowest), highest)
-        log_height, middle, log_width, log_k, *lean = self.parameters
+    def __init__(self, family: Family, t: Floats, parameters: Floats) -> None:
+        bins = len(t)
+        bounds = (
+            _LOG_HEIGHTS,
+            (-bins, 2 * bins),
+            (log(_NARROWEST), log(_WIDEST_IN_RANGES * bins)),
+            (log(_LEAST_K), log(family.most_k)),
+            (-_MOST_LEAN, _MOST_LEAN),
+        )
+        bounded = [
+            min(max(value, lowest), highest)
+            for value, (lowest, highest) in zip(parameters.tolist(), bounds, strict=False)
+        ]
+        self.parameters = np.array(bounded)
+        log_height, middle, log_width, log_k, *lean = bounded
         self._offset = t - middle
         self._side = np.sign(self._offset)
         self._precision = np.exp(-2 * (log_width + self._side * lean[0] if lean else log_width))
-        # A bin's own width blunts a cusp.
-        self._squares = (self._offset**2 + 1 / 16) * self._precision
-        logs, self._slope, self._by_k = tails(self._squares, np.exp(log_k))
-        self.rate = np.exp(np.maximum(log_height + logs, -30))
+        self._squares = (self._offset**2 + _BLUNTING) * self._precision
+        logs, self._slope, self._by_k = family.shape(self._squares, exp(log_k))
+        self.rate = np.exp(np.maximum(log_height + logs, _LOWEST_LOG_RATE))
 
     def jacobian(self) -> Floats:
         by_middle = -2 * self._slope * self._offset * self._precision
@@ -51,23 +106,6 @@ class _Peak:
         return np.array(rows[: len(self.parameters)]) * self.rate
 
     def restraint(self) -> Floats:
-        least = np.full(len(self.parameters), 0.1)
-        least[1] *= np.exp(-2 * self.parameters[2])
-        return least
-
-
-def _single_peak(
-    tails: Tails, usual_k: float, most_k: float, problem: BinnedSample
-) -> MemberFit | None:
-    if not problem.has_one_peak:
-        return None
-    pilot, build = problem.pilot.rate, partial(_Peak, np.arange(0.5, len(problem)), tails, most_k)
-    width = max(pilot.sum() / pilot.max() / 2.5, 0.7)
-    start = np.array([np.log(pilot.max()), pilot.argmax() + 0.5, np.log(width), np.log(usual_k)])
-    model, upright = maximise_likelihood(problem, build, start)
-    _, leaning = maximise_likelihood(problem, build, np.append(model.parameters, 0))
-    return averaged(problem, [upright, leaning], [0, _COST_PER_PARAMETER], temperature=1.0)
-
-
-heavy_tailed_peak = partial(_single_peak, _student, 4.5, 150.0)
-power_peak = partial(_single_peak, _power, 1.5, 12.0)
+        information = np.full(len(self.parameters), RESTRAINT)
+        information[1] *= exp(-2 * self.parameters[2])  # The middle moves in widths.
+        return information

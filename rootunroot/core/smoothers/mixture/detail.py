@@ -1,0 +1,101 @@
+"""Fine detail that the members' average has smoothed away, put back as far as it is believable.
+
+Real densities are rough at every scale, in ways too slight for any one member to pay for. So the
+residuals are split into bands an octave apart, by differences of Gaussian blurs, and a share of
+each band is added back. As in Wiener's filter the share stands for signal / (signal + noise). It is
+a logistic function of the clues below, whose weights are in constants.py.
+"""
+
+from dataclasses import astuple, dataclass
+from functools import lru_cache
+from math import log, sqrt
+
+import numpy as np
+from scipy.fft import dct, idct
+from scipy.special import expit
+
+from rootunroot.core.arrays import Floats
+
+from .binned import BinnedSample, MemberFit
+from .constants import DETAIL_WEIGHTS
+
+_WIDEST_BLUR = 1 / 16  # As a share of the axis. The members follow anything broader.
+_NEARBY = 8  # In widths of a band's blur: enough residuals to judge their power by.
+
+# These keep ratios and logs calm where next to nothing is expected.
+_LEAST_ARRIVALS_IN_A_BLUR = 0.25
+_LEAST_POWER = 0.5
+_LEAST_HEIGHT = 0.05
+
+_SOFTNESS = 0.2  # Detail is eased off as it takes the rate below this share of the average.
+
+
+@dataclass(frozen=True)
+class _Filters:
+    """Gains in the cosine basis, a row a band."""
+
+    widths: Floats
+    """The standard deviation of each band's wider blur, in bins."""
+    band: Floats
+    squared_blur: Floats
+    nearby: Floats
+    noise_passed: Floats
+    leverage: Floats
+
+
+@lru_cache(maxsize=8)
+def _filters(bins: int) -> _Filters:
+    widths = np.exp2(np.arange(int(np.log2(_WIDEST_BLUR * bins)) + 1.0))[:, None]
+    blur = np.exp(-((widths * np.pi * np.arange(bins) / bins) ** 2) / 2)
+    band = np.vstack([np.ones(bins), blur[:-1]]) - blur
+    return _Filters(
+        widths=widths,
+        band=band,
+        squared_blur=np.sqrt(blur),
+        nearby=blur ** (_NEARBY**2),
+        noise_passed=np.mean(band**2, axis=1, keepdims=True),
+        leverage=band.mean(axis=1),
+    )
+
+
+def bands_and_clues(sample: BinnedSample, average: MemberFit) -> tuple[Floats, list[Floats]]:
+    """The residual rate in each band, and the clues in the order of `DetailWeights`.
+
+    Each clue broadcasts against the bands, which have a row a band and a column a bin.
+    """
+    filters = _filters(len(sample))
+    # Over the root of its exposure, a count's variance is the rate.
+    whitening = (sample.exposure > 0) / np.sqrt(np.where(sample.exposure > 0, sample.exposure, 1))
+    residuals = (sample.counts - average.rate * sample.exposure) * whitening
+    bands = idct(filters.band * dct(residuals))
+
+    rate_nearby = np.maximum(idct(filters.squared_blur * dct(average.rate)), 0)
+    padded_rate = rate_nearby + _LEAST_ARRIVALS_IN_A_BLUR / filters.widths
+    power = bands**2 / (padded_rate * filters.noise_passed)
+    power_nearby = np.maximum(idct(filters.nearby * dct(power)), 0)
+
+    # Noise alone gives a band a chi-squared power, with about bins * noise_passed df.
+    expected = (rate_nearby / padded_rate) @ (sample.exposure > 0)
+    z_scores = (power.sum(axis=1) - expected) * np.sqrt(filters.noise_passed[:, 0] / (2 * expected))
+    clues = [
+        1.0,
+        np.log(power_nearby + _LEAST_POWER),
+        np.arcsinh(z_scores.sum() / sqrt(len(z_scores))),
+        np.log(rate_nearby / sample.mean_rate + _LEAST_HEIGHT),
+        np.log(filters.widths / len(sample)),
+        log(average.leverage.sum()),
+        log(sample.total),
+    ]
+    return bands * whitening, list(map(np.asarray, clues))
+
+
+def with_detail(sample: BinnedSample, average: MemberFit) -> MemberFit:
+    """`average`, with a share of each band of its residuals added."""
+    bands, clues = bands_and_clues(sample, average)
+    weighted = (weight * clue for weight, clue in zip(astuple(DETAIL_WEIGHTS), clues, strict=True))
+    kept = expit(sum(weighted))
+    rate = average.rate + (kept * bands).sum(axis=0)
+    # A smooth max(rate, 0), which leaves no kink.
+    rate = (rate + np.hypot(rate, _SOFTNESS * average.rate)) / 2
+    leverage = average.leverage + _filters(len(sample)).leverage @ kept
+    return MemberFit(sample.rescaled(rate), leverage)
