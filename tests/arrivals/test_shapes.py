@@ -85,18 +85,6 @@ def test_a_blank_cell_and_a_day_of_zeros_are_unobserved(write):
     assert np.isnan([table[2, 5], *table[9]]).all()
 
 
-def test_two_queues_files_with_some_equal_rows_are_added(write):
-    files = [
-        write(
-            ["start,calls", *(f"{d + timedelta(hours=h)},{n + k * (h % 4)}" for d, h, n in CELLS)],
-            f"{k}",
-        )
-        for k in (0, 1)
-    ]
-    assert ru.read_arrivals(files).receipt.merged == 0
-    assert ru.read_arrivals([files[0], files[0]]).receipt.arrivals == COUNTS.sum()
-
-
 @pytest.mark.parametrize(
     ("header", "spell"),
     [

@@ -9,7 +9,6 @@ from rootunroot.arrivals.columns.zones import chosen_zone
 from rootunroot.arrivals.files.cells import MISSING
 from rootunroot.arrivals.files.table import Table, listed
 from rootunroot.arrivals.files.wide import COUNT, as_long
-from rootunroot.arrivals.guessing.counting import id_sql
 from rootunroot.arrivals.guessing.sheet import choose_sheets
 from rootunroot.arrivals.guessing.survey import Survey, names
 from rootunroot.arrivals.handling.find import find_service
@@ -56,11 +55,8 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
     if first.is_grid and reading.count is None:
         reading = reading.changed(count=str(first.columns.index(COUNT) + 1))
     columns = sample_columns(tables)
-    survey = Survey(cells_of(tables), columns, reading)
-    if len(tables) > 1:
-        survey.drop_overlap()
+    survey = Survey(cells_of(tables), columns, reading, [table.name for table in tables])
     skipped, examples = _account(survey)
-    identity = survey.choose_id()
 
     rows = survey.read + sum(skipped.values()) + survey.in_two_files
     enforce_limit("rows", rows, "The data")
@@ -74,34 +70,46 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
         survey.time.kind == "stamps" and len({time[0].time_sql(o) for o in _ORDER_NAMES}) > 1
     )
     cells = (column.sample[:_PREVIEW_ROWS] for column in columns[:_PREVIEW_COLUMNS])
+    count = survey.count.columns[0] if survey.count else None
     layout = Layout(
         survey.time.kind,
         [file[0].name for file in files],
         list(first.columns),
         time=names(time),
         time_choices={c.name: c.role for c in (*columns, *time) if c.role != "text"},
-        categories=[c.name for c in survey.others if c.is_category and c is not survey.count],
+        categories=_categories(survey),
         preview=[[cell[:_PREVIEW_CHARACTERS] for cell in row] for row in zip(*cells, strict=True)],
         sheets=[table.sheet for table in tables if table.sheet],
         sheet_choices=[table.sheet for table in files[0]] if len(files[0]) > 1 else [],
         count=survey.count.name if survey.count else None,
-        id=identity.name if identity else None,
+        id=survey.merging.name,
         date_order=_ORDER_NAMES[survey.order] if is_ordered else None,
         timezone=chosen_zone(reading.timezone),
         in_two_files=survey.in_two_files,
+        cumulative=bool(survey.count and survey.count.running),
+        doubts=survey.doubts,
         skipped=skipped,
         examples=examples,
-        notes=notes + _clock_notes(survey),
+        notes=notes + survey.notes + _clock_notes(survey),
         encoding=first.encoding,
         separator=first.separator,
         header_row=first.header_row,
         has_times_of_day=survey.time.kind != "numbers" and not survey.time.is_dates,
-        service=find_service(time, survey.others, survey.count, survey.order, reading),
+        service=find_service(time, survey.others, count, survey.order, reading),
         numbers=find_numbers(survey.others, reading),
     )
-    call = id_sql(identity.sql) if identity else "NULL::VARCHAR"
-    source = f"(SELECT *, {call} AS call_key FROM {survey.rows})"
-    return CallTable(source, layout, None if identity else survey.tally)
+    return CallTable(survey.rows, layout, None if layout.id else survey.tally)
+
+
+def _categories(survey: Survey) -> list[str]:
+    """The columns to filter and group by: labels, a report's series, and those in doubt."""
+    counts, key = (survey.count.columns, survey.count.key) if survey.count else ((), ())
+    in_doubt = {doubt["column"] for doubt in survey.doubts}
+    return [
+        column.name
+        for column in survey.others
+        if column not in counts and (column.is_category or column in key or column.name in in_doubt)
+    ]
 
 
 def _account(survey: Survey) -> tuple[dict[str, int], dict[str, list[str]]]:
@@ -120,14 +128,14 @@ def _account(survey: Survey) -> tuple[dict[str, int], dict[str, list[str]]]:
     )
     other_order = time.sql("mdy" if survey.order == "dmy" else "dmy", reading)
     found = sql.fetch(
-        f"""SELECT CASE WHEN {survey.is_total()} THEN 'a total'
+        f"""SELECT CASE WHEN aside IS NOT NULL THEN aside
+                        WHEN {survey.is_total()} THEN 'a total'
                         WHEN {is_missing} THEN 'no {what}'
                         WHEN parsed IS NULL AND {len(parts) == 1} AND {is_bare_date}
                              THEN 'no time of day'
                         WHEN parsed IS NULL THEN 'unreadable {what}'
                         WHEN weight IS NULL OR weight < 0 THEN 'no usable count'
-                        WHEN NOT ({time.plausible_sql("parsed")}) THEN 'a placeholder date'
-                        ELSE 'an unknown time stored as midnight' END AS reason,
+                        ELSE 'a placeholder date' END AS reason,
                    count(*), min(left(trim(concat_ws(' ', {", ".join(parts)})), 60), 3),
                    count_if(parsed IS NULL AND {other_order} IS NOT NULL)
             FROM {survey.rows} WHERE moment IS NULL
@@ -158,7 +166,4 @@ def _account(survey: Survey) -> tuple[dict[str, int], dict[str, list[str]]]:
 def _clock_notes(survey: Survey) -> list[str]:
     if survey.time.kind == "numbers":
         return []
-    notes = ["Each time is the end of its interval, so it is moved to the start."] * bool(
-        survey.shift
-    )
-    return notes + clock_notes(survey.time.columns[-1], survey.order, survey.reading.timezone)
+    return clock_notes(survey.time.columns[-1], survey.order, survey.reading.timezone)

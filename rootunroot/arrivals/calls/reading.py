@@ -28,7 +28,10 @@ class Reading(Settings):
         (), "Time", "The stamps or numbers; or a date column and a clock column.", metavar="COLUMN"
     )
     count: str | None = setting(
-        None, "Count", 'The counts, where rows are intervals; or "none".', metavar="COLUMN"
+        None,
+        "Count",
+        'The counts, where rows are intervals: a column, a sum such as "A + B", or "none".',
+        metavar="COLUMN",
     )
     cumulative: bool | None = setting(
         None,
@@ -77,8 +80,20 @@ class Reading(Settings):
         metavar="ZONE",
         empty="as written",
     )
-    keep_midnight: bool = setting(
-        False, "Keep midnight", "Count a pile of stamps at exactly 00:00:00."
+    keep_midnight: bool | None = setting(
+        None,
+        "Pile at midnight",
+        "Whether a pile of stamps at exactly 00:00:00 is counted, or set aside as unknown times.",
+        choices={True: "Count it", False: "Set it aside"},
+    )
+    all_rows: bool = setting(
+        False, "All rows", "Count outgoing calls and other events too, without asking."
+    )
+    overlap: str | None = setting(
+        None,
+        "Overlapping files",
+        "Whether time that two files cover counts once, from the later file, or adds up.",
+        choices={"once": "Count it once", "add": "Add it up"},
     )
     sheet: str | None = setting(
         None, "Sheet", "A workbook's sheet, or a file in an archive.", metavar="NAME"

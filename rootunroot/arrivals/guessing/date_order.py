@@ -1,5 +1,6 @@
 """Whether 03/04/21 puts the day, the month or the year first: decided once for the whole file."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,6 +12,15 @@ from rootunroot.arrivals.columns.spellings import DAY, ORDERS
 from rootunroot.errors import Question
 
 from .time_source import TimeSource
+
+_TELLING_ROWS = 200
+_TWO_YEARS = 2 * 365 * DAY
+_SCATTER_FACTOR = 5
+_UNIX_TIME = r"(?:^|\D)([12]\d{9})(?:\d{3}){0,2}(?:\D|$)"  # seconds, ms or µs, from 2001 on
+_YEAR_FIRST_DATE = r"(?:^|\D)((?:19|20)\d\d)-?([01]\d)-?([0-3]\d)"
+_MOST_WITNESSES = 20  # columns
+_WITNESS_REACH = 2 * DAY  # Beyond any time zone, and far short of the month that a swap moves.
+_AGREEING_SHARE = 0.9
 
 
 def choose_order(source: TimeSource, columns: Sequence[Column], rows: str, reading: Reading) -> str:
@@ -27,6 +37,8 @@ def choose_order(source: TimeSource, columns: Sequence[Column], rows: str, readi
     if len(orders) > 1:
         alike = [c for c in columns if c.role in ("date", "stamp") and not c.is_numeric] or [column]
         orders = _orders_that_fit(column, alike, orders, rows)
+    if len(orders) > 1:
+        orders = _orders_witnessed(column, columns, orders, rows)
     if len(orders) == 1:
         return orders[0]
     example = next(v for v, t in zip(column.sample, column.times(orders[0]), strict=True) if t == t)
@@ -43,7 +55,7 @@ def _orders_that_fit(
     fits = [f"({column.time_sql(order)} IS NOT NULL)::INT" for order in orders]
     telling = sql.fetch(
         f"SELECT {', '.join(fits)} FROM {rows} "
-        f"WHERE {' + '.join(fits)} BETWEEN 1 AND {len(fits) - 1} LIMIT 200"
+        f"WHERE {' + '.join(fits)} BETWEEN 1 AND {len(fits) - 1} LIMIT {_TELLING_ROWS}"
     )
     if telling:
         votes = np.sum(telling, axis=0)
@@ -64,5 +76,41 @@ def _orders_that_fit(
     orders = [order for order in orders if results[order][0] == most]
     # Reading the day as a two-digit year scatters a few weeks over decades.
     shortest = min(results[order][1] for order in orders)
-    orders = [order for order in orders if results[order][1] <= max(2 * 365 * DAY, 5 * shortest)]
+    longest = max(_TWO_YEARS, _SCATTER_FACTOR * shortest)
+    orders = [order for order in orders if results[order][1] <= longest]
     return list({results[order][2]: order for order in reversed(orders)}.values())[::-1]
+
+
+def _orders_witnessed(
+    column: Column, columns: Sequence[Column], orders: list[str], rows: str
+) -> list[str]:
+    """The order that agrees with a date in another column, such as a Unix time in a call's id."""
+    witnesses = [
+        witness for other in columns if other is not column for witness in _dates_within(other)
+    ][:_MOST_WITNESSES]
+    if not witnesses:
+        return orders
+    times = [column.time_sql(order) for order in orders]
+    shares = [
+        f"avg((abs({time} - {witness}) < {_WITNESS_REACH})::INT)"
+        for witness in witnesses
+        for time in times
+    ]
+    differ = f"least({', '.join(times)}) <> greatest({', '.join(times)})"
+    telling = f"(FROM {rows} WHERE {differ} LIMIT {_TELLING_ROWS})"
+    found = np.array(sql.fetch(f"SELECT {', '.join(shares)} FROM {telling}")[0], dtype=float)
+    agrees = found.reshape(-1, len(orders)).T >= _AGREEING_SHARE
+    return [order for order, agreed in zip(orders, agrees, strict=True) if agreed.any()] or orders
+
+
+def _dates_within(column: Column) -> list[str]:
+    """SQL for the Unix times or the year-first dates that the column's cells hold."""
+    glance = column.distinct[:_TELLING_ROWS]
+    unix = f"try_cast(regexp_extract({column.sql}, '{_UNIX_TIME}', 1) AS BIGINT) * 1000000"
+    parts = f"regexp_extract({column.sql}, '{_YEAR_FIRST_DATE}', ['y', 'm', 'd'])"
+    date = f"epoch_us(try_strptime(concat({parts}.y, {parts}.m, {parts}.d), '%Y%m%d'))"
+    return [
+        time
+        for pattern, time in ((_UNIX_TIME, unix), (_YEAR_FIRST_DATE, date))
+        if 2 * sum(re.search(pattern, value) is not None for value in glance) > len(glance)
+    ]

@@ -1,68 +1,98 @@
-"""The guesses about one table, each checked against every row."""
+"""The guesses about one table, in the order in which they depend on each other."""
 
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.reading import NONE, Reading
 from rootunroot.arrivals.columns.column import Column, is_total_sql
-from rootunroot.arrivals.columns.spellings import DAY
+from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.counting.tally import Tally
 from rootunroot.arrivals.files.table import column_index
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError
 
-from .counting import choose_count, choose_id
+from .counts.choice import PLUS, Count, CountChoice
+from .counts.subtotals import find_subtotals
 from .date_order import choose_order
-from .overlap import without_repeats
+from .doubt import RowDoubt
+from .rows.direction import direction_doubts
+from .rows.merging import MergeChoice, Merging
+from .rows.midnight import is_false_midnight
+from .rows.overlap import Overlap, OverlapChoice, require_one_interval, without_repeated_files
 from .time_source import TimeSource, choose_time
+
+_MOST_NEW_SPELLINGS = 2000
+_SECOND = MINUTE // 60
+_HOUR = 60 * MINUTE
 
 
 class Survey:
-    """Each step refines the guesses, and keeps `tally`, `read` and `unread` up to date."""
+    """Makes every guess, or raises a Question. `files` names the tables that `cells` numbers.
 
-    def __init__(self, cells: str, columns: list[Column], reading: Reading) -> None:
-        self.cells, self.columns, self.reading = cells, columns, reading
+    Attributes:
+        rows: SQL with the cells and `parsed`, `weight`, `call_key` and `moment`. On a row that is
+            not used, `moment` is NULL, and `aside` has the reason if the row itself was readable.
+        tally: The usable rows by minute, before any merging. None for plain numbers.
+        read, unread, in_two_files: How many rows are usable, are not, and were dropped as repeats.
+        doubts: Questions that a filter answers.
+    """
+
+    def __init__(
+        self, cells: str, columns: list[Column], reading: Reading, files: Sequence[str]
+    ) -> None:
+        self.cells = cells
+        self.columns = columns
+        self.reading = reading
+        self._files = files
         self.time = choose_time(columns, cells, reading)
-        used = {part.index for column in self.time.columns for part in column.parts}
-        self.others = [column for column in columns if column.index not in used]
+        self._timing = {part.index for column in self.time.columns for part in column.parts}
+        self.others = [column for column in columns if column.index not in self._timing]
         self.order = choose_order(self.time, columns, cells, reading)
-        self.count: Column | None = None
+        self.count: Count | None = None
         self.tally: Tally | None = None
-        self.read = self.unread = self.in_two_files = self.shift = 0
-        self.sets_midnight_aside = False
+        self.read = self.unread = self.in_two_files = 0
+        self.doubts: list[RowDoubt] = []
+        self.notes: list[str] = []
         self.rows = ""
-        """SQL with the cells, `parsed` and `weight`, and `moment` where the row is usable."""
+
         self._learn_spellings()
-        self._choose_count()
-        self._set_midnight_aside()
+        if self.read:
+            self._choose_count()
+        self._leave_out_rows()
+        self.merging = self._choose_merging() if self.read else Merging()
+        self.rows = self.merging.keyed(self.rows)
+        self._gather_doubts()
 
     def is_total(self) -> str:
+        """SQL that is true on a row labelled as a total."""
         return is_total_sql(self.columns, has_counts=self.count is not None)
 
-    def _recount(self, rows: str | None = None) -> None:
-        weight = self.count.count_sql(self.reading.decimal) if self.count else "1"
+    def _parse(self) -> None:
         usable = [self.time.plausible_sql("parsed"), "weight >= 0"]
         if self.count or self.time.kind == "numbers":
             usable.append(f"NOT ({self.is_total()})")
-        if self.sets_midnight_aside:
-            usable.append(f"parsed % {DAY} <> 0")
-        moment = f"CASE WHEN {' AND '.join(usable)} THEN parsed - {self.shift} END"
+        weight = self.count.sql if self.count else "1"
         parsed = f"{self.time.sql(self.order, self.reading)} AS parsed, {weight} AS weight"
-        self.rows = (
-            rows or f"(SELECT *, {moment} AS moment FROM (SELECT *, {parsed} FROM {self.cells}))"
+        self._recount(
+            f"""(SELECT *, CASE WHEN {" AND ".join(usable)} THEN parsed END AS moment,
+                        NULL::VARCHAR AS aside FROM (SELECT *, {parsed} FROM {self.cells}))"""
         )
+
+    def _recount(self, rows: str) -> None:
+        self.rows = rows
         if self.time.kind == "numbers":
-            self.read, total = sql.fetch(f"SELECT count(moment), count(*) FROM {self.rows}")[0]
+            self.read, total = sql.fetch(f"SELECT count(moment), count(*) FROM {rows}")[0]
             self.unread = total - self.read
         else:
-            self.tally = Tally.of(self.rows, is_weighted=self.count is not None)
+            self.tally = Tally.of(rows, is_weighted=self.count is not None)
             self.read, self.unread = int(self.tally.rows.sum()), self.tally.unread
 
     def _learn_spellings(self) -> None:
         """Count again for as long as the rows that failed hold spellings that the sample lacked."""
-        self._recount()
+        self._parse()
         while (unread := self.unread) and self.time.kind != "numbers":
             known = self.time
             self.time = TimeSource(tuple(c.with_more(self._unread_cells(c)) for c in known.columns))
@@ -72,68 +102,173 @@ class Survey:
                 for old, new in pairs
             ):
                 break
-            self._recount()
+            self._parse()
             if self.unread >= unread:
                 break
 
     def _unread_cells(self, column: Column) -> list[str]:
         shape = f"regexp_replace({column.sql}, '\\d', '0', 'g'), right({column.sql}, 6)"
-        query = f"SELECT min({column.sql}) FROM {self.rows} WHERE moment IS NULL GROUP BY {shape}"
-        return [cell for (cell,) in sql.fetch(f"{query} ORDER BY count(*) DESC, 1 LIMIT 2000")]
+        query = f"""SELECT min({column.sql}) FROM {self.rows} WHERE moment IS NULL GROUP BY {shape}
+                    ORDER BY count(*) DESC, 1 LIMIT {_MOST_NEW_SPELLINGS}"""
+        return [cell for (cell,) in sql.fetch(query)]
 
-    def _sample_times(self) -> Floats:
-        return self.time.sample(self.order)[: len(self.columns[0].sample)]
+    def _sample_seconds(self, time: TimeSource) -> Floats:
+        *date, last = (column.times(self.order) for column in time.columns)
+        size = len(self.columns[0].sample)
+        times = date[0][:size] // DAY * DAY + last[:size] % DAY if date else last[:size]
+        return times / _SECOND
 
-    def _named(self, name: str) -> Column | None:
-        if name.lower() == NONE:
-            return None
+    def _named(self, name: str) -> Column:
         return self.columns[column_index([column.name for column in self.columns], name)]
 
-    def _choose_count(self) -> None:
-        if self.reading.count is not None:
-            self.count = self._named(self.reading.count)
-        elif self.tally and self.read:
-            self.count = choose_count(self.others, self.tally, self._sample_times())
-        if self.count is None:
-            return
+    def _named_counts(self, name: str) -> list[Column]:
+        is_one = any(column.name.casefold() == name.casefold() for column in self.columns)
+        columns = [self._named(part) for part in ([name] if is_one else name.split(PLUS))]
         if self.tally is None:
             raise InputError("A count column needs times beside it, and these are plain numbers.")
-        if not self.count.is_numeric:
-            raise InputError(f'"{self.count.name}" holds no numbers, so it cannot be the count.')
-        if self.read and self.time.columns[-1].names_interval_ends(self.order):
-            self.shift = self.tally.rounding[0] * 1_000_000
-        self._recount()
+        for column in columns:
+            if not column.is_numeric:
+                raise InputError(f'"{column.name}" holds no numbers, so it cannot be the count.')
+        return columns
 
-    def _set_midnight_aside(self) -> None:
-        """Unknown times are often stored as 00:00:00, in a pile that no other moment comes near."""
-        if (
-            not self.read
-            or self.tally is None
-            or self.count
-            or self.reading.keep_midnight
-            or self.time.is_dates
-        ):
-            return
-        exact = np.bincount(self.tally.minute_of_day, self.tally.on_the_minute, 1440)
-        used = np.flatnonzero(self.tally.by_minute_of_day()[1:]) + 1
-        if len(used) and exact[0] > 8 + 3 * max(exact[60::60].max(), exact[used[[0, -1]]].max()):
-            self.sets_midnight_aside = True
-            self._recount()
+    def _choose_count(self) -> None:
+        name = self.reading.count
+        if name is None or name.lower() != NONE:
+            named = [] if name is None else self._named_counts(name)
+            if self.tally:
+                seconds = self._sample_seconds(self.time)
+                choice = CountChoice(
+                    self.others, self.rows, self.tally, self.reading, seconds, self._total_with
+                )
+                self.count = choice.named(named) if named else choice.guessed()
+        if self.reading.cumulative and not self.count:
+            raise InputError(
+                "cumulative needs a column of counts. Name it with `count`.", "cumulative"
+            )
 
-    def drop_overlap(self) -> None:
-        rows, self.in_two_files = without_repeats(
-            self.rows, self.others, self.time.kind == "stamps"
-        )
-        if self.in_two_files:
+    def _total_with(self, count: Count) -> float:
+        trial = copy(self)
+        trial.count = count
+        trial.notes = []
+        trial.doubts = []
+        trial._leave_out_rows()
+        assert trial.tally is not None
+        return float(trial.tally.arrivals.sum())
+
+    def _leave_out_rows(self) -> None:
+        if self.count:
+            self._parse()
+        overlap = self._drop_overlap()
+        if self.read and self.count:
+            self._tidy_counts(self.count, overlap)
+        elif self.read and self.tally and not self.time.is_dates:
+            self._set_midnight_aside(self.tally)
+
+    def _drop_overlap(self) -> Overlap:
+        if len(self._files) == 1 or not self.read:
+            return Overlap(self.rows)
+        if self.count:
+            require_one_interval(self.rows, self._files)
+        if self.tally and self.time.kind == "stamps":
+            choice = OverlapChoice(self.rows, self.others, self.count, self.tally)
+            overlap = choice.chosen(self.reading.overlap)
+        elif self.reading.overlap == "add":
+            overlap = Overlap(self.rows)
+        else:
+            overlap = without_repeated_files(self.rows, self.others)
+        self.in_two_files = overlap.dropped
+        self.notes += overlap.notes
+        if overlap.dropped:
+            self._recount(overlap.rows)
+        return overlap
+
+    def _tidy_counts(self, count: Count, overlap: Overlap) -> None:
+        """From a number on each row to the arrivals in the interval that starts at its moment."""
+        rows = self.rows
+        if count.running:
+            rows = count.running.counts_sql(rows, [overlap.source, *(c.sql for c in count.key)])
+            rows = _setting_aside(rows, "weight IS NULL", "a counter's last reading, or a jump")
+            self.notes.append(f'"{count.name}" holds running totals, so their rises are counted.')
+        for found in find_subtotals(rows, count.key):
+            if found.condition:
+                rows = _setting_aside(rows, found.condition, "a total")
+            if found.doubt:
+                self.doubts.append(found.doubt)
+        if (start := self._interval_start(count)) != "moment":
+            rows = f"(SELECT * REPLACE ({start} AS moment) FROM {rows})"
+        if rows != self.rows:
             self._recount(rows)
 
-    def choose_id(self) -> Column | None:
-        if self.reading.id is not None:
-            return self._named(self.reading.id)
-        if self.count or self.tally is None or self.time.kind != "stamps":
+    def _interval_start(self, count: Count) -> str:
+        assert self.tally is not None
+        unit, start = self.tally.rounding[0] * _SECOND, "moment"
+        step = round((count.step or 0) / 60) * MINUTE
+        if unit < MINUTE <= step:
+            unit = min(step, _HOUR)
+            start = f"round(moment / {unit})::BIGINT * {unit}"
+            self.notes.append(f"Times are moved to the nearest {unit // MINUTE} minutes.")
+        is_meter = count.running and not count.running.restarts_daily
+        if not is_meter and self.time.columns[-1].names_interval_ends(self.order):
+            start = f"{start} - {unit}"
+            self.notes.append("Each time is the end of its interval, so it is moved to the start.")
+        return start
+
+    def _set_midnight_aside(self, tally: Tally) -> None:
+        if is_false_midnight(tally, self.reading.keep_midnight):
+            reason = "an unknown time stored as midnight"
+            self._recount(_setting_aside(self.rows, f"moment % {DAY} = 0", reason))
+
+    def _choose_merging(self) -> Merging:
+        name = self.reading.id
+        if name is not None and name.lower() == NONE:
+            return Merging()
+        column = None if name is None else self._named(name)
+        if self.count and self.count.is_copied and not column:
+            self.notes.append("Rows with the same time repeat one count, which is used once.")
+            return Merging(self.time.columns[-1].name, "moment")
+        if column and column.index in self._timing:
+            return Merging(column.name, "moment")
+        if not self.tally or self.time.kind != "stamps" or self.count:
+            return Merging.on_every_value(column) if column else Merging()
+        # A call's rows lie closest together by its first stamp, whichever time was chosen.
+        time, moment, unit = self.time, "moment", self.tally.rounding[0]
+        if self.reading.time and (first := self._first_stamp()):
+            time, moment = first, first.sql(self.order, self.reading)
+            unit = 60 if np.nansum(self._sample_seconds(first) % 60) == 0 else 1
+        seconds = self._sample_seconds(time)
+        choice = MergeChoice(self.others, self.rows, self.tally, moment, unit, seconds)
+        return choice.named(column) if column else choice.guessed()
+
+    def _first_stamp(self) -> TimeSource | None:
+        """The time that would have been guessed, if that is another one with a date and a clock."""
+        try:
+            guessed = choose_time(self.columns, self.cells, self.reading.changed(time=()))
+        except InputError:
             return None
-        return choose_id(self.others, self.rows, self.tally, self._sample_times())
+        is_other = names(guessed.columns) != names(self.time.columns)
+        is_readable = np.isfinite(self._sample_seconds(guessed)).all() if is_other else False
+        return (
+            guessed if is_readable and guessed.kind == "stamps" and not guessed.is_dates else None
+        )
+
+    def _gather_doubts(self) -> None:
+        self.notes += self.merging.notes
+        if self.reading.all_rows or not self.read or self.time.kind == "numbers":
+            self.doubts = []
+            return
+        is_merged = self.merging.name is not None and not self.count
+        doubts, notes = direction_doubts(self.others, self.rows, is_merged)
+        self.doubts += [*doubts, *self.merging.doubts]
+        self.notes += notes
+
+
+def _setting_aside(rows: str, condition: str, reason: str) -> str:
+    applies = f"moment IS NOT NULL AND ({condition})"
+    aside = f"CASE WHEN {applies} THEN {sql.literal(reason)} ELSE aside END"
+    return f"""(SELECT * REPLACE (CASE WHEN {applies} THEN NULL ELSE moment END AS moment,
+                                  {aside} AS aside) FROM {rows})"""
 
 
 def names(columns: Sequence[Column]) -> list[str]:
+    """The names of the table's columns that these are made from."""
     return [part.name for column in columns for part in column.parts]

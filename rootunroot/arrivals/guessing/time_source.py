@@ -17,12 +17,16 @@ from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError, Question
 
+from .names import says_end
+
 TimeKind = Literal["stamps", "clocks", "numbers"]
 
 _WELL_FILLED = 0.9  # of the best-filled candidate
 _UNRELATED_LEAD = 30 * DAY  # A birthday or a sign-up lies this long before a call.
 _DURATION_NAME = re.compile("duration|length|wait|talk|handl|dauer", re.I)
+_MOST_EXPORT_DATES = 100
 _YEAR = 365.25 * DAY
+_LIFETIME = 10 * _YEAR  # No export is made this long after its typical row.
 _PLAUSIBLE_YEARS = (1700, 2200)
 _PLACEHOLDER_DAYS = (0, -25_567, -25_568, -25_569)  # Zero in Unix and in spreadsheets.
 
@@ -43,6 +47,11 @@ class TimeSource:
     @property
     def is_dates(self) -> bool:
         return self.columns[-1].role == "date"
+
+    @property
+    def is_end(self) -> bool:
+        """Whether it is named for the end of something, so that any earlier stamp is better."""
+        return says_end(self.columns[-1].name)
 
     def sql(self, order: str, reading: Reading) -> str:
         if self.kind == "numbers":
@@ -97,10 +106,14 @@ def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeS
         names = [column.name for column in columns]
         chosen = [columns[column_index(names, name)] for name in reading.time]
         return _named([date if date and c.index == date.index else c for c in chosen], known, rows)
-    stamps = [TimeSource((column,)) for column in known if column.role == "stamp"]
+    stamped = [column for column in known if column.role == "stamp"]
+    # A stamp with one value is passed over later, at no cost. Several files may have one each.
+    varied = _of_events([column for column in stamped if len(column.distinct) > 1], rows)
+    stamps = [TimeSource((c,)) for c in stamped if c in varied or len(c.distinct) == 1]
     written = [source for source in stamps if not source.columns[0].is_numeric]
     clocks = [
-        _with_its_date(c, known) for c in _times_of_day([c for c in known if c.role == "clock"])
+        _with_its_date(c, known, rows)
+        for c in _times_of_day([c for c in known if c.role == "clock"])
     ]
     if timed := written + [source for source in clocks if source.kind == "stamps"]:
         return _earliest(timed)
@@ -113,7 +126,7 @@ def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeS
     if named := [source for source in stamps if TIME_NAME.search(source.columns[0].name)]:
         return _earliest(named)
     if dates and (clock := clock_from_numbers(known, known, rows, is_chosen=False)):
-        return _with_its_date(clock, known)
+        return _with_its_date(clock, known, rows)
     if others := stamps or clocks or [TimeSource((column,)) for column in dates]:
         return _earliest(others)
     return _plain_numbers(known)
@@ -126,7 +139,7 @@ def _named(chosen: list[Column], columns: Sequence[Column], rows: str) -> TimeSo
             raise InputError(f'"{column.name}" holds no times or numbers{example}.')
     if len(chosen) == 1:
         return (
-            _with_its_date(chosen[0], columns)
+            _with_its_date(chosen[0], columns, rows)
             if chosen[0].role == "clock"
             else TimeSource((*chosen,))
         )
@@ -145,14 +158,37 @@ def _times_of_day(clocks: list[Column]) -> list[Column]:
     return [column for column in clocks if not column.is_duration]
 
 
-def _with_its_date(clock: Column, columns: Sequence[Column]) -> TimeSource:
+def _with_its_date(clock: Column, columns: Sequence[Column], rows: str) -> TimeSource:
     dates = [column for column in columns if column.role == "date"]
     dates = [column for column in dates if not column.is_numeric] or dates
     if not dates:
         return TimeSource((clock,))
-    related = _related([TimeSource((date, clock)) for date in dates])
+    related = _related([TimeSource((date, clock)) for date in _of_events(dates, rows)])
     # Of "Start date, Start time, End date, End time", a clock goes with the date just before it.
     return min(related, key=lambda source: abs(source.columns[0].index - clock.index + 0.25))
+
+
+def _of_events(columns: list[Column], rows: str) -> list[Column]:
+    """Without the date of the export. A file for each day has no other, but perhaps birthdays."""
+    if len(columns) < 2:
+        return columns
+    fixed = [column for column in columns if _is_export_date(column, rows)]
+    varied = [column for column in columns if column not in fixed]
+    if fixed and varied:
+        latest = TimeSource((fixed[0],)).sample()
+        varied = [c for c in varied if not _lead(TimeSource((c,)).sample(), latest) > _LIFETIME]
+    return varied or fixed
+
+
+def _is_export_date(date: Column, rows: str) -> bool:
+    """Whether each file has one value. The sample cannot tell: it may hold only a busy day."""
+    if len(date.parts) > 1 or len(date.distinct) > _MOST_EXPORT_DATES:
+        return False
+    known = ", ".join(map(sql.literal, ["", *date.distinct]))
+    if sql.fetch(f"SELECT 1 FROM {rows} WHERE trim({date.sql}) NOT IN ({known}) LIMIT 1"):
+        return False
+    varied = f"GROUP BY file HAVING min({date.sql}) <> max({date.sql})"
+    return not sql.fetch(f"SELECT 1 FROM {rows} {varied}")
 
 
 def _lead(first: Floats, second: Floats) -> float:
@@ -174,7 +210,9 @@ def _related(sources: list[TimeSource]) -> list[TimeSource]:
     kept = [s for s in kept if filled[s] >= _WELL_FILLED * max(filled[other] for other in kept)]
     wins = {s: sum(_lead(samples[s], samples[other]) > 0 for other in kept) for s in kept}
     kept.sort(key=lambda source: -wins[source])
-    while len(kept) > 1 and _is_background(samples[kept[0]], samples[kept[1]]):
+    while (
+        len(kept) > 1 and not kept[1].is_end and _is_background(samples[kept[0]], samples[kept[1]])
+    ):
         del kept[0]
     return kept
 
@@ -188,7 +226,8 @@ def _is_background(early: Floats, next_earliest: Floats) -> bool:
 
 
 def _earliest(sources: list[TimeSource]) -> TimeSource:
-    related = _related(sources)
+    first, *later = _related(sources)
+    related = [first, *(source for source in later if not source.is_end)]
     variety = [len(np.unique(source.sample())) for source in related]
     # A far coarser stamp, such as the start of a shift, is earlier only by being rounded down.
     return next(s for s, count in zip(related, variety, strict=True) if 4 * count >= max(variety))

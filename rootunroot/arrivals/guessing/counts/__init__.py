@@ -1,0 +1,1 @@
+"""Whether rows are intervals, and what each of them counts."""

@@ -1,0 +1,217 @@
+"""The evidence, in points, that a column of numbers counts arrivals."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
+from rootunroot.arrivals.guessing.excerpt import distinct_count
+from rootunroot.arrivals.guessing.names import CountName, count_name, id_name
+from rootunroot.core.arrays import Floats
+
+from .running import Running
+from .series import Series
+
+CLEAR_LEAD = 3
+"""The points by which the best column must lead. Noise and pattern alone give at most two."""
+
+_NAME_POINTS: dict[CountName, int] = {
+    "demand": 11,
+    "count": 7,
+    "mentions count": 4,
+    "unknown": 0,
+    "outcome": -1,
+    "measure": -4,
+}
+_UNLIKE_A_COUNT = -3
+
+# Dispersion is variance over mean, which is 1 for Poisson counts.
+_STEADIER_THAN_CHANCE = 0.3
+_POISSON_DISPERSION = (0.5, 3.0)
+_PATTERN_CORRELATION = 0.3  # Between neighbouring intervals, where there is a daily pattern.
+_NO_PATTERN_CORRELATION = 0.15
+_SMALL_MEAN = 3  # Where zeros are left out, smaller counts are nearly all 1, and so look steady.
+_NEARLY_ALL = 0.9
+_FEWEST_STEPS = 4  # A few counts may go up by one through chance.
+_MOST_NEGATIVE = 0.25  # The share of rows that may hold -1 or the like for "not known".
+_MOST_PARTS_SEARCHED = 40  # Searching costs the cube of this.
+_THREE_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """A column of numbers, with its `values` in the excerpt of `series`."""
+
+    column: Column
+    values: Floats
+    series: Series
+
+    @cached_property
+    def name_kind(self) -> CountName:
+        """What its name suggests."""
+        kind = count_name(self.column.name)
+        return "measure" if kind == "unknown" and id_name(self.column.name) == "case" else kind
+
+    @property
+    def is_named(self) -> bool:
+        """Whether its name speaks for it."""
+        return _NAME_POINTS[self.name_kind] > 0
+
+    @cached_property
+    def running(self) -> Running:
+        """Its reading as running totals."""
+        return Running.of(self.values, self.series)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """What it would count on each row; NaN where it does not say."""
+        if self.running.is_likely:
+            return self.running.rises
+        return np.where(self.values >= 0, self.values, np.nan)
+
+    @cached_property
+    def _known(self) -> Floats:
+        return self.counts[np.isfinite(self.counts)]
+
+    @property
+    def is_possible(self) -> bool:
+        """False for labels, row numbers, signed numbers and numbers that restate the time."""
+        if not len(self._known) or np.mean(self.values < 0) > _MOST_NEGATIVE:
+            return False
+        steps = np.diff(self.column.numbers)
+        if (
+            len(steps) >= _FEWEST_STEPS
+            and max(np.mean(steps == 1), np.mean(steps == -1)) > _NEARLY_ALL
+        ):
+            return False
+        if self.is_named:
+            return True
+        if self.running.is_likely and np.mean(self._known == np.median(self._known)) > _NEARLY_ALL:
+            return False
+        return bool(np.ptp(self._known)) and not self._restates_time()
+
+    def _restates_time(self) -> bool:
+        is_known = np.isfinite(self.values)
+        days, clocks = np.divmod(self.series.excerpt.seconds[is_known], SECONDS_A_DAY)
+        for part in (days, clocks, days % 7):
+            parts = distinct_count(part)
+            pairs = distinct_count(part + np.pi * SECONDS_A_DAY * self.values[is_known])
+            if pairs == parts <= len(part) / 2:
+                return True
+        return False
+
+    @cached_property
+    def _noise(self) -> tuple[float, float]:
+        """The dispersion and correlation of a series' successive counts a and b.
+
+        For Poisson counts with a steady mean, (a - b)² and a + b have the same expectation.
+        """
+        first, second = (self.counts[rows] for rows in self.series.successions)
+        is_known = np.isfinite(first + second)
+        first, second = first[is_known], second[is_known]
+        if not len(first) or not (first + second).any():
+            return 1.0, 0.0
+        roughness = np.mean((first - second) ** 2)
+        spread = first.var() + second.var()
+        correlation = 1 - roughness / spread if spread else 0.0
+        return float(roughness / np.mean(first + second)), float(correlation)
+
+    @property
+    def dispersion(self) -> float:
+        """The variance of its noise over its mean."""
+        return self._noise[0]
+
+    @cached_property
+    def value_points(self) -> int:
+        """For behaving as counts of arrivals do: whole, noisy, and with a pattern in time."""
+        dispersion, correlation = self._noise
+        least, most = _POISSON_DISPERSION
+        is_steady = dispersion < _STEADIER_THAN_CHANCE and (
+            correlation > _PATTERN_CORRELATION or self._known.mean() > _SMALL_MEAN
+        )
+        is_shapeless = dispersion > most and correlation < _NO_PATTERN_CORRELATION
+        if not self.is_whole or is_steady or is_shapeless or self._known.max() <= 1:
+            return _UNLIKE_A_COUNT
+        if self._known.min() == 1 and self.mean < _SMALL_MEAN:
+            least = 0
+        return int(least < dispersion < most) + int(correlation > _PATTERN_CORRELATION)
+
+    @property
+    def mean(self) -> float:
+        """Its mean count."""
+        return float(self._known.mean())
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether nearly all its counts are whole numbers."""
+        return bool(np.mean(self._known % 1 == 0) >= _NEARLY_ALL)
+
+    @property
+    def is_mostly_ones(self) -> bool:
+        """Whether it is like the counts of very short intervals, with the empty ones left out."""
+        return bool(self._known.min() == 1 == np.median(self._known))
+
+    @property
+    def is_like_counts(self) -> bool:
+        """Whether nothing in its values speaks against it."""
+        return self.value_points > _UNLIKE_A_COUNT
+
+    @property
+    def points(self) -> int:
+        """For its name and its values together."""
+        if self.is_named:
+            # Forecasts and shared-out calls are not whole, and still are the counts.
+            return _NAME_POINTS[self.name_kind] + max(self.value_points, -1)
+        return _NAME_POINTS[self.name_kind] + self.value_points
+
+
+def scores(candidates: Sequence[Candidate]) -> dict[Candidate, int]:
+    """The points of each candidate, best first. A total's parts are left out."""
+    points = {candidate: candidate.points for candidate in candidates}
+    outcomes = [candidate.mean for candidate in candidates if candidate.name_kind == "outcome"]
+    for candidate in candidates:
+        # All that arrived cannot be fewer than those that were answered.
+        if candidate.name_kind == "unknown" and candidate.mean < max(outcomes, default=0) / 2:
+            points[candidate] += _UNLIKE_A_COUNT
+    addable = [candidate for candidate in candidates if candidate.name_kind != "measure"]
+    for total in sorted(addable, key=lambda candidate: -candidate.mean)[:_MOST_PARTS_SEARCHED]:
+        parts = _parts_of(total, addable)
+        if parts and total in points and total.is_like_counts:
+            points[total] = max(points[c] for c in (total, *parts) if c in points) + CLEAR_LEAD
+            if any(part.name_kind == "demand" for part in parts):
+                points[total] -= CLEAR_LEAD  # Inbound and outbound: either reading may be meant.
+                continue
+            for part in parts:
+                points.pop(part, None)
+        if len(addable) > _MOST_PARTS_SEARCHED:
+            break
+    return dict(sorted(points.items(), key=lambda item: -item[1]))
+
+
+def _parts_of(total: Candidate, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
+    """Columns that add up to `total`: all the smaller ones, a run of them, or any two or three."""
+    smaller = [candidate for candidate in candidates if candidate.mean < total.mean]
+    groups: list[Sequence[Candidate]] = [smaller]
+    if len(smaller) <= _MOST_PARTS_SEARCHED:
+        groups += [smaller[start:stop] for start, stop in combinations(range(len(smaller) + 1), 2)]
+        groups += [*combinations(smaller, 2), *combinations(smaller[:12], 3)]
+    is_busy = total.counts > 0
+    rows = np.flatnonzero(is_busy)[:: max(1, is_busy.sum() // 100)]
+    glance = {candidate: np.nan_to_num(candidate.counts[rows]) for candidate in smaller}
+    for group in groups:
+        if len(group) > 1 and len(rows) > 1:
+            is_equal = np.abs(sum(glance[part] for part in group) - total.counts[rows]) < 1e-6
+            if is_equal.mean() >= _NEARLY_ALL:
+                return group
+    return ()
+
+
+def may_group_thousands(column: Column) -> bool:
+    """Whether every value with a point is like 1.096, which may be a thousand and more."""
+    marked = [value for value in column.distinct if "." in value or "," in value]
+    return bool(marked) and all(map(_THREE_DECIMALS.fullmatch, marked))

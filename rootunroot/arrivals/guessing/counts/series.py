@@ -1,0 +1,160 @@
+"""Whether rows are a report's intervals or a log's arrivals, and which labels mark its series.
+
+Arrivals fall on rounded stamps by chance. If the rows on a stamp are Poisson with mean m, there
+are m²/2 pairs of them, and m² pairs with the next stamp's rows. So a log has half as many "twins"
+as "neighbours", however quiet or busy it is. A report has one row for each interval of each series:
+neighbours, but no twins.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.counting.tally import Tally
+from rootunroot.arrivals.guessing.excerpt import Codes, Excerpt, distinct_count
+from rootunroot.core.arrays import Floats, Ints
+
+_TWINS_IN_A_REPORT = 0.05  # As a share of a log's: clock changes and re-sent rows make a few.
+_DECISIVE_LOG_ODDS = 7.0  # A thousand to one.
+_STRAY_TWINS = 0.002  # The share of rows that may repeat a stamp without needing one more label.
+_FEW_PAIRS = 5  # Added to both sides of a ratio, so that a handful of pairs proves nothing.
+_TEXT_HEAD_START = 0.05  # Of two columns that tell series apart equally well, text is the label.
+_UNBROKEN_SHARE = 0.7  # Of rows that have a next interval, in a table that lists them all.
+_FEWEST_NEIGHBOURS = 3
+_ROWS_A_SERIES = 3  # With fewer, a label is more like a row's own id.
+_LIKE_GAP = 0.1  # Months differ in length by this much, and late readings by less.
+_USUAL_GAP_SHARE = {"rounded": 0.6, "exact": 0.9}  # Exact stamps must make a stronger case.
+_SHORTEST_STEP = 5  # seconds. A busy log has a row in every second.
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)  # Odd, so that multiples of it never collide.
+
+
+def step_of(tally: Tally, sample_seconds: Floats) -> float | None:
+    """The seconds from one stamp to the next, if stamps lie on a grid or come at a steady pace."""
+    unit, _ = tally.rounding
+    known = sample_seconds[np.isfinite(sample_seconds)]
+    needed = _USUAL_GAP_SHARE["rounded" if unit >= 60 else "exact"]
+    # In the file's own order a series may have a longer step than all series together.
+    for gaps in (np.abs(np.diff(known)), np.diff(np.sort(known))):
+        gaps = gaps[gaps > 0]
+        if len(gaps) >= _FEWEST_NEIGHBOURS:
+            alike = gaps[np.abs(gaps / np.median(gaps) - 1) <= _LIKE_GAP]
+            if len(alike) >= needed * len(gaps) and alike.mean() >= _SHORTEST_STEP:
+                usual = float(np.median(alike))
+                return usual if np.mean(alike == usual) > needed else float(alike.mean())
+    return unit if unit >= 60 else None
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """The rows of an excerpt, laid out by interval and by the labels in `key`."""
+
+    excerpt: Excerpt
+    step: float
+    key: tuple[Column, ...] = ()
+
+    @classmethod
+    def find(cls, excerpt: Excerpt, step: float, labels: Sequence[Column]) -> "Series":
+        """With the fewest of `labels` that tell the rows on a stamp apart as well as all do."""
+        plain = cls(excerpt, step)
+        strays = _STRAY_TWINS * len(excerpt)
+        if plain._repeats(plain.codes) <= strays:
+            return plain
+        most = len(excerpt) / _ROWS_A_SERIES
+        usable = [c for c in labels if 1 < distinct_count(excerpt.codes[c]) <= most]
+        usable.sort(key=plain._twin_ratio_within, reverse=True)
+        codes = plain.codes + excerpt.combined(usable)
+        allowed = plain._repeats(codes) + strays
+        key = []
+        for column in usable:
+            if plain._repeats(codes - excerpt.codes[column]) <= allowed:
+                codes = codes - excerpt.codes[column]
+            else:
+                key.append(column)
+        return cls(excerpt, step, tuple(sorted(key, key=lambda column: column.index)))
+
+    @cached_property
+    def slots(self) -> Ints:
+        """The number of each row's interval."""
+        seconds = self.excerpt.seconds
+        return np.rint((seconds - seconds[len(seconds) // 2]) / self.step).astype(np.int64)
+
+    @cached_property
+    def codes(self) -> Codes:
+        """Each row's series. Files count as different ones, since they may overlap."""
+        return self.excerpt.combined(self.key) + self.excerpt.files.astype(np.uint64) * _SPREAD
+
+    def _repeats(self, codes: Codes) -> int:
+        return len(codes) - distinct_count(codes + self.slots.view(np.uint64))
+
+    def _pairs(self, codes: Codes) -> tuple[float, float]:
+        cells, rows = np.unique(codes + self.slots.view(np.uint64), return_counts=True)
+        neighbours = (rows[1:] * rows[:-1])[np.diff(cells) == 1].sum()
+        return float((rows * (rows - 1)).sum() / 2), float(neighbours)
+
+    def _twin_ratio_within(self, column: Column) -> float:
+        """Splitting by a true label parts twins but not neighbours. Other columns part both."""
+        twins, neighbours = self._pairs(self.codes + self.excerpt.codes[column])
+        ratio = (twins + _FEW_PAIRS) / (neighbours / 2 + _FEW_PAIRS)
+        return ratio if column.is_numeric else ratio - _TEXT_HEAD_START
+
+    @cached_property
+    def _own_pairs(self) -> tuple[float, float]:
+        return self._pairs(self.codes)
+
+    @property
+    def log_odds(self) -> float:
+        """For a report against a log: the log ratio of the twins' two Poisson likelihoods."""
+        twins, neighbours = self._own_pairs
+        return float((1 - _TWINS_IN_A_REPORT) * neighbours / 2 + twins * np.log(_TWINS_IN_A_REPORT))
+
+    @property
+    def has_twins(self) -> bool:
+        """Whether any two rows share both their interval and their labels."""
+        return self._own_pairs[0] > 0
+
+    @cached_property
+    def is_unbroken(self) -> bool:
+        """Whether interval follows interval, each with the same number of rows."""
+        cells, rows = np.unique(self.codes + self.slots.view(np.uint64), return_counts=True)
+        followed = np.count_nonzero((np.diff(cells) == 1) & (np.diff(rows) == 0))
+        is_even = np.mean(rows == np.median(rows)) >= 1 - _TWINS_IN_A_REPORT
+        return bool(is_even and followed >= max(_FEWEST_NEIGHBOURS, _UNBROKEN_SHARE * len(cells)))
+
+    @property
+    def is_report(self) -> bool:
+        """Whether the rows are spread over the intervals more evenly than chance would do it."""
+        return self.log_odds > _DECISIVE_LOG_ODDS or self.is_unbroken
+
+    @cached_property
+    def successions(self) -> tuple[Ints, Ints]:
+        """Rows, and for each the next row of its series."""
+        order = np.argsort(self.codes, kind="stable")
+        is_followed = np.diff(self.codes[order]) == 0
+        return order[:-1][is_followed], order[1:][is_followed]
+
+    def full_key(self, labels: Sequence[Column]) -> list[Column]:
+        """`key`, and other text that never changes in a series. Later rows may need it."""
+        rows, nexts = self.successions
+        codes = self.excerpt.codes
+        steady = [
+            column
+            for column in labels
+            if not column.is_numeric and np.array_equal(codes[column][rows], codes[column][nexts])
+        ]
+        return list(dict.fromkeys([*self.key, *steady])) if self.key else []
+
+    def copies_its_values(self, values: Floats) -> bool:
+        """Whether rows on one stamp all repeat one value, while the next stamp has another."""
+        is_twin = (np.diff(self.excerpt.seconds) == 0) & (np.diff(self.excerpt.files) == 0)
+        is_same = np.diff(values) == 0
+        if is_twin.all() or not is_twin.any():
+            return False
+        by_chance = (is_same[~is_twin].sum() + 1) / ((~is_twin).sum() + 1)
+        return bool(
+            is_same[is_twin].mean() >= 1 - _TWINS_IN_A_REPORT
+            and by_chance < 1 / 2
+            and -is_twin.sum() * np.log(by_chance) > _DECISIVE_LOG_ODDS
+        )

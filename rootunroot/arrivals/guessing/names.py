@@ -1,0 +1,147 @@
+"""What a column's name or a label suggests. Values decide; these words add to their evidence."""
+
+import re
+from typing import Literal
+from unicodedata import combining, normalize
+
+CountName = Literal["demand", "count", "mentions count", "unknown", "outcome", "measure"]
+IdName = Literal["case", "id", "unknown", "party"]
+Direction = Literal["in", "out"]
+
+
+def words_of(name: str) -> str:
+    """`name` in lower case without accents, with one space between its words.
+
+    >>> words_of("NºAppelsReçus_2")
+    'no appels recus 2'
+    """
+    letters = normalize("NFKD", name.replace("°", "º"))
+    plain = "".join(letter for letter in letters if not combining(letter))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", plain)
+    return " ".join(re.findall(r"[^\W_]+|[%#]", spaced.lower()))
+
+
+def _any_word(patterns: str) -> re.Pattern[str]:
+    """Matches any of the space-separated patterns as a whole word. In one, _ is a space."""
+    return re.compile(rf"(?<!\S)(?:{'|'.join(patterns.split()).replace('_', ' ')})(?!\S)")
+
+
+_DEMAND = _any_word(
+    r"""\w*offered offers? nco receiv\w* incoming inbound arriv\w* presented entries entered
+    entran\w* eingeh\w* eingang\w* angebot\w* recus? presentes offerts? recibid\w* ofrecid\w*
+    entradas recebid\w* ricevut\w* offerte aangeboden inkom\w* attendances?"""
+)
+_COUNT = _any_word(
+    r"""\w*(?<!ac)(?<!dis)counts? cnt n nb \w*calls volumes? vol contacts visits visitors \w*totals?
+    totale totaal gesamt summe sum freq frequency tickets chats trips rides ridership traffic
+    anzahl \w*anrufe appels llamadas chamadas chiamate oproepen gesprekken samtal
+    cantidad quantidade aantal antal antall liczba (number|num|no|nr)_of nombre(_de?)? of"""
+)
+_OUTCOME = _any_word(
+    r"""\w*answer\w* ans aban\w* abn\w* handled nch missed lost dropped transfer\w* overflow\w*
+    outbound outgoing exits? departures? resolved closed angenommen\w* beantw\w* verloren\w*
+    aufgelegt\w* repondus? traites? perdus? atendid\w* contestad\w* perdid\w* rispost\w* perse
+    gemist\w* besvar\w* injur\w* killed"""
+)
+_MEASURE = _any_word(
+    r"""% pct percent\w* rate ratio share avg average mean median max\w* min mins minut\w* secs?
+    seconds? ms hours \w*time \w*zeit \w*dauer dur\w* tiempo temps tempo \w*tijd aht asa att acw sl
+    sla level talk\w* wait\w* hold wrap\w* handle handling delay length speed occupancy agent\w*
+    staff\w* fte headcount operators? mitarbeiter\w* medewerkers? conseillers? forecast\w*
+    predicted planned target temp temperat\w* humid\w* wind\w* rain\w* snow\w* precip\w* cloud\w*
+    pressure price cost revenue amount fare score rating age distance lat latitude lon lng
+    longitude year month week weekday id code zip\w* index rank priority capacity"""
+)
+_RUNNING = _any_word(r"cum\w* kum\w* acum\w* running so_far to_date ytd")
+_END = _any_word(
+    r"""ende?d? end(time|date) stop\w* clos\w* resol\w* complet\w* finish\w* updated? modified
+    due discharg\w* hangup geschlossen fin cierre fim fine eind\w*"""
+)
+_TOTAL_LABEL = _any_word(
+    r"""\w*totals? totale?s? totaal totalt all alle\w* tous toutes tod[oa]s tutt[ei] \w*gesamt\w*
+    summ[ae] sum overall combined razem"""
+)
+
+_ID_WORDS = r"u?u?id guid key ref\w* # no nr num number nummer numero identifier"
+_CASE_WORDS = r"""call case ticket incident event request order session conversation interaction
+    contact crash collision accident visit encounter admission stay trip report complaint issue
+    linked unique master trace cad sr vorgang\w* anruf fall unfall einsatz appel dossier acc llamada
+    caso chamada chiamata gesprek zaak arende"""
+_ID = _any_word(rf"{_ID_WORDS} \w+(nummer|nr)")
+_CASE = _any_word(_CASE_WORDS)
+_CASE_ID = _any_word(
+    rf"({'|'.join(_CASE_WORDS.split())})s?({'|'.join(_ID_WORDS.split())}) ucid case_concept_name"
+)
+_PARTY = _any_word(
+    r"""caller\w* calling called \w*phone\w* tel telefon\w* rufnummer anrufer ani dnis cli clid src
+    dst cust\w* client\w* kunde\w* klant\w* user\w* member\w* patient\w* subject person account\w*
+    card badge agent\w* employee officer driver vehicle bike\w* device unit station ip email"""
+)
+
+_INCOMING = _any_word(
+    r"""i in inc ib inbound incoming received eingehend\w* ankommend\w* entrante?s? entrada entrata
+    recebida inkomend\w* inkommande innkommende przychodzac\w* entry enter arrivals? arr"""
+)
+_OUTGOING = _any_word(
+    r"""o out outg ob outbound outgoing dialed dialled placed int internal intern[eao]?s?
+    ausgehend\w* abgehend\w* sortante?s? saliente?s? salida saida uscita uscente uitgaand\w*
+    utgaende wychodzac\w* exit departures? dep"""
+)
+_CALL_WORD = _any_word(r"calls? anrufe? appels? llamadas? chamadas? chiamat[ae] external check")
+_DIRECTION = _any_word(r"direction dir \w*richtung sens sentido direc\w* direzione ri[ck]h?t?ning")
+
+
+def count_name(name: str) -> CountName:
+    """How a column of numbers is named.
+
+    >>> [count_name(name) for name in ("Calls offered", "n", "Calls answered", "total_agents")]
+    ['demand', 'count', 'outcome', 'measure']
+    """
+    words = words_of(name)
+    if _MEASURE.search(words):
+        return "measure"
+    if _OUTCOME.search(words):
+        return "outcome"
+    if _DEMAND.search(words):
+        return "demand"
+    if not _COUNT.search(words):
+        return "unknown"
+    return "mentions count" if _CALL_WORD.sub("", _COUNT.sub("", words)).strip() else "count"
+
+
+def id_name(name: str) -> IdName:
+    """Whether a column is named as the id of a case, of something unsaid, or of a party to it."""
+    words = words_of(name)
+    is_id = bool(_ID.search(words))
+    if _CASE_ID.search(words):
+        return "case"
+    if _PARTY.search(words):
+        return "party"
+    if _CASE.fullmatch(words) or (is_id and _CASE.search(words)):
+        return "case"
+    return "id" if is_id else "unknown"
+
+
+def says_running(name: str) -> bool:
+    """Whether a column is named as a running total."""
+    return bool(_RUNNING.search(words_of(name)))
+
+
+def says_end(name: str) -> bool:
+    """Whether a column of times is named for the end of something, or for its last change."""
+    return bool(_END.search(words_of(name)))
+
+
+def says_total(label: str) -> bool:
+    """Whether a label has a word such as "all" or "total"."""
+    return bool(_TOTAL_LABEL.search(words_of(label)))
+
+
+def direction_of(label: str, column_name: str) -> Direction | None:
+    """The direction that a label states. "Outbound sales" states one only in a direction column."""
+    words = _CALL_WORD.sub("", words_of(label)).strip()
+    is_direction = _DIRECTION.search(words_of(column_name))
+    finds = re.Pattern.search if is_direction else re.Pattern.fullmatch
+    if finds(_INCOMING, words):
+        return "in"
+    return "out" if finds(_OUTGOING, words) else None

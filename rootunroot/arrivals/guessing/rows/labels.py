@@ -1,0 +1,42 @@
+"""A column's labels with the arrivals under each, for questions that a filter answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rootunroot.arrivals import sql
+from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.guessing.doubt import Rival
+from rootunroot.arrivals.guessing.excerpt import code_sql, label_sql
+
+
+@dataclass(frozen=True)
+class Label:
+    """One value of a column, whatever its spaces and letter case."""
+
+    key: str
+    """As `label_sql` gives it."""
+    code: int
+    """As an excerpt holds it."""
+    text: str
+    arrivals: float
+
+
+def labels_of(rows: str, columns: Sequence[Column]) -> dict[Column, list[Label]]:
+    """The labels of each column on all usable rows, largest first."""
+    found = {}
+    for column in columns:
+        by_cell = f"""SELECT {column.sql}, sum(weight) AS arrivals FROM {rows}
+                      WHERE moment IS NOT NULL GROUP BY 1"""
+        labels = sql.fetch(
+            f"""SELECT {label_sql(column)}, {code_sql(column)},
+                       min(trim(coalesce({column.sql}, ''))), sum(arrivals)::DOUBLE
+                FROM ({by_cell}) GROUP BY 1, 2 ORDER BY 4 DESC, 1"""
+        )
+        found[column] = [Label(*label) for label in labels]
+    return found
+
+
+def keeping(words: str, column: Column, labels: Sequence[Label]) -> Rival:
+    """The reading that keeps only the rows with these labels."""
+    where = {column.name: [label.text for label in labels]}
+    return Rival(words, sum(label.arrivals for label in labels), {"where": where})

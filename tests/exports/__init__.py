@@ -1,0 +1,1 @@
+"""Simulated calls, exported in many ways, each with its right answer."""
