@@ -16,9 +16,9 @@ from .shapes import TUNING, random_shape, textbook_shape
 UNHELD = ("heavisine", "three steps", "double claw", "asymmetric double claw")
 SIZES = {100: (100,), 500: (500,), 5000: (5000, 50_000)}
 # A hundredth of coverage is worth this many hundredths of width.
-PRICES = {"auto": {100: 9, 500: 9, 5000: 6}, "spline": {100: 6, 500: 6, 5000: 4}}
+PRICES = {"auto": {100: 4, 500: 8, 5000: 7}, "spline": {100: 3, 500: 4, 5000: 4}}
 # `auto` can be too sure of a formula on data unlike any simulated shape.
-LEAST_WEIGHTS = (0.15, 0, 0, 0)
+LEAST_WEIGHTS = (0.3, 0, 0, 0, 0, 0.15)
 SOFTNESS = 0.06  # of the miss's step, in log width, so that it has a slope to follow
 WORST_BINS = 256
 
@@ -26,7 +26,7 @@ WORST_BINS = 256
 def shapes(rng: np.random.Generator) -> list[Density]:
     """The tuning shapes, chirps, and random shapes with no jump; each as often as it is sampled."""
     found = [density for name, density in TUNING.items() if name not in UNHELD] * 12
-    for speed, gap in rng.uniform((3, 0.05), (6, 0.15), (24, 2)):
+    for speed, gap in rng.uniform((3, 0.03), (8, 0.12), (32, 2)):
         wave = lambda t, a=speed, b=gap: np.sin(a / (1 + b - t))  # noqa: E731
         found.append(Density(lambda t, wave=wave: 1.25 + np.sqrt(4 * t * (1 - t)) * wave(t)))
     points = np.linspace(0, 1, 4096)
@@ -65,7 +65,7 @@ def best_weights(cases: list[tuple[np.ndarray, ...]], price: float) -> list[floa
     bounds = [
         (least, 5 if width else 0) for least, width in zip(LEAST_WEIGHTS, widths, strict=True)
     ]
-    weights = minimize(loss, [0.6, 0.6, 0.6, 0.6], bounds=bounds).x
+    weights = minimize(loss, np.full(len(TERMS), 0.5), bounds=bounds).x
     return [*weights.round(2), widths @ weights, np.mean(reach(weights) < 0)]
 
 

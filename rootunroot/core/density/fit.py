@@ -55,6 +55,7 @@ class Fit(Distribution):
     ) -> None:
         super().__init__(scatter, smoothed, unroot)
         self._unweighted = unweighted
+        self._known_edges: dict[tuple[float, str, str], tuple[Floats, Floats]] = {}
         self.notes = notes
         self.weight_exponent = weight_exponent
 
@@ -66,9 +67,10 @@ class Fit(Distribution):
         return Fit(self._scatter, self._unweighted, self.unroot, ())
 
     def _edges(self, level: float, kind: str, scale: str) -> tuple[Floats, Floats]:
-        return band_edges(
-            self._scatter, self._smoothed, self._grid, self._curve, level, kind, scale
-        )
+        if (key := (level, kind, scale)) not in self._known_edges:
+            parts = (self._scatter, self._smoothed, self._grid, self._curve)
+            self._known_edges[key] = band_edges(*parts, *key)
+        return self._known_edges[key]
 
     def _points(self, at: Any) -> Floats:
         return self._centers if at is None else self._units.numbers("at", at)

@@ -1,21 +1,23 @@
 """The simultaneous band, on the root scale: where the true curve may lie.
 
 Its middle is the `auto` curve or, for any other smoother, the spline that Cp picks, so no setting
-of a smoother can spoil it. Each edge lies a weighted sum of four smooth terms away:
+of a smoother can spoil it. Each edge lies a weighted sum of six smooth terms away:
 
     tube      the tube formula's half-width for a local quadratic, which has next to no bias
     noise     the same multiplier times the middle's own standard error
     bend      detail in the middle that is finer than the bandwidth, and so partly smoothed away
+    wiggles   a run of sharp bends in the local quadratic, beside which finer ones often lie unseen
+    misfit    the part of the middle's residuals that is too large for noise
     dissent   how far the local quadratic lies from the middle, on that edge's side
 
 What the days add to the local quadratic's variance is added in full. Last, no edge lies beyond
 Bonferroni's intervals for the bins themselves, which need no allowance for bias.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtri
 
 from rootunroot.core.arrays import Floats
 from rootunroot.core.density.roots import root
@@ -25,21 +27,23 @@ from rootunroot.core.numerics.local import GridPolynomial
 from rootunroot.core.smoothers.base import Smoothed
 from rootunroot.core.smoothers.spline import Spline
 
-from .bands import Tube, floored_noise, interval_half_width, least_upper_counts, tube_round
+from .bands import floored_noise, interval_half_width, least_upper_counts, tube_round
 
-TERMS = ("tube", "noise", "bend", "dissent")
+TERMS = ("tube", "noise", "bend", "wiggles", "misfit", "dissent")
+
+_Weights = dict[int, tuple[float, ...]]
 
 # The terms' weights by the number of arrivals, as `python -m benchmarks tune_band` prints them.
 # A small sample needs more room, since `auto` then leans on formulas that it cannot check.
-_WEIGHTS_ROUND_AUTO = {
-    100: (0.15, 1.17, 0.63, 0.71),
-    500: (0.15, 0.96, 0.31, 0.37),
-    5000: (0.15, 0.89, 0.81, 0.02),
+_WEIGHTS_ROUND_AUTO: _Weights = {
+    100: (0.3, 0.76, 0.15, 0.0, 0.0, 0.64),
+    500: (0.3, 0.78, 0.21, 0.78, 0.0, 0.24),
+    5000: (0.27, 0.61, 0.57, 0.8, 0.7, 0.13),
 }
-_WEIGHTS_ROUND_SPLINE = {
-    100: (0.95, 0.0, 0.29, 0.79),
-    500: (0.87, 0.0, 0.5, 0.74),
-    5000: (0.64, 0.0, 1.56, 0.52),
+_WEIGHTS_ROUND_SPLINE: _Weights = {
+    100: (0.68, 0.0, 0.66, 0.0, 0.83, 0.78),
+    500: (0.78, 0.0, 0.14, 0.92, 0.69, 0.78),
+    5000: (0.66, 0.0, 1.0, 0.31, 1.24, 0.61),
 }
 
 # A bin's mean exceeds the height at its centre by a 24th of the second difference. Twice
@@ -47,7 +51,12 @@ _WEIGHTS_ROUND_SPLINE = {
 _CENTRE_FROM_MEAN = 2 / 24
 # The bins' scatter round their blurred selves, in its own deviations, that Bonferroni's edges get.
 _ROOM_FOR_SCATTER = 1.0
-_DAYS_BLUR_BANDWIDTHS = 4  # enough to leave the edges no wavier than the curve on real call logs
+_WIDE_BANDWIDTHS = 4  # Ragged measures, blurred this widely, are no wavier than the curve.
+# Bends in the local quadratic, as shares of its half-width: what noise alone gives, and a limit
+# that keeps one spike from passing for a run of wiggles.
+_WIGGLE_FROM_NOISE = 0.1
+_SHARPEST_WIGGLE = 0.4
+_MISFIT_DEVIATIONS = 3  # of the residuals' mean square, before any of it counts
 
 
 @dataclass(frozen=True)
@@ -65,64 +74,89 @@ class RootBand:
         return cls(middle - below, middle, np.maximum(middle, root(0)) + above, least)
 
 
+class Blur:
+    """The Gaussian local mean over the observed bins, of each row given."""
+
+    def __init__(self, scatter: Scatter, bandwidth: float) -> None:
+        observed = scatter.observed.astype(float)
+        self._hat = GridPolynomial(observed, bandwidth, 0, KERNELS["gaussian"], scatter.periodic)
+        self.bins = 2 * np.sqrt(np.pi) * bandwidth
+        """A plain mean of this many bins has the same variance."""
+
+    def mean(self, rows: Floats) -> Floats:
+        return self._hat.apply(rows)
+
+    def rest(self, rows: Floats) -> Floats:
+        """The detail that the mean takes away."""
+        return rows - self.mean(rows)
+
+    def size(self, *rows: Floats) -> Floats:
+        """The root mean square, which is a row's size made smooth."""
+        return np.sqrt(np.maximum(self.mean(np.square(rows)), 0))
+
+
 class Reference:
     """What the band takes from the counts alone, whatever its middle."""
 
     def __init__(self, scatter: Scatter, level: float, with_volume: bool) -> None:
-        gaussian = KERNELS["gaussian"]
         bandwidth = scatter.linear_bandwidth
-        hat = GridPolynomial(scatter.weights, bandwidth, 2, gaussian, scatter.periodic)
+        hat = GridPolynomial(scatter.weights, bandwidth, 2, KERNELS["gaussian"], scatter.periodic)
         errors = scatter.day_errors(with_volume)
-        self.quadratic = hat.apply(scatter.roots)
-        self.noise = floored_noise(scatter, hat.leverage)
-        self.tube: Tube = tube_round(scatter, hat, self.noise, errors, level)
+        self._roots = scatter.roots
+        self._quadratic = hat.apply(scatter.roots)
+        self._noise = floored_noise(scatter, hat.leverage)
+        self._tube = tube_round(scatter, hat, self._noise, errors, level)
+        self.blur = Blur(scatter, bandwidth)
+        self._wide_blur = Blur(scatter, _WIDE_BANDWIDTHS * bandwidth)
         self.least_upper = least_upper_counts(scatter, hat.leverage, level)
         self.arrivals = scatter.total / scatter.dispersion_near(hat.leverage.sum())
         """As many Poisson arrivals as would say as much."""
-        self.blur = _blur(scatter, bandwidth)
-        self.from_days = _from_days(scatter, self.tube, self.blur)
+
         level_of_a_bin = 1 - (1 - level) / scatter.size
         bin_noise = floored_noise(scatter, np.ones(len(scatter)))
         self.bonferroni = interval_half_width(scatter, bin_noise, errors, level_of_a_bin)
+        self._bin_variance = (self.bonferroni / ndtri((1 + level_of_a_bin) / 2)) ** 2
 
-    def typical(self, *rows: Floats) -> Floats:
-        """Each row's root mean square over a bandwidth: its size, made as smooth as the curve."""
-        return np.sqrt(np.maximum(self.blur(np.square(rows)), 0))
+    def from_days(self) -> Floats:
+        """What the days add to the half-width, in quadrature.
+
+        A burst on one day makes their variance ragged, so its ratio to Poisson's is averaged
+        widely. A root mean square of that ratio leans to its highs, and keeps room round the burst.
+        """
+        tube = self._tube
+        excess = np.maximum(_ratio(tube.half_width, tube.poisson) ** 2 - 1, 0)
+        return (np.sqrt(self._wide_blur.size(excess)) * self.blur.size(tube.poisson))[0]
 
     def terms(self, middle: Floats, leverage: Floats) -> Floats:
-        """The four terms for the lower edge and for the upper, with shape (2, 4, bins)."""
-        detail = middle - self.blur(middle)
-        # Taking it twice leaves a sharp bend and drops a broad one, which the middle follows.
-        bend = detail - self.blur(detail)
-        dissent = self.quadratic - middle
-        tube, noise, bend, below, above = self.tube.multiplier * self.typical(
-            self.tube.poisson / self.tube.multiplier,
-            np.sqrt(self.noise * np.maximum(leverage, 0)),
+        """The terms for the lower edge and for the upper, with shape (2, terms, bins)."""
+        blur, wide_blur = self.blur, self._wide_blur
+        multiplier = self._tube.multiplier
+        # Taking the detail twice leaves a sharp bend, and drops a broad one that the fit follows.
+        bend, quadratic_bend = blur.rest(blur.rest(np.array([middle, self._quadratic])))
+        dissent = self._quadratic - middle
+        tube, noise, bend, below, above = multiplier * blur.size(
+            self._tube.poisson / multiplier,
+            np.sqrt(self._noise * np.maximum(leverage, 0)),
             bend,
             np.minimum(dissent, 0),
             np.maximum(dissent, 0),
         )
-        return np.array([[tube, noise, bend, below], [tube, noise, bend, above]])
+        bends, residuals = wide_blur.size(
+            np.minimum(_ratio(np.abs(quadratic_bend), self._tube.half_width), _SHARPEST_WIGGLE),
+            _ratio(self._roots - middle, np.sqrt(self._bin_variance)),
+        )
+        by_chance = 1 + _MISFIT_DEVIATIONS * np.sqrt(2 / wide_blur.bins)
+        wiggles, misfit = wide_blur.size(
+            np.maximum(bends - _WIGGLE_FROM_NOISE, 0),
+            np.sqrt(self._bin_variance * np.maximum(residuals**2 - by_chance, 0)),
+        )
+        shared = [tube, noise, bend, multiplier * wiggles * tube, multiplier * misfit]
+        return np.array([[*shared, below], [*shared, above]])
 
 
-def _blur(scatter: Scatter, bandwidth: float) -> Callable[[Floats], Floats]:
-    """The Gaussian local mean over the observed bins."""
-    observed = scatter.observed.astype(float)
-    return GridPolynomial(observed, bandwidth, 0, KERNELS["gaussian"], scatter.periodic).apply
-
-
-def _from_days(scatter: Scatter, tube: Tube, blur: Callable[[Floats], Floats]) -> Floats:
-    """What the days add to the half-width, in quadrature.
-
-    A burst on one day makes their variance ragged, so its ratio to Poisson's is averaged widely.
-    A root mean square of that ratio leans to its highs, which keeps room round the burst.
-    """
-    if scatter.data.days is None:
-        return np.zeros(len(scatter))
-    ratio = tube.half_width**2 / np.maximum(tube.poisson**2, 1e-300)
-    wide_blur = _blur(scatter, _DAYS_BLUR_BANDWIDTHS * scatter.linear_bandwidth)
-    excess = np.sqrt(np.maximum(wide_blur(np.maximum(ratio - 1, 0) ** 2), 0))
-    return np.sqrt(excess * np.maximum(blur(tube.poisson**2), 0))
+def _ratio(values: Floats, scale: Floats) -> Floats:
+    """values / scale, and 0 in an unobserved bin, which has no scale."""
+    return values / np.where(scale > 0, scale, np.inf)
 
 
 def truth_band(scatter: Scatter, smoothed: Smoothed, level: float, with_volume: bool) -> RootBand:
@@ -145,7 +179,7 @@ def _band(
     reference: Reference,
     middle: Floats,
     leverage: Floats,
-    table: dict[int, tuple[float, float, float, float]],
+    table: _Weights,
 ) -> RootBand:
     weights = np.array(
         [
@@ -154,9 +188,10 @@ def _band(
         ]
     )
     terms = reference.terms(middle, leverage)
-    chance, bias = weights[:2] @ terms[:, :2], weights[2:] @ terms[:, 2:]
+    chance = weights[:2] @ terms[:, :2]
+    bias = weights[2:] @ terms[:, 2:]
     below, above = np.minimum(
-        np.hypot(chance, reference.from_days) + bias, _reach_of_bins(scatter, reference, middle)
+        np.hypot(chance, reference.from_days()) + bias, _reach_of_bins(scatter, reference, middle)
     )
     return RootBand.round(middle, below, above, reference.least_upper)
 
@@ -167,11 +202,11 @@ def _reach_of_bins(scatter: Scatter, reference: Reference, middle: Floats) -> Fl
     At a bandwidth under a bin the blur does next to nothing, and these are the intervals as such.
     """
     residuals = scatter.roots - middle
-    shift = reference.blur(residuals)
-    half_width, teeth = reference.typical(reference.bonferroni, residuals - shift)
+    shift = reference.blur.mean(residuals)
+    half_width, teeth = reference.blur.size(reference.bonferroni, residuals - shift)
     half_width += _ROOM_FOR_SCATTER * teeth
     reach = np.array([half_width - shift, half_width + shift])
     if not scatter.data.are_intervals:
         bends = np.diff(np.pad(scatter.roots, 1, "wrap" if scatter.periodic else "edge"), 2)
-        reach += _CENTRE_FROM_MEAN * reference.typical(np.maximum(bends, 0), np.minimum(bends, 0))
+        reach += _CENTRE_FROM_MEAN * reference.blur.size(np.maximum(bends, 0), np.minimum(bends, 0))
     return np.maximum(reach, 0)

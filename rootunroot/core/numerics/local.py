@@ -12,9 +12,10 @@ from rootunroot.core.arrays import Floats, Mask
 from .kernels import KernelShape
 from .risk import least_risk
 
-NARROWEST_DEVIATION = 0.4  # in steps
+NARROWEST_DEVIATION = 0.4  # in steps: a narrower Gaussian gives its neighbours next to no weight
 
-_LOG_BANDWIDTH_STEP = 0.4
+_LOG_BANDWIDTH_STEP = 0.4  # fine enough for a parabola to place the least risk
+_LEAST_RELATIVE_PIVOT = 1e-10  # A smaller pivot is rounding error: the window lacks that power.
 
 # An FFT's rounding error scales with the largest term, so it would swamp far smaller weights.
 _WIDEST_RANGE_FOR_FFT = 1e9
@@ -40,7 +41,11 @@ def solve_moments(moments: Floats, target: Floats, least_pivots: Floats) -> tupl
 
 
 class GridPolynomial:
-    """The linear map from values on a grid to their local polynomial fit. Lengths are in steps."""
+    """The linear map from values on a grid to their local polynomial fit. Lengths are in steps.
+
+    At t it minimises sum_k K((k - t) / h) w_k (y_k - sum_j b_j (k - t)^j)^2, and gives j! b_j for
+    the j-th derivative (Fan and Gijbels, 1996). Its cost is that of a few FFTs at any bandwidth.
+    """
 
     def __init__(
         self,
@@ -52,8 +57,12 @@ class GridPolynomial:
         derivative: int = 0,
     ) -> None:
         size = len(weights)
-        self._weights, self._bandwidth, self._periodic = weights, bandwidth, periodic
-        self._reach = int(min(kernel.reach * bandwidth + 1e-6, (size - 1) // (1 + periodic)))
+        self._weights = weights
+        self._bandwidth = bandwidth
+        self._periodic = periodic
+        self._reach = int(
+            min(kernel.reach * bandwidth + 1e-6, (size - 1) // (2 if periodic else 1))
+        )
         self._fft_size = size if periodic else next_fast_len(size + self._reach, real=True)
         self._weight_range = weights.max() / weights[weights > 0].min()
 
@@ -62,31 +71,43 @@ class GridPolynomial:
         powers = np.vander(offsets / unit, 2 * degree + 1, increasing=True).T
         filters = powers * kernel.height(offsets / bandwidth)
         self._filters = filters[: degree + 1]
-        moments = self._window_sums(weights, filters)
+        spectra = self._spectra_of(filters)
+        self._spectra = spectra[: degree + 1]
+        moments = self._window_sums(weights, filters, spectra)
         moments *= weights > 0
         target = np.eye(degree + 1)[:, [derivative]] * factorial(derivative) / unit**derivative
-        self._coefficient = solve_moments(moments, target, 1e-10 * moments[[0] * (degree + 1)])[0]
+        least_pivots = np.tile(_LEAST_RELATIVE_PIVOT * moments[0], (degree + 1, 1))
+        self._coefficient = solve_moments(moments, target, least_pivots)[0]
 
-    def _window_sums(self, values: Floats, filters: Floats, weight_power: int = 1) -> Floats:
+    def _spectra_of(self, filters: Floats) -> Floats:
+        reach = self._reach
+        wrapped = np.zeros((len(filters), self._fft_size))
+        wrapped[:, : reach + 1] = filters[:, reach::-1]
+        wrapped[:, self._fft_size - reach :] = filters[:, :reach:-1]
+        return rfft(wrapped)
+
+    def _window_sums(
+        self, values: Floats, filters: Floats, spectra: Floats, weight_power: int = 1
+    ) -> Floats:
         """sum_o filters[j, o] values[..., t + o], with shape (..., filters, grid)."""
-        size, reach = values.shape[-1], self._reach
+        size = values.shape[-1]
+        reach = self._reach
         if self._weight_range**weight_power > _WIDEST_RANGE_FOR_FFT:
             padding = [(0, 0)] * (values.ndim - 1) + [(reach, reach)]
             padded = np.pad(values, padding, "wrap" if self._periodic else "constant")
             sums = [np.apply_along_axis(np.correlate, -1, padded, taps) for taps in filters]
             return np.stack(sums, axis=-2)
-        wrapped = np.zeros((len(filters), self._fft_size))
-        wrapped[:, : reach + 1] = filters[:, reach::-1]
-        wrapped[:, self._fft_size - reach :] = filters[:, :reach:-1]
-        spectrum = rfft(values, self._fft_size)[..., None, :] * rfft(wrapped)
+        spectrum = rfft(values, self._fft_size)[..., None, :] * spectra
         return irfft(spectrum, self._fft_size)[..., :size]
 
     def apply(self, values: Floats) -> Floats:
-        sums = self._window_sums(values * self._weights, self._filters)
+        """The fit to each row of `values`."""
+        sums = self._window_sums(values * self._weights, self._filters, self._spectra)
         return np.einsum("...jk,jk->...k", sums, self._coefficient)
 
     @cached_property
     def leverage(self) -> Floats:
+        """The weight of each value in its own fit."""
         return self._coefficient[0] * self._weights
 
     def covariance(self, noise: Floats, lag: int = 0) -> Floats:
@@ -95,7 +116,9 @@ class GridPolynomial:
         shifted = np.zeros_like(self._filters)
         shifted[:, lag:] = self._filters[:, : max(taps - lag, 0)]
         products = (self._filters[:, None] * shifted).reshape(-1, taps)
-        sums = self._window_sums(self._weights**2 * noise, products, weight_power=2)
+        sums = self._window_sums(
+            self._weights**2 * noise, products, self._spectra_of(products), weight_power=2
+        )
         ahead = np.roll(self._coefficient, -lag, axis=1)
         covariance: Floats = np.einsum(
             "ik,jk,ijk->k", self._coefficient, ahead, sums.reshape(terms, terms, -1)
@@ -103,7 +126,10 @@ class GridPolynomial:
         return covariance
 
     def path_length(self, noise: Floats, variance: Floats) -> float:
-        """The length of the path that the standardised fit traces on the unit sphere."""
+        """The length of the path that the standardised fit traces on the unit sphere.
+
+        It is the sum of the angles, arccos of the correlation, between fits a short way apart.
+        """
         size = len(noise)
         lag = max(1, min(int(self._bandwidth / 4), size // 64))
         both = variance * np.roll(variance, -lag)
@@ -123,6 +149,15 @@ def bandwidth_by_risk(
     """The bandwidth, in steps, that minimises risk(weighted residual squares, df)."""
     logs = np.arange(np.log(NARROWEST_DEVIATION), np.log(len(values)), _LOG_BANDWIDTH_STEP)
     logs -= np.log(kernel.deviation)
-    hats = (GridPolynomial(weights, h, degree, kernel, periodic) for h in np.exp(logs))
-    scores = [(weights @ (values - hat.apply(values)) ** 2, hat.leverage.sum()) for hat in hats]
-    return least_risk(logs, risk(*np.transpose(scores)))
+    risks = np.full(len(logs), np.inf)
+
+    def score(places: list[int]) -> None:
+        hats = (GridPolynomial(weights, h, degree, kernel, periodic) for h in np.exp(logs[places]))
+        pairs = [(weights @ (values - hat.apply(values)) ** 2, hat.leverage.sum()) for hat in hats]
+        risks[places] = risk(*np.transpose(pairs))
+
+    # The risk is smooth in the log bandwidth, so every other one finds its valley.
+    score(list(range(0, len(logs), 2)))
+    best = int(np.argmin(risks))
+    score([place for place in (best - 1, best + 1) if 0 <= place < len(logs)])
+    return least_risk(logs, risks)
