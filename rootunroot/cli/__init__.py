@@ -7,9 +7,10 @@ import click
 from rootunroot.errors import InputError, Question
 
 from .estimate import estimate
+from .forecast import forecast
 from .inspect import inspect
 from .options import as_typed, option_names
-from .review import compare, forecast, review, staff
+from .review import compare, review, staff
 from .serve import serve
 from .smooth import smooth
 from .terminal import printable

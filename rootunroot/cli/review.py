@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rootunroot.analysis.settings.compare import CompareSettings
+from rootunroot.analysis.settings.compare import CALENDAR_SPLITS, CompareSettings
 from rootunroot.analysis.settings.fit import FitSettings
-from rootunroot.planning.forecast.settings import ForecastSettings
 from rootunroot.planning.plan.settings import PlanSettings
 
 from .options import Command, given, option_names, options_of
@@ -81,7 +80,9 @@ def _print(found: "Findings") -> None:
 
 
 def _by_group(options: dict[str, Any]) -> dict[str, Any]:
-    return {**options, "by": options["by"] or options["group"]}
+    """`--group` also splits the comparison. A split of the calendar is for that alone."""
+    column = None if options["group"] in CALENDAR_SPLITS else options["group"]
+    return {**options, "by": options["by"] or options["group"], "group": column}
 
 
 _compare_options = options_of(CompareSettings)
@@ -100,14 +101,6 @@ def compare(**options: Any) -> None:
 
 @click.command()
 @review_options
-@options_of(ForecastSettings)
-def forecast(**options: Any) -> None:
-    """Forecast the coming days by interval, with a backtest."""
-    run(["forecast", "days", "backtest"], ["plan"], **options)
-
-
-@click.command()
-@review_options
 @options_of(PlanSettings)
 def staff(**options: Any) -> None:
     """Work out the agents that the coming days need."""
@@ -116,7 +109,6 @@ def staff(**options: Any) -> None:
 
 @click.command()
 @review_options
-@group_option
 @_compare_options
 @_curve_options
 @options_of(PlanSettings)

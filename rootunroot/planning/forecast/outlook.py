@@ -29,8 +29,6 @@ _STATUSES = ["passed", "closed", "after hours", "under way"]
 def forecast(
     arrivals: Arrivals,
     settings: ForecastSettings | None = None,
-    *,
-    group: str | None = None,
     **keywords: Any,
 ) -> "Outlook":
     """Forecast the days after the data, as the Plan page does.
@@ -41,9 +39,9 @@ def forecast(
 
     Args:
         arrivals: From `read_arrivals`.
-        group: A column. Each of its values gets a forecast, in `Outlook.groups`.
-        keywords: Those of `ForecastSettings`: minutes, days, start, so_far, opening, closed and
-            adjust. They override `settings`.
+        settings: Ready-made settings, which the keywords override.
+        keywords: Those of `ForecastSettings`: minutes, days, start, so_far, group, opening, closed
+            and adjust.
 
     >>> import rootunroot as ru
     >>> from rootunroot.teaching.simulate import call_log
@@ -51,10 +49,14 @@ def forecast(
     >>> forecast(calls, days=14, closed="2026-05-01", adjust="tue +20%").mean.shape
     (14, 24)
     """
+    if not isinstance(arrivals, Arrivals):
+        raise InputError("arrivals must be what read_arrivals gives.", "arrivals")
+    if not isinstance(settings, ForecastSettings | None):
+        raise InputError("Give the forecast's settings by name, such as days=28.")
     chosen = settings or ForecastSettings()
     if keywords:
         chosen = chosen.changed(**keywords)
-    record = Record.of(arrivals, chosen, group)
+    record = Record.of(arrivals, chosen)
     model, is_under_way = record.model, record.today is not None
     following = int(record.history.days[-1]) + 1
     first = day_number(chosen.start) if chosen.start else following

@@ -7,6 +7,7 @@ import pandas as pd
 
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
+from rootunroot.arrivals.files.table import listed
 from rootunroot.core.arrays import Floats
 from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.errors import InputError
@@ -42,11 +43,11 @@ class Record:
     groups: dict[str, "Record"] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, arrivals: Arrivals, settings: ForecastSettings, group: str | None) -> "Record":
+    def of(cls, arrivals: Arrivals, settings: ForecastSettings) -> "Record":
         """Count the arrivals, with their holidays, in the hours that the forecast will cover."""
         if not arrivals.is_dated:
             raise InputError("A forecast needs dates, and this data has none.")
-        filters = arrivals.filters
+        filters, group = arrivals.filters, settings.group
         hours = filters.hours or _widened(arrivals.hours, settings.calendar)
         kept = filters.model_copy(update={"holidays": None, "without": (), "hours": hours})
         arrivals = replace(arrivals, filters=kept)
@@ -100,11 +101,19 @@ def _fitting_minutes(arrivals: Arrivals, asked: int) -> int:
 
 
 def _split(arrivals: Arrivals, group: str) -> dict[str, Arrivals]:
-    parts = arrivals.split(group)
+    columns = {name.strip().lower(): name for name in arrivals.layout.categories}
+    column = columns.get(group.strip().lower())
+    if column is None:
+        choices = listed(arrivals.layout.categories) if columns else "none"
+        raise InputError(
+            f'group must be a column with a few values, such as the queue; got "{group[:80]}". '
+            f"This data has {choices}.",
+            "group",
+        )
+    parts = arrivals.split(column)
     if len(parts) > _MOST_GROUPS:
         raise InputError(
-            f'"{group}" has {len(parts):,} values, and at most {_MOST_GROUPS} can be forecast at '
-            "once. Choose a column such as the queue.",
+            f'group can have at most {_MOST_GROUPS} values, and "{column}" has {len(parts):,}.',
             "group",
         )
     return parts

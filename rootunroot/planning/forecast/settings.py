@@ -46,6 +46,13 @@ class ForecastSettings(Settings):
         metavar="12,30,41",
         is_saved=False,
     )
+    group: str | None = setting(
+        None,
+        "Each of",
+        "A column, such as the queue. Each of its values gets a forecast, and they add up.",
+        metavar="COLUMN",
+        empty="all together",
+    )
     opening: Openings = setting(
         (),
         "Opening hours",
@@ -66,6 +73,10 @@ class ForecastSettings(Settings):
         'or "2026-03-10 +50% 9-12".',
         metavar='"DAYS CHANGE"',
     )
+
+    def forecast_part(self) -> "ForecastSettings":
+        """Of wider settings, such as a plan's: those that the forecast depends on."""
+        return ForecastSettings.picked_from(self.written())
 
     @property
     def calendar(self) -> Calendar:
