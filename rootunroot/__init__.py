@@ -33,8 +33,12 @@ if TYPE_CHECKING:
     from .planning.forecast.model import fit_days as fit_days
     from .planning.forecast.outlook import Outlook as Outlook
     from .planning.forecast.outlook import forecast as forecast
+    from .planning.plan.check import Check as Check
+    from .planning.plan.plan import Plan as Plan
+    from .planning.plan.plan import plan as plan
     from .planning.queues.erlang import Staffing as Staffing
     from .planning.queues.erlang import staff as staff
+    from .planning.replay.replay import replay as replay
     from .planning.shifts.schedule import Roster as Roster
     from .planning.shifts.schedule import schedule as schedule
     from .planning.shifts.shift import Shift as Shift
@@ -58,6 +62,9 @@ _NAMES = {
     "planning.forecast.outlook": ["Outlook", "forecast"],
     "planning.shifts.shift": ["Shift"],
     "planning.shifts.schedule": ["Roster", "schedule"],
+    "planning.replay.replay": ["replay"],
+    "planning.plan.plan": ["Plan", "plan"],
+    "planning.plan.check": ["Check"],
     "core.regression.curve": ["SmoothCurve"],
     "core.regression.smooth": ["smooth"],
 }

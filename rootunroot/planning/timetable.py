@@ -58,6 +58,11 @@ class Timetable:
         """Every interval's start in minutes from 1970, in order."""
         return (MINUTES_A_DAY * self.days[:, None] + self.offsets).ravel()
 
+    @property
+    def longest_day_hours(self) -> float:
+        """The hours that a row's columns span."""
+        return len(self.offsets) * self.minutes / 60
+
     def interval_at(self, minutes: Ints | Floats) -> Ints:
         """The place in `values` of the interval that holds each moment; -1 if none does."""
         starts = self.starts
@@ -76,7 +81,7 @@ def moment_text(minute: int) -> str:
 
 
 def _dates(index: pd.Index, name: str) -> pd.DatetimeIndex:
-    dates = pd.to_datetime(index.to_flat_index(), format="ISO8601", errors="coerce")
+    dates = pd.to_datetime(index.map(str), format="ISO8601", errors="coerce")
     if pd.api.types.is_numeric_dtype(index) or dates.hasnans:
         raise InputError(f"{name} must be {_SHAPE}. Its index does not hold dates.", name)
     dates = dates.tz_localize(None).normalize().rename("date")

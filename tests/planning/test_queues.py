@@ -2,7 +2,10 @@ import heapq
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pyworkforce.queuing import ErlangC
+from scipy.stats import gamma
 
 import rootunroot as ru
 
@@ -73,3 +76,83 @@ def test_endless_patience_is_erlang_c():
 def test_bad_input_names_its_cause(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         ru.staff(**{"calls": 10, "minutes": 30, "handle_seconds": 180, **bad})
+
+
+def birth_and_death(agents, load, patience):
+    """The share who give up, from the chain's own balance equations. Time is in handle times."""
+    present = np.arange(1, 4000)
+    queued = np.maximum(present - agents, 0)
+    logs = np.append(0, np.cumsum(np.log(load / (present - queued + queued / patience))))
+    chances = np.exp(logs - logs.max())
+    return chances[1:] @ queued / patience / chances.sum() / load
+
+
+@given(st.integers(1, 300), st.floats(0.05, 1.5), st.floats(0.02, 5))
+def test_erlang_a_gives_up_as_its_markov_chain_does(agents, strain, patience):
+    load = agents * strain
+    ours = ru.staff(load * 10, 30, 180, patience_seconds=180 * patience, agents=agents)
+    assert ours.abandoned == pytest.approx(birth_and_death(agents, load, patience), abs=1e-7)
+
+
+@given(
+    st.floats(0.01, 20_000),
+    st.floats(0.05, 0.99),
+    st.sampled_from([None, 20, 400]),
+    st.sampled_from([0, 0.05, 0.4]),
+    st.sampled_from([1, 0.85]),
+)
+def test_the_agents_are_the_fewest_and_the_fraction_lies_below(calls, target, patience, cv, cap):
+    queue = {"patience_seconds": patience, "rate_cv": cv}
+    plan = ru.staff(calls, 30, 180, target, max_occupancy=cap, **queue)
+    fewer = ru.staff(calls, 30, 180, agents=plan.agents - 1, **queue)
+    assert plan.service_level >= target and plan.occupancy <= cap + 1e-9
+    assert fewer.service_level < target or fewer.occupancy > cap
+    assert plan.agents - 1 <= plan.fractional_agents <= plan.agents
+    if plan.set_by == "target" and cap == 1:
+        exact = ru.staff(calls, 30, 180, agents=plan.fractional_agents, **queue)
+        assert exact.service_level == pytest.approx(target)
+
+
+@pytest.mark.parametrize("patience", [None, 300])
+@pytest.mark.parametrize(("calls", "cv"), [(4, 0.4), (60, 0.15), (3000, 0.08)])
+def test_an_uncertain_rate_promises_the_mean_over_calls(calls, cv, patience):
+    plan = ru.staff(calls, 30, 200, patience_seconds=patience, rate_cv=cv)
+    rates = gamma.ppf((np.arange(4000) + 0.5) / 4000, cv**-2, scale=calls * cv**2)
+    each = ru.staff(rates, 30, 200, patience_seconds=patience, agents=plan.agents)
+    expected = np.average(each.service_level, weights=rates)
+    assert plan.service_level == pytest.approx(expected, abs=0.006)
+
+
+def test_a_daily_target_is_met_at_nearly_the_least_cost():
+    calls = np.array([[6, 30, 90, 45], [2, 15, 20, 70]])
+    queue = {"minutes": 30, "handle_seconds": 200, "patience_seconds": 300}
+    day, each = (ru.staff(calls, **queue, target_over=span) for span in ("day", "interval"))
+    assert (np.average(day.service_level, axis=1, weights=calls) >= 0.8).all()
+    assert day.service_level.min() >= 0.4 and day.agents.sum() < each.agents.sum()
+    for row, ours in zip(calls, day.agents, strict=True):
+        counts = np.arange(1, 17)
+        levels = ru.staff(row[:, None], **queue, agents=counts).service_level
+        in_time = np.where(levels >= 0.4, levels * row[:, None], -np.inf)
+        meets = sum(np.ix_(*in_time)) >= 0.8 * row.sum()
+        assert ours.sum() == sum(np.ix_(*[counts] * 4))[meets].min()
+
+
+def test_it_says_what_set_each_number_and_rounds_once():
+    plan = ru.staff(
+        [0, 0, 0.2, 3000], 30, 240, shrinkage=0.3, max_occupancy=0.9, min_agents=[0, 2, 1, 1]
+    )
+    assert plan.set_by.tolist() == ["no calls", "minimum", "target", "occupancy"]
+    assert plan.agents.tolist() == [0, 2, 1, 445]
+    assert plan.fractional_scheduled[2] == pytest.approx(1 / 0.7)
+
+
+def test_calls_with_no_agent_are_not_served():
+    plan = ru.staff([0.3, 5], 30, 180, agents=0)
+    assert plan.service_level.tolist() == [0, 0] and plan.abandoned.tolist() == [1, 1]
+
+
+def test_each_interval_may_have_its_own_length_and_handle_time():
+    together = ru.staff([100, 100], [30, 5], [150, 240])
+    assert together.agents.tolist() == [ru.staff(100, 30, 150).agents, ru.staff(100, 5, 240).agents]
+    with pytest.raises(ru.InputError, match="handle_seconds has the shape"):
+        ru.staff([100, 100], 30, [150, 240, 200])

@@ -204,14 +204,15 @@ def _starts_table(tours: Tours, people: Ints, kinds: list[Shift]) -> pd.DataFram
     def clocks(minutes: Ints) -> list[str]:
         return [clock_text(minute % MINUTES_A_DAY / 60) for minute in minutes.tolist()]
 
-    breaks = np.where(tours.break_end > tours.break_start, clocks(tours.break_start), None)
     return pd.DataFrame(
         {
             "date": pd.DatetimeIndex((tours.start // MINUTES_A_DAY).astype("datetime64[D]")),
             "start": clocks(tours.start),
             "end": clocks(tours.end),
             "shift": [kinds[kind].label for kind in tours.kind],
-            "break_start": breaks,
+            "break_start": pd.Series(clocks(tours.break_start)).where(
+                tours.break_end > tours.break_start
+            ),
             "people": people,
             "paid_hours": people * np.array([shift.paid_hours for shift in kinds])[tours.kind],
         }

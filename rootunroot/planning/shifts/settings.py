@@ -10,6 +10,7 @@ from rootunroot.setting import PERCENT, Settings, setting
 
 from .shift import FULL_TIME_HOURS, Shift, minute_of_day, start_ranges
 
+_USUAL_LENGTHS = "8.5, 4"
 _MOST_LENGTHS = 6  # Each adds hundreds of columns a day to the solver's problem.
 
 
@@ -17,7 +18,7 @@ class ShiftSettings(Settings):
     """The shifts that people may work. `rootunroot.Shift` gives each its own rules."""
 
     shift_hours: str = setting(
-        "8.5, 4",
+        _USUAL_LENGTHS,
         "Shift lengths",
         "The shifts on offer, in hours with any unpaid break, separated by commas.",
         metavar="8.5,4",
@@ -87,10 +88,16 @@ class ShiftSettings(Settings):
         start_ranges(value, "shift_starts")
         return value
 
-    def kinds_of_shift(self) -> list[Shift]:
-        """A shift of each length, the longest first."""
+    def kinds_of_shift(self, day_hours: float = 24) -> list[Shift]:
+        """A shift of each length, the longest first.
+
+        Where the lengths were left as they are, none is longer than a day of `day_hours`.
+        """
+        lengths = _lengths(self.shift_hours)
+        if self.shift_hours == _USUAL_LENGTHS:
+            lengths = sorted({min(hours, day_hours) for hours in lengths}, reverse=True)
         shifts = []
-        for hours in _lengths(self.shift_hours):
+        for hours in lengths:
             if self.break_minutes and hours > self.break_over_hours:
                 window = _window(self.break_after)
                 shifts.append(Shift(hours, self.break_minutes, window, self.shift_starts))

@@ -1,0 +1,167 @@
+"""Agents for each interval of a forecast, and what they add up to."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rootunroot.core.arrays import Floats, Mask
+from rootunroot.errors import InputError
+from rootunroot.planning.queues.erlang import Staffing, staff
+from rootunroot.planning.queues.settings import StaffingSettings
+from rootunroot.planning.queues.workload import patience_in_use
+
+from .work import Work
+
+_MOST_DOUBT = 2  # Of a rate, over its mean. More comes only from a rate that is nearly nothing.
+_LONGEST_INTERVAL = 240  # Minutes. Over more than this, no queue is in a steady state.
+
+
+@dataclass(frozen=True, eq=False)
+class Agents:
+    """`work`, staffed under `settings`."""
+
+    work: Work
+    settings: StaffingSettings
+    given: Floats | None = None
+    """Agents on the phones, in place of those that the target takes."""
+
+    @cached_property
+    def handle_seconds(self) -> Floats:
+        """The handle time in use in each column, before wrap-up."""
+        if self.settings.handle_seconds is None:
+            return self.work.handle_seconds
+        return np.full(len(self.work.grid.offsets), self.settings.handle_seconds)
+
+    @cached_property
+    def patience_seconds(self) -> float:
+        """The patience in use; infinity if callers wait for ever."""
+        return patience_in_use(self.work.outlook.arrivals, self.settings)
+
+    @property
+    def mean_handle_seconds(self) -> float:
+        """The handle time in use over all the calls to come, before wrap-up."""
+        if not self.work.to_answer.any():
+            return float(self.handle_seconds.mean())
+        return float(self.per_call(self.handle_seconds))
+
+    def staffed(self, **changes: Any) -> Staffing:
+        """What `staff` gives for the forecast, with these of its arguments changed."""
+        work, settings = self.work, self.settings
+        if work.grid.minutes > _LONGEST_INTERVAL:
+            raise InputError(
+                f"Staffing needs intervals of {_LONGEST_INTERVAL // 60} hours or less, and these "
+                f"are {work.grid.minutes / 60:g} hours long. Shorten `minutes`, or use an export "
+                "with times of day.",
+                "minutes",
+            )
+        arguments: dict[str, Any] = {
+            "calls": work.to_answer * work.is_open,
+            "minutes": np.where(work.is_open, work.minutes, work.grid.minutes),
+            "handle_seconds": self.handle_seconds + settings.wrap_seconds,
+            "target": settings.target,
+            "within_seconds": settings.within_seconds,
+            "shrinkage": settings.shrinkage,
+            "patience_seconds": self.patience_seconds,
+            "max_occupancy": settings.max_occupancy,
+            "rate_cv": np.minimum(work.outlook.rate_cv.to_numpy(), _MOST_DOUBT),
+            "target_over": settings.target_over,
+            "min_agents": settings.min_agents * work.is_open,
+            "agents": None if self.given is None else self.given * work.is_open,
+        }
+        found = staff(**arguments | changes)
+        # Every claim counts every call, also the few that come while it is shut.
+        is_missed = ~work.is_open & (work.to_answer > 0)
+        return replace(
+            found,
+            service_level=np.where(is_missed, 0, found.service_level),
+            abandoned=np.where(is_missed, 1, found.abandoned),
+        )
+
+    @cached_property
+    def usual(self) -> Staffing:
+        """The plan itself."""
+        return self.staffed()
+
+    @cached_property
+    def busy_day_scheduled(self) -> Floats:
+        """People with shrinkage for a busy day, and never fewer than for a usual one."""
+        calls, rate_cv = self.work.busy_day
+        busy = self.staffed(
+            calls=calls * self.work.is_open, rate_cv=np.minimum(rate_cv, _MOST_DOUBT)
+        )
+        return np.maximum(busy.fractional_scheduled, self.usual.fractional_scheduled)
+
+    @cached_property
+    def uncapped(self) -> Staffing:
+        """The plan without the cap on occupancy."""
+        if np.any(self.usual.set_by == "occupancy"):
+            return self.staffed(max_occupancy=1.0)
+        return self.usual
+
+    @staticmethod
+    def people(staffing: Staffing) -> Floats:
+        """Whole people with shrinkage: the nearest number, so one agent does not become two."""
+        return np.floor(np.asarray(staffing.fractional_scheduled) + 0.5)
+
+    def hours(self, people: Any) -> Floats:
+        """Each day's hours, with so many people in each interval."""
+        return (people * self.work.minutes).sum(axis=1) / 60
+
+    def per_call(self, values: Any, axis: int | None = None) -> Floats:
+        """The mean of a value in each interval, over the calls to come; NaN if there are none."""
+        calls = self.work.to_answer
+        with np.errstate(invalid="ignore"):
+            return (calls * values).sum(axis=axis) / calls.sum(axis=axis)
+
+    def totals(self, staffing: Staffing) -> dict[str, float]:
+        """What `staffing` takes and gives over all the days. Shares count every call."""
+        agent_hours = self.hours(staffing.agents).sum()
+        scheduled_hours = self.hours(staffing.fractional_scheduled).sum()
+        busy_hours = self.hours(staffing.agents * staffing.occupancy).sum()
+        weeks = len(self.work.minutes) / 7
+        return {
+            "calls": float(self.work.to_answer.sum()),
+            "handle_seconds": self.mean_handle_seconds + self.settings.wrap_seconds,
+            "service_level": float(self.per_call(staffing.service_level)),
+            "abandoned": float(self.per_call(staffing.abandoned)),
+            "occupancy": busy_hours / agent_hours if agent_hours else math.nan,
+            "agent_hours": agent_hours,
+            "scheduled_hours": scheduled_hours,
+            "full_time_equivalents": scheduled_hours / weeks / self.settings.week_hours,
+            "agents_at_the_peak": float(np.max(staffing.agents)),
+            "people_at_the_peak": float(self.people(staffing).max()),
+        }
+
+    def by_interval(self, staffing: Staffing) -> pd.DataFrame:
+        """A row for every interval of every day. Shares are NaN where no call is to come."""
+        work = self.work
+        moments = work.outlook.starts
+        has_calls = work.is_open | (work.to_answer > 0)
+
+        def only(where: Mask, values: Any, otherwise: Any = np.nan) -> np.ndarray:
+            return np.where(where, values, otherwise).ravel()
+
+        return pd.DataFrame(
+            {
+                "date": moments.normalize(),
+                "time": moments.time,
+                "calls": work.offered.ravel(),
+                "agents": np.ravel(staffing.agents),
+                "scheduled": np.ravel(staffing.fractional_scheduled),
+                "service_level": only(has_calls, staffing.service_level),
+                "occupancy": only(work.is_open, staffing.occupancy),
+                "abandoned": only(has_calls, staffing.abandoned),
+                "fractional_agents": np.ravel(staffing.fractional_agents),
+                "handle_seconds": only(
+                    work.is_open, self.handle_seconds + self.settings.wrap_seconds
+                ),
+                "open_minutes": work.minutes.ravel(),
+                "set_by": only(
+                    work.is_open, staffing.set_by, np.where(work.is_past, "past", "closed")
+                ),
+            }
+        )

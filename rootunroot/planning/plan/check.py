@@ -1,0 +1,146 @@
+"""What a plan promised, beside what the calls that came would have got from it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.dates import MINUTES_A_DAY, clock_text, date_of
+from rootunroot.errors import InputError, check_choice
+from rootunroot.planning.queues.settings import StaffingSettings
+from rootunroot.planning.queues.workload import patience_in_use
+from rootunroot.planning.replay.replay import replay
+from rootunroot.planning.timetable import Timetable
+from rootunroot.service.result import Service
+
+from .rosters import OwnRoster
+
+ASSUMPTIONS = (
+    "The replay takes one queue, first come first served, with every planned agent there and able "
+    "to take any call. Calls keep their own times and handle times where the file has them; "
+    "otherwise those are drawn at random. Patience is always drawn at random. Nobody rings again."
+)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Check:
+    """A plan, replayed on the calls that came.
+
+    Its figures are `forecast_calls` and `offered`; the service level `promised`, `achieved` in the
+    replay and, where the file says, `actual`; the replay's `abandoned` share; and `agent_hours`.
+
+    Attributes:
+        planned: The plan's rows, on the dates that have calls.
+        replayed: The replay's full result.
+        actual: What callers really got on those dates.
+        minutes: The length of the plan's intervals.
+        is_saved: Whether it was a saved plan, not one made from the days before.
+    """
+
+    planned: pd.DataFrame
+    replayed: Service
+    actual: Service
+    minutes: int
+    is_saved: bool
+
+    @cached_property
+    def dates(self) -> pd.DatetimeIndex:
+        """The days that were replayed."""
+        return pd.DatetimeIndex(self.planned["date"].unique(), name="date").sort_values()
+
+    @cached_property
+    def totals(self) -> pd.Series:
+        """The figures over all the days."""
+        promised = _promised(self.planned.assign(all=0), "all").iloc[0]
+        return _figures(promised, self.replayed.totals, self.actual.totals, pd.Series).astype(float)
+
+    def by(self, what: str) -> pd.DataFrame:
+        """The figures for each "date", or each "time" of day."""
+        check_choice("what", what, ("date", "time"))
+        minutes = self.minutes if what == "time" else None
+        promised = _promised(self.planned, what)
+        replayed = self.replayed.by(what, minutes)
+        actual = self.actual.by(what, minutes).reindex(replayed.index)
+        frame = _figures(promised.reindex(replayed.index), replayed, actual, pd.DataFrame)
+        return frame[(frame["offered"] > 0) | (frame["agent_hours"] > 0)]
+
+    def __repr__(self) -> str:
+        totals = self.totals
+        promise = f" against a promise of {totals['promised']:.0%}"
+        return (
+            f"From {self.dates[0]:%d %b} to {self.dates[-1]:%d %b %Y}, the plan would have "
+            f"answered {totals['achieved']:.0%} of {totals['offered']:,.0f} calls within "
+            f"{self.replayed.within_seconds:g} s{promise if totals['promised'] >= 0 else ''}."
+        )
+
+
+def check_roster(
+    calls: Arrivals, roster: OwnRoster, settings: StaffingSettings, is_saved: bool
+) -> Check:
+    """Replay `calls` on those of the roster's days and intervals that they cover."""
+    if roster.is_weekly:
+        raise InputError("A saved plan needs dates, and this has only weekdays.", "saved_plan")
+    # A plan covers holidays too, so the filter that names them must not hide them.
+    calls = replace(calls, filters=calls.filters.model_copy(update={"holidays": None}))
+    grid = roster.own_grid()
+    seen = calls.table(grid.minutes).dropna(how="all")
+    dates = grid.frame.index.intersection(seen.index)
+    if dates.empty:
+        raise InputError(
+            f"The plan is for {date_of(grid.days[0])} to {date_of(grid.days[-1])}, and the calls "
+            f"are from {seen.index[0]:%Y-%m-%d} to {seen.index[-1]:%Y-%m-%d}. Load an export that "
+            "covers the plan's dates.",
+            "saved_plan",
+        )
+    seen = Timetable.of(seen.loc[dates], "calls", grid.minutes)
+    rows = roster.rows.reindex(columns=["day", "start", "end", "agents", "calls", "service_level"])
+    place = seen.interval_at((MINUTES_A_DAY * rows["day"] + rows["start"]).to_numpy())
+    is_seen = (place >= 0) & np.isfinite(seen.values[place])
+    planned = rows[is_seen].assign(
+        date=seen.frame.index[place[is_seen] // len(seen.offsets)],
+        time=[clock_text(minute / 60) for minute in rows["start"][is_seen]],
+    )
+    others = pd.date_range(dates[0], dates[-1]).difference(dates)
+    those = calls.select(
+        since=dates[0].date(), until=dates[-1].date(), without=[*calls.filters.without, *others]
+    )
+    replayed = replay(
+        those,
+        seen.like(roster.on(seen).round()),
+        within_seconds=settings.within_seconds,
+        patience_seconds=patience_in_use(calls, settings),
+        handle_seconds=settings.handle_seconds,
+        wrap_seconds=settings.wrap_seconds,
+        minutes=seen.minutes,
+    )
+    return Check(planned, replayed, those.service(settings.within_seconds), seen.minutes, is_saved)
+
+
+def _promised(planned: pd.DataFrame, key: str) -> pd.DataFrame:
+    rated = planned["calls"].where(planned["service_level"].notna())
+    parts = {
+        "calls": planned["calls"],
+        "rated": rated,
+        "in_time": rated * planned["service_level"],
+        "agent_hours": planned["agents"] * (planned["end"] - planned["start"]) / 60,
+    }
+    sums = pd.DataFrame(parts).groupby(planned[key]).sum(min_count=1)
+    return sums.assign(promised=sums["in_time"] / sums["rated"])
+
+
+def _figures(
+    promised: pd.DataFrame, replayed: pd.DataFrame, actual: pd.DataFrame, kind: type
+) -> pd.DataFrame:
+    return kind(
+        {
+            "forecast_calls": promised["calls"],
+            "offered": replayed["offered"],
+            "promised": promised["promised"],
+            "achieved": replayed["service_level"],
+            "actual": actual["service_level"],
+            "abandoned": replayed["abandon_rate"],
+            "agent_hours": promised["agent_hours"],
+        }
+    )

@@ -1,0 +1,217 @@
+"""From calls to a forecast, agents, shifts and a check of it all."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.errors import InputError, check_choice, is_number
+from rootunroot.planning.forecast.outlook import Outlook, forecast
+from rootunroot.planning.forecast.settings import MOST_DAYS_AHEAD, ForecastSettings
+from rootunroot.planning.shifts.schedule import Roster, schedule
+from rootunroot.planning.shifts.shift import Shift
+
+from . import words
+from .agents import Agents
+from .check import Check, check_roster
+from .pooling import queues_apart_and_pooled
+from .rosters import OwnRoster, read_roster
+from .settings import PlanSettings
+from .work import Work
+
+_TRIED_TARGETS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+_FEWEST_DAYS_BEFORE = 14  # What a forecast needs.
+_SEARCH_SECONDS = 3  # Someone is waiting at a page, and more seldom saves one hour in a hundred.
+
+
+def plan(calls: Arrivals, days: int = 28, *, roster: Any = None, **settings: Any) -> "Plan":
+    """Forecast the days after `calls`, and staff them. Shifts and the check wait until used.
+
+    Args:
+        calls: What `read_arrivals` gave. Handle times and patience are taken from it.
+        days: How many days to plan.
+        roster: Your own agents on the phones, as a file or a table. The plan is then what they
+            would give, as it is with the setting `agents`.
+        settings: Those of the Plan page, such as `minutes`, `target`, `within_seconds`,
+            `target_over`, `handle_seconds`, `shrinkage`, `shift_hours` and `closed`.
+
+    >>> import rootunroot as ru
+    >>> from rootunroot.teaching.simulate import call_log
+    >>> plan = ru.plan(ru.read_arrivals(call_log(days=56)), days=7, target=0.9)  # simulated
+    >>> bool(plan.totals["service_level"] >= 0.9)
+    True
+    """
+    if not isinstance(calls, Arrivals):
+        raise InputError("calls must be what read_arrivals gives.", "calls")
+    checked = PlanSettings(days=days, **settings)
+    own = None if roster is None else read_roster(roster)
+    return Plan(calls, Work(forecast(calls, forecast_part(checked))), checked, own)
+
+
+def forecast_part(settings: PlanSettings) -> ForecastSettings:
+    """The settings that the forecast depends on."""
+    written = settings.written()
+    return ForecastSettings(**{name: written[name] for name in ForecastSettings.model_fields})
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Plan:
+    """What `plan` gives. "Agents" are on the phones; "scheduled" and "people" include shrinkage."""
+
+    calls: Arrivals
+    work: Work
+    settings: PlanSettings
+    own_roster: OwnRoster | None = None
+
+    @property
+    def forecast(self) -> Outlook:
+        """The arrivals to expect."""
+        return self.work.outlook
+
+    @property
+    def is_what_if(self) -> bool:
+        """Whether its agents were given, not worked out from the target."""
+        return self.own_roster is not None or self.settings.agents is not None
+
+    @cached_property
+    def staffing(self) -> Agents:
+        """The workings: what `staff` gives, and the handle times and patience in use."""
+        if self.own_roster is not None:
+            return Agents(self.work, self.settings, self.own_roster.on(self.work.grid))
+        agents = self.settings.agents
+        return Agents(self.work, self.settings, None if agents is None else np.array(agents))
+
+    def changed(self, **settings: Any) -> "Plan":
+        """The plan under other settings. The forecast is kept unless they bear on it."""
+        new = self.settings.changed(**settings)
+        if forecast_part(new) == self.forecast.settings:
+            return replace(self, settings=new)
+        return replace(self, work=Work(forecast(self.calls, forecast_part(new))), settings=new)
+
+    def what_if(self, agents: Any) -> "Plan":
+        """What other agents on the phones would give: a number, a table or a roster's file."""
+        if agents is None or is_number(agents):
+            return replace(self, settings=self.settings.changed(agents=agents), own_roster=None)
+        return replace(self.what_if(None), own_roster=read_roster(agents))
+
+    @cached_property
+    def totals(self) -> pd.Series:
+        """The calls, the service to expect, the hours, full-time equivalents and the peak."""
+        return pd.Series(self.staffing.totals(self.staffing.usual))
+
+    @cached_property
+    def intervals(self) -> pd.DataFrame:
+        """A row for every interval of every day, with what set its agents."""
+        staffing = self.staffing
+        table = staffing.by_interval(staffing.usual)
+        after = table.columns.get_loc("abandoned") + 1
+        table.insert(after, "busy_day_scheduled", staffing.busy_day_scheduled.ravel())
+        return table
+
+    @cached_property
+    def days(self) -> pd.DataFrame:
+        """A row a day. A busy day has more calls than all but one such day in ten."""
+        staffing, usual = self.staffing, self.staffing.usual
+        columns = {
+            "date": self.forecast.dates,
+            "calls": self.work.to_answer.sum(axis=1),
+            "scheduled_hours": staffing.hours(usual.fractional_scheduled),
+            "people_at_the_peak": staffing.people(usual).max(axis=1).astype(int),
+            "hours_for_a_busy_day": staffing.hours(staffing.busy_day_scheduled),
+            "calls_on_a_busy_day": self.work.busy_day[0].sum(axis=1),
+            "agent_hours": staffing.hours(usual.agents),
+            "service_level": staffing.per_call(usual.service_level, axis=1),
+            "abandoned": staffing.per_call(usual.abandoned, axis=1),
+        }
+        return pd.DataFrame(columns)
+
+    def table(self, figure: str = "agents") -> pd.DataFrame:
+        """A column of `intervals`, with a row a date and a column an interval."""
+        table = self.staffing.by_interval(self.staffing.usual)
+        if figure not in table:
+            table = self.intervals
+        check_choice("figure", figure, [name for name in table if name not in ("date", "time")])
+        return self.work.grid.like(table[figure].to_numpy())
+
+    @property
+    def agents(self) -> pd.DataFrame:
+        """Agents on the phones, with a row a date and a column an interval."""
+        return self.work.grid.like(np.asarray(self.staffing.usual.agents))
+
+    @cached_property
+    def tradeoff(self) -> pd.DataFrame:
+        """Service against hours: the `totals` of a plan for each of several targets."""
+        targets = sorted({*_TRIED_TARGETS, self.settings.target})
+        staffing = self.staffing
+        rows = [staffing.totals(staffing.staffed(target=t, agents=None)) for t in targets]
+        return pd.DataFrame(rows, pd.Index(targets, name="target"))
+
+    def queues(self, column: str) -> pd.DataFrame:
+        """The `totals` of each value of `column` with agents of its own; of all those together;
+        and of one pool that takes every call."""
+        grouped = Work(forecast(self.calls, self.forecast.settings, group=column))
+        return queues_apart_and_pooled(Agents(grouped, self.settings))
+
+    @cached_property
+    def roster(self) -> Roster:
+        """The shifts with the fewest paid hours, under the shift settings."""
+        return self.schedule(self.settings.kinds_of_shift(self.work.grid.longest_day_hours))
+
+    def schedule(self, shifts: Iterable[Shift]) -> Roster:
+        """The same for other kinds of shift. They cover the agents with shrinkage."""
+        kinds = list(shifts)
+        people = self.staffing.people(self.staffing.usual)
+        has_full_time = any(isinstance(kind, Shift) and not kind.is_part_time for kind in kinds)
+        return schedule(
+            self.work.grid.like(np.where(self.work.is_open, people, np.nan)),
+            kinds,
+            max_part_time=self.settings.max_part_time,
+            max_part_time_share=self.settings.max_part_time_share if has_full_time else None,
+            minutes=self.work.grid.minutes,
+            search_seconds=_SEARCH_SECONDS,
+        )
+
+    def check(self, saved_plan: Any = None, *, weeks: int = 4) -> Check:
+        """Replay the last `weeks` on the plan that would have been made before them.
+
+        With `saved_plan`, a file or table such as `intervals`, replay its dates on that instead.
+        """
+        if saved_plan is not None:
+            saved = read_roster(saved_plan, "saved_plan")
+            return check_roster(self.calls, saved, self.settings, is_saved=True)
+        if not (isinstance(weeks, int) and 1 <= weeks <= MOST_DAYS_AHEAD // 7):
+            raise InputError(f"weeks must be from 1 to {MOST_DAYS_AHEAD // 7}.", "weeks")
+        earlier = self._made_before(7 * weeks)
+        rows = OwnRoster.of_plan(
+            earlier.staffing.by_interval(earlier.staffing.usual), earlier.work.grid
+        )
+        return check_roster(self.calls, rows, self.settings, is_saved=False)
+
+    def _made_before(self, days: int) -> "Plan":
+        """The plan for the last `days` of the history, from the calls before them alone."""
+        history = self.forecast.history.dropna(how="all").index
+        first = history[-1] - pd.Timedelta(days=days - 1)
+        if (first - history[0]).days < _FEWEST_DAYS_BEFORE:
+            raise InputError(
+                f"Checking the last {days} days takes {_FEWEST_DAYS_BEFORE} more before them to "
+                f"plan from, and the data has {(history[-1] - history[0]).days + 1} in all. Load "
+                "more, or check fewer `weeks`.",
+                "weeks",
+            )
+        settings = self.settings.changed(days=days, start=first.date(), so_far="", adjust=())
+        before = self.calls.select(until=(first - pd.Timedelta(days=1)).date())
+        return Plan(
+            before, Work(forecast(before, forecast_part(settings))), settings, self.own_roster
+        )
+
+    @property
+    def sentences(self) -> list[str]:
+        """What it takes, what set that, and what it assumes."""
+        return words.staffing(self.staffing)
+
+    def __repr__(self) -> str:
+        return "\n".join(self.sentences)

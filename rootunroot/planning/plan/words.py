@@ -1,0 +1,190 @@
+"""A plan, its shifts and its check, in sentences."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from rootunroot.planning.shifts.schedule import Roster
+from rootunroot.words import counted
+
+from .agents import Agents
+from .check import Check
+
+
+def headline(agents: Agents) -> str:
+    """The hours and people that the target takes, or the service that given agents give."""
+    settings = agents.settings
+    if not agents.work.is_open.any():
+        return "It is closed on all of these days, so nobody is needed."
+    totals = agents.totals(agents.usual)
+    hours = counted(totals["scheduled_hours"], "scheduled hour")
+    if agents.given is not None:
+        return (
+            f"These agents would answer {totals['service_level']:.0%} within "
+            f"{settings.within_seconds:g} s, in {hours}."
+        )
+    return (
+        f"Answering {settings.target * 100:g}% within {settings.within_seconds:g} s takes {hours}, "
+        f"and {counted(totals['people_at_the_peak'], 'person', 'people')} at the peak."
+    )
+
+
+def staffing(agents: Agents) -> list[str]:
+    """The headline, the promise, what set the number, and what was assumed."""
+    if not agents.work.is_open.any():
+        return [headline(agents)]
+    if agents.given is not None:
+        return [headline(agents), *_shortfall(agents), _shrinkage(agents), _assumed(agents)]
+    return [
+        headline(agents),
+        _promise(agents),
+        _shrinkage(agents),
+        *_limits(agents),
+        _busy_day(agents),
+        _assumed(agents),
+    ]
+
+
+def _promise(agents: Agents) -> str:
+    totals = agents.totals(agents.usual)
+    span = "over each day" if agents.settings.target_over == "day" else "in each interval"
+    text = (
+        f"With the target met {span}, expect {totals['service_level']:.0%} of "
+        f"{counted(totals['calls'], 'offered call')} to be answered in time"
+    )
+    if agents.patience_seconds < math.inf:
+        text += f", and {totals['abandoned']:.1%} to give up"
+    text += ". That allows for the forecast's own uncertainty"
+    if (while_shut := agents.work.to_answer[~agents.work.is_open].sum()) >= 1:
+        text += f", and counts as missed the {while_shut:,.0f} that come while it is shut"
+    return f"{text}."
+
+
+def _shrinkage(agents: Agents) -> str:
+    totals, settings = agents.totals(agents.usual), agents.settings
+    return (
+        f"On the phones that is {counted(totals['agent_hours'], 'hour')}, with "
+        f"{counted(totals['agents_at_the_peak'], 'agent')} at the peak. Shrinkage of "
+        f"{settings.shrinkage:.0%} adds {totals['scheduled_hours'] - totals['agent_hours']:,.0f}, "
+        f"which makes {totals['full_time_equivalents']:,.1f} full-time equivalents at "
+        f"{settings.week_hours:g} hours a week."
+    )
+
+
+def _limits(agents: Agents) -> list[str]:
+    """The rules that set the number in place of the target, with their cost."""
+    settings, set_by = agents.settings, np.asarray(agents.usual.set_by)
+    intervals = f"of {agents.work.is_open.sum():,} open intervals"
+    sentences = []
+    if capped := np.sum(set_by == "occupancy"):
+        ours, free = agents.totals(agents.usual), agents.totals(agents.uncapped)
+        sentences.append(
+            f"The occupancy cap of {settings.max_occupancy:.0%}, not the target, sets {capped:,} "
+            f"{intervals}. Without it, the plan would take "
+            f"{ours['scheduled_hours'] - free['scheduled_hours']:,.0f} fewer hours, and "
+            f"{counted(free['people_at_the_peak'], 'person', 'people')} at the peak."
+        )
+    if floored := np.sum(set_by == "minimum"):
+        sentences.append(
+            f"The minimum of {counted(settings.min_agents, 'agent')} sets {floored:,} {intervals}."
+        )
+    return sentences
+
+
+def _busy_day(agents: Agents) -> str:
+    usual = agents.hours(agents.usual.fractional_scheduled).sum()
+    busy = agents.hours(agents.busy_day_scheduled).sum()
+    return (
+        "Planning every day for a busy one, with a total that is passed one day in ten, takes "
+        f"{counted(busy, 'hour')}: {busy / usual - 1:.0%} more."
+    )
+
+
+def _shortfall(agents: Agents) -> list[str]:
+    work, usual = agents.work, agents.usual
+    short = np.sum(work.is_open & (usual.service_level < agents.settings.target))
+    sentences = [
+        f"They would miss the target of {agents.settings.target * 100:g}% in {short:,} of "
+        f"{work.is_open.sum():,} open intervals."
+    ]
+    if unmet := work.to_answer[np.asarray(usual.agents) == 0].sum():
+        sentences.append(f"About {counted(unmet, 'call')} would come with nobody on the phones.")
+    return sentences
+
+
+def _assumed(agents: Agents) -> str:
+    settings = agents.settings
+    in_use = agents.handle_seconds[agents.work.is_open.any(axis=0)]
+    handle = f"{agents.mean_handle_seconds:,.0f} s"
+    if settings.handle_seconds is not None:
+        handle += ", as given"
+    elif np.ptp(in_use) >= 1:
+        handle += f" from the file ({in_use.min():,.0f} to {in_use.max():,.0f} s through the day)"
+    else:
+        handle += " from the file"
+    if settings.wrap_seconds:
+        handle += f", plus {settings.wrap_seconds:g} s of wrap-up"
+    if agents.patience_seconds == math.inf:
+        return f"Erlang C, in which nobody hangs up, with a handle time of {handle}."
+    source = "from the file" if settings.patience_seconds is None else "as given"
+    return (
+        f"Erlang A, with a handle time of {handle}, and patience of "
+        f"{agents.patience_seconds:,.0f} s {source}."
+    )
+
+
+def pooling(queues: pd.DataFrame) -> str:
+    """What one pool saves, from the table of `Plan.queues`."""
+    apart, pooled = queues["scheduled_hours"].iloc[-2:]
+    difference = f"{abs(1 - pooled / apart):.0%} {'fewer' if pooled <= apart else 'more'}"
+    return (
+        f"With agents of their own, {counted(len(queues) - 2, 'queue')} take {apart:,.0f} "
+        f"scheduled hours. One pool that takes every call needs {pooled:,.0f}: "
+        f"{difference if apart else 'the same'}."
+    )
+
+
+def shifts(roster: Roster) -> list[str]:
+    """The paid hours, how much of them is spare, and the mix of shifts."""
+    if roster.starts.empty:
+        return ["No shifts are needed on these days."]
+    people = roster.starts.groupby("shift")["people"].sum().sort_values(ascending=False)
+    mix = ", ".join(f"{count:,} of {label}" for label, count in people.items())
+    most = roster.starts.groupby("date")["people"].sum().max()
+    proof = "No roster under these rules pays for fewer hours."
+    if roster.least_hours < roster.paid_hours:
+        proof = (
+            "The search stopped early: a cheaper roster may exist, but none under "
+            f"{roster.least_hours:,.0f} hours."
+        )
+    return [
+        f"{counted(people.sum(), 'shift')} cover the need in {roster.paid_hours:,.0f} paid hours.",
+        f"The need, in whole people with shrinkage, is {roster.needed_hours:,.0f} hours, so "
+        f"{1 - roster.needed_hours / roster.paid_hours:.0%} of the paid time is spare.",
+        f"The shifts are {mix}. The fullest day has {most:,}. {proof}",
+    ]
+
+
+def check(result: Check) -> list[str]:
+    """What was promised and achieved, the worst day, and how far out the forecast was."""
+    totals, days = result.totals, result.by("date").dropna(subset="achieved")
+    sentences = [repr(result)]
+    if not result.is_saved:
+        sentences.append("That plan was made with these settings, from the earlier calls alone.")
+    if totals["forecast_calls"] > 0:
+        excess = totals["offered"] / totals["forecast_calls"] - 1
+        sentences.append(
+            f"It expected {counted(totals['forecast_calls'], 'call')}, and {abs(excess):.0%} "
+            f"{'more' if excess >= 0 else 'fewer'} came."
+        )
+    # The day on which the most calls were late, since a near-empty day's share is mostly chance.
+    date = (days["offered"] * (1 - days["achieved"])).idxmax()
+    worst = days.loc[date]
+    sentences.append(
+        f"The most calls were late on {date:%A %d %b}, with {worst['achieved']:.0%} of "
+        f"{worst['offered']:,.0f} in time."
+    )
+    if totals["actual"] >= 0:
+        sentences.append(f"With the agents who really worked, callers got {totals['actual']:.0%}.")
+    return sentences

@@ -1,0 +1,134 @@
+"""A forecast of arrivals, turned into the calls that agents must answer and the hours to staff."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.ndimage import convolve1d
+
+from rootunroot.arrivals.arrivals import Arrivals
+from rootunroot.core.arrays import Floats, Mask
+from rootunroot.planning.forecast.outlook import Outlook
+from rootunroot.planning.queues.workload import handle_by_hour
+from rootunroot.planning.timetable import Timetable
+
+_BUSY_LEVEL = 0.8  # The upper end of this range is passed on one day in ten.
+_NINTH_DECILE = 1.2816  # Of the standard normal distribution.
+
+_RECENT_DAYS = 84  # Twelve of each weekday, and recent enough to follow new opening hours.
+_FEWEST_ARRIVALS = 8  # With fewer, a weekday's interval is judged together with its neighbours.
+_NEIGHBOURING_MINUTES = 30
+# It is shut where the share of arrivals that reach the queue, or that are answered, is under these
+# parts of the usual share. The second is small, so that a swamped hour does not pass for shut.
+_SHUT_OFFERED = 1 / 3
+_SHUT_ANSWERED = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """A forecast with what the file says of its calls. No staffing setting changes it.
+
+    Arrays have a row a date and a column an interval.
+
+    Attributes:
+        outlook: The arrivals to expect.
+        whole: For one queue, all of them. It lends what the queue's own calls cannot say.
+    """
+
+    outlook: Outlook
+    whole: "Work | None" = None
+
+    @cached_property
+    def groups(self) -> dict[str, "Work"]:
+        """Each queue's own, if the forecast has groups."""
+        return {label: Work(outlook, self) for label, outlook in self.outlook.groups.items()}
+
+    @cached_property
+    def grid(self) -> Timetable:
+        """The forecast's dates and intervals."""
+        return Timetable.of(self.outlook.mean, "forecast", self.outlook.minutes)
+
+    @cached_property
+    def is_past(self) -> Mask:
+        """Whether the interval is over."""
+        return self.outlook.is_past.to_numpy()
+
+    @cached_property
+    def _unanswered(self) -> Mask:
+        """Where arrivals have come but, in the whole centre, nobody was there to take them."""
+        if self.whole:
+            return self.whole._unanswered
+        calls = self.outlook.arrivals
+        if calls.filters.where:
+            calls = replace(calls, filters=calls.filters.model_copy(update={"where": ()}))
+        arrived, offered, answered = self._recent(calls, "offered", "answered")
+        is_shut = offered * arrived.sum() < _SHUT_OFFERED * offered.sum() * arrived
+        is_shut |= answered * arrived.sum() < _SHUT_ANSWERED * answered.sum() * arrived
+        return is_shut & (arrived >= _FEWEST_ARRIVALS)
+
+    @cached_property
+    def _is_set(self) -> Mask:
+        """A column, true on the dates whose hours the planner gave."""
+        calendar = self.outlook.settings.calendar
+        return np.array([[calendar.opening_on(d) is not None] for d in self.outlook.dates.date])
+
+    @cached_property
+    def minutes(self) -> Floats:
+        """The minutes to staff: none where it is shut, or the interval is over."""
+        is_off = self.is_past | (self._unanswered & ~self._is_set)
+        return np.where(is_off, 0.0, self.outlook.open_minutes)
+
+    @cached_property
+    def is_open(self) -> Mask:
+        """Whether there are any minutes to staff."""
+        return self.minutes > 0
+
+    @cached_property
+    def offered(self) -> Floats:
+        """The calls that will reach the queue, or that did in an interval that is over."""
+        arrived, offered = self._recent(self.outlook.arrivals, "offered")
+        usual = offered.sum() / arrived.sum() if arrived.any() else 1
+        share = np.divide(offered, arrived, out=np.full_like(offered, usual), where=arrived > 0)
+        # Hours that the planner has opened lose no more callers to the menu than others do.
+        share[self._unanswered & self.is_open] = usual
+        return self.outlook.mean.to_numpy() * share
+
+    @cached_property
+    def to_answer(self) -> Floats:
+        """The offered calls that are still to come, also while it is shut."""
+        return np.where(self.is_past, 0, self.offered)
+
+    def _recent(self, calls: Arrivals, *figures: str) -> list[Floats]:
+        """The arrivals and these figures, each summed over the last weeks' like intervals."""
+        minutes, mean = self.outlook.minutes, self.outlook.mean
+        service = calls.service()
+        tables = [calls.table(minutes), *(service.table(name, minutes) for name in figures)]
+        since = tables[0].index[-1] - pd.Timedelta(days=_RECENT_DAYS - 1)
+        sums = []
+        for table in tables:
+            recent = table[since:].reindex(columns=mean.columns)
+            is_alike = mean.index.day_of_week.to_numpy()[:, None] == recent.index.day_of_week.values
+            sums.append(is_alike @ np.nan_to_num(recent.to_numpy()))
+        window = np.ones(1 + 2 * max(_NEIGHBOURING_MINUTES // minutes, 1))
+        is_sparse = sums[0] < _FEWEST_ARRIVALS
+        return [np.where(is_sparse, convolve1d(own, window, mode="constant"), own) for own in sums]
+
+    @cached_property
+    def handle_seconds(self) -> Floats:
+        """The file's mean handle time in each column."""
+        if self.whole and not self.outlook.arrivals.service().totals["handle_seconds"] > 0:
+            return self.whole.handle_seconds
+        middles = (self.grid.offsets + self.grid.minutes / 2) / 60
+        return handle_by_hour(self.outlook.arrivals, middles % 24)
+
+    @cached_property
+    def busy_day(self) -> tuple[Floats, Floats]:
+        """The calls on a day whose total is passed one day in ten, and the doubt that is left."""
+        totals = self.outlook.totals(_BUSY_LEVEL)
+        to_come = totals["to_come"].to_numpy()
+        extra = np.maximum(totals["upper"] - totals["mean"], 0).to_numpy()
+        rise = np.divide(extra, to_come, out=np.zeros_like(extra), where=to_come > 0)[:, None]
+        # The total's own doubt is spent. That of the day's shape remains.
+        variance = self.outlook.rate_cv.to_numpy() ** 2 - (rise / _NINTH_DECILE) ** 2
+        return self.to_answer * (1 + rise), np.sqrt(np.maximum(variance, 0))

@@ -1,0 +1,54 @@
+"""One queue, first come first served, with a number of agents that changes over time."""
+
+import math
+from heapq import heappop, heappush, heapreplace
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints
+
+_CALLS_A_BLOCK = 100_000  # The loop needs Python floats, which take four times the memory.
+
+
+def offered_waits(
+    arrivals: Floats, handle: Floats, patience: Floats, changes: Floats, agents: Ints
+) -> Floats:
+    """How long each caller must wait for an agent; infinity if none ever comes.
+
+    A caller whose `patience` is shorter gives up, and takes no agent's time. This is Kiefer and
+    Wolfowitz's recursion (1955), on a heap of the times at which agents fall free.
+
+    Args:
+        arrivals: In order.
+        handle: The time that each call would take.
+        patience: How long each caller would wait.
+        changes: The times, in order, from which there are so many `agents`. Before the first
+            there are none. The idle leave first, and then those who finish their calls first.
+        agents: One number for each of `changes`.
+    """
+    steps = np.diff(np.minimum(agents, len(arrivals)), prepend=0)
+    coming = zip(changes[steps != 0].tolist(), steps[steps != 0].tolist(), strict=True)
+    never = (math.inf, 0)
+    change, step = next(coming, never)
+    free = [math.inf]  # With no agent, the next falls free at infinity.
+    starts = np.empty(len(arrivals))
+    for first in range(0, len(arrivals), _CALLS_A_BLOCK):
+        block = slice(first, first + _CALLS_A_BLOCK)
+        found = []
+        for arrival, talk, limit in zip(
+            arrivals[block].tolist(), handle[block].tolist(), patience[block].tolist(), strict=True
+        ):
+            start = free[0] if free[0] > arrival else arrival
+            # No later call can start sooner than this one could, so changes are never undone.
+            while start >= change and step:
+                for _ in range(step):
+                    heappush(free, change)
+                for _ in range(-step):
+                    heappop(free)
+                change, step = next(coming, never)
+                start = max(free[0], arrival)
+            if start - arrival <= limit:
+                heapreplace(free, start + talk)
+            found.append(start)
+        starts[block] = found
+    return starts - arrivals
