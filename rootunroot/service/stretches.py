@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from rootunroot.core.arrays import Floats, Mask
 from rootunroot.dates import clock_text, date_of
@@ -24,6 +24,8 @@ _LONGEST_SPELL_MINUTES = 240
 _FEWEST_CALLS = 30
 _FALSE_ALARMS = 0.05
 _LEAST_CHANGE = 0.1  # In calls, handle time or agents, as a share, for it to be named.
+_LEAST_POINTS = 0.05  # By which a share must be worse than usual, or else
+_LEAST_RISE = 0.25  # by this part of the usual.
 _SURE = 2.0  # Standard errors.
 _FEWEST_LIKE_DAYS = 3
 
@@ -38,8 +40,8 @@ class Stretch:
         figure: What was judged: "service_level", or else "abandon_rate" or "wait_seconds".
         value: The figure in the stretch.
         usual: The figure in the rest of the day or, for a date, in those hours on like days.
-        went_with: Those of "calls", "handle" and "agents" that were plainly worse than usual, each
-            as a ratio to the usual. They need not be the cause.
+        went_with: Those of "calls", "handle" and "agents" that were plainly worse than in the
+            hours around or on like days, each as a ratio to that. They need not be the cause.
     """
 
     date: date | None
@@ -108,28 +110,40 @@ class _Days:
     def _lengths(self, minutes: int) -> range:
         return range(1, min(max(minutes // self.grid.minutes, 1), self.calls.shape[1]) + 1)
 
+    def _matters(self, value: float, usual: float) -> bool:
+        """Whether harm is so much above the usual that anyone would care."""
+        if self.figure == "wait_seconds":
+            return value > usual * (1 + _LEAST_RISE)
+        return value > usual + min(_LEAST_POINTS, usual * _LEAST_RISE)
+
     def worst_time(self) -> Stretch | None:
-        """The hours with most harm beyond the day's average, if chance does not explain it."""
+        """The hours that are most plainly worse than the day, if chance does not explain it."""
         days, intervals = self.calls.shape
         if days < FEWEST_DAYS_FOR_A_BAND or intervals < 3 or not self.calls.any():
             return None
         excess = self.harm.sum(axis=0) - self.calls.sum(axis=0) * self.harm.sum() / self.calls.sum()
         lengths = self._lengths(_LONGEST_USUAL_MINUTES)
-        length = max(lengths, key=lambda n: _windows(excess, n).max())
-        first = int(_windows(excess, length).argmax())
+        calls = self.calls.sum(axis=0)
+        scores = {n: _windows(excess, n) / np.sqrt(_windows(calls, n) + 1) for n in lengths}
+        length = max(lengths, key=lambda n: scores[n].max())
+        first = int(scores[length].argmax())
         inside = np.zeros(intervals, dtype=bool)
         inside[first : first + length] = True
 
-        def compared(top: Floats, bottom: Floats) -> tuple[float, float, float]:
-            parts = [v[:, where].sum(axis=1) for where in (inside, ~inside) for v in (top, bottom)]
+        def compared(top: Floats, bottom: Floats, others: Mask) -> tuple[float, float, float]:
+            parts = [v[:, where].sum(axis=1) for where in (inside, others) for v in (top, bottom)]
             own, rest = (float(divided(parts[i].sum(), parts[i + 1].sum())) for i in (0, 2))
             return own, rest, float(_contrast(*parts))
 
-        value, usual, t = compared(self.harm, self.calls)
+        value, usual, t = compared(self.harm, self.calls, ~inside)
         # The worst of many stretches was picked, so the test is Bonferroni's.
         if t < stdtrit(days - 1, 1 - _FALSE_ALARMS / (intervals * len(lengths))):
             return None
-        changes = {name: compared(*ratio) for name, ratio in self.causes.items()}
+        if not self._matters(value, usual):
+            return None
+        # Beside a quiet night any hour has more calls, so these are set against its neighbours.
+        around = ~inside & (np.abs(np.arange(intervals) - first - (length - 1) / 2) < 1.5 * length)
+        changes = {name: compared(*ratio, around) for name, ratio in self.causes.items()}
         offered = self.offered[:, inside].sum()
         return self._stretch(None, inside, value, usual, offered, changes)
 
@@ -147,7 +161,12 @@ class _Days:
         inside[first : first + length] = True
         offered = self.offered[:, inside].sum(axis=1)
         others = (offered > 0) & (np.arange(days) != row)
-        if offered[row] < _FEWEST_CALLS or others.sum() < _FEWEST_LIKE_DAYS or spells.max() < 1:
+        if offered[row] < _FEWEST_CALLS or others.sum() < _FEWEST_LIKE_DAYS:
+            return None
+        # Even independent calls would give some worst spell. This one must be beyond that.
+        noise = typical**2 if self.figure == "wait_seconds" else typical * (1 - typical)
+        spread = np.sqrt((self.calls[row] * noise)[inside].sum())
+        if spells.max() <= -ndtri(_FALSE_ALARMS / self.calls.size) * spread:
             return None
         same_weekday = others & ((self.grid.days - self.grid.days[row]) % 7 == 0)
         like = same_weekday if same_weekday.sum() >= _FEWEST_LIKE_DAYS else others
@@ -159,11 +178,10 @@ class _Days:
             each = divided(top[like], bottom[like])
             each = each[np.isfinite(each)]
             spread = each.std(ddof=1) if len(each) > 1 else np.inf
-            # Beyond what five in six like days show is worth naming; this is not a test.
-            return own, usual, _SURE * (own - usual) / max(spread, 1e-12)
+            return own, usual, (own - usual) / max(spread, 1e-12)
 
         value, usual, _ = compared(self.harm, self.calls)
-        if not value > usual:
+        if not self._matters(value, usual):
             return None
         changes = {name: compared(*ratio) for name, ratio in self.causes.items()}
         day = date_of(self.grid.days[row])
@@ -197,7 +215,10 @@ class _Days:
             if not inside.all():
                 when += f", {hours}"
             against = f"then on {peers}"
-        sentence = f"{when}: {self._got(value, usual)} {against}. {_companions(went_with, changes)}"
+        sentence = f"{when}: {self._got(value, usual)} {against}. "
+        sentence += _companions(
+            went_with, changes, "in the hours around" if day is None else "usual"
+        )
         return Stretch(
             day,
             float(start),
@@ -217,13 +238,15 @@ class _Days:
         return f"{share_text(value)} {what}, against {share_text(usual)}"
 
 
-def _companions(went_with: dict[str, float], looked_at: Iterable[str]) -> str:
+def _companions(went_with: dict[str, float], looked_at: Iterable[str], than: str) -> str:
     """What went with a bad stretch, or that nothing did."""
     wording = {"calls": "more calls", "handle": "longer calls", "agents": "fewer agents"}
     if not went_with:
-        return f"It did not plainly go with {_joined([wording[n] for n in looked_at], 'or')}."
+        return (
+            f"It did not plainly have {_joined([wording[n] for n in looked_at], 'or')} than {than}."
+        )
     parts = [f"{abs(ratio - 1):.0%} {wording[name]}" for name, ratio in went_with.items()]
-    return f"It went with {_joined(parts, 'and')}."
+    return f"It had {_joined(parts, 'and')} than {than}."
 
 
 def _joined(parts: list[str], word: str) -> str:

@@ -35,7 +35,7 @@ def headline(scope: Scope, totals: "pd.Series[float]", within_seconds: float) ->
     if "service_level" in known:
         in_time = threshold_text(scope, within_seconds)
         fates.append(f"{share_text(known['service_level'])} were answered {in_time}")
-    elif "answered" in known and known["offered"]:
+    elif known.get("answered", np.inf) < known["offered"]:
         fates.append(f"{share_text(known['answered'] / known['offered'])} were answered")
     if "abandon_rate" in known:
         fates.append(f"{share_text(known['abandon_rate'])} gave up")

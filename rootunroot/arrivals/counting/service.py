@@ -60,13 +60,15 @@ class ServiceCounter:
         if cut.column:
             rows = table.numbered(rows, cut.column, labels)
         each = {fact: columns.sql(fact) for fact in ("answered", "abandoned", "in_time", "agents")}
-        each |= {"offered": "weight", "left_in_menu": "0"}
+        each["offered"] = columns.sql("offered") if "offered" in columns.sources else "weight"
+        each["left_in_menu"] = "0"
         if columns.outcome:
             for kind in (Outcome.ANSWERED, Outcome.ABANDONED, Outcome.LEFT_IN_MENU):
                 each[kind.name.lower()] = f"weight * {self.fates.is_sql(kind)}::INT"
             each["offered"] = f"{each['answered']} + {each['abandoned']}"
         elif "answered" not in columns.sources:
             each["answered"] = "weight"
+        each["arrivals"] = f"greatest(weight, {each['offered']})"
         each["rated"] = f"CASE WHEN {each['in_time']} IS NOT NULL THEN {each['offered']} END"
         means = {"wait": "answered", "handle": "answered", "abandoned_wait": "abandoned"}
         for fact, calls in means.items():
@@ -78,7 +80,7 @@ class ServiceCounter:
         summed = (f"coalesce(sum({value}), 0)::DOUBLE AS s_{name}" for name, value in each.items())
         found = sql.fetch_arrays(
             f"""SELECT {_SECOND} AS second, {"label" if cut.column else "0"} AS place,
-                       sum(weight)::DOUBLE AS s_arrivals, {", ".join(summed)}
+                       {", ".join(summed)}
                 FROM {rows} GROUP BY 1, 2"""
         )
         measures = {name[2:]: found[name] for name in found if name.startswith("s_")}

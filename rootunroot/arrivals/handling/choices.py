@@ -11,7 +11,7 @@ from rootunroot.errors import InputError
 
 from .durations import Duration
 from .sources import Doubt, Source
-from .words import TIME, TOTAL, says
+from .words import AVERAGE, TIME, TOTAL, says
 
 _MATERIAL = 0.05  # Rival columns whose sums differ by more than this share are asked about.
 
@@ -42,9 +42,13 @@ def as_duration(column: Column, decimal: str | None, field: str) -> Duration:
 
 
 class Choices:
-    """The columns whose names and values fit each part of a call."""
+    """The columns whose names and values fit each part of a call.
 
-    def __init__(self, durations: Sequence[Duration]) -> None:
+    Of several waits, one whose name fits the pattern `best_wait` comes first.
+    """
+
+    def __init__(self, durations: Sequence[Duration], best_wait: str = "wait") -> None:
+        self._best_wait = best_wait
         self._durations = durations
         self.doubts: dict[str, Doubt] = {}
 
@@ -53,8 +57,8 @@ class Choices:
         fitting = [duration for duration in self._durations if duration.part == part]
         if not fitting:
             return None
-        top = max(map(_rank, fitting))
-        first, *rivals = (duration for duration in fitting if _rank(duration) == top)
+        top = max(map(self._rank, fitting))
+        first, *rivals = (duration for duration in fitting if self._rank(duration) == top)
         total = np.nansum(first.values)
         rivals = [d for d in rivals if abs(np.nansum(d.values) - total) > _MATERIAL * total]
         if field and any(not _restates(rival, first) for rival in rivals):
@@ -79,11 +83,10 @@ class Choices:
             return found
         return None if self.best("wrap") else self.best("hold")
 
-
-def _rank(duration: Duration) -> tuple[bool, ...]:
-    name = duration.name
-    is_timed = duration.form != "number" or says(TIME, name)
-    return len(duration.positive) > 0, is_timed, says("wait", name), says(TOTAL, name)
+    def _rank(self, duration: Duration) -> tuple[bool, ...]:
+        name = duration.name
+        is_timed = duration.form != "number" or says(f"{TIME}|{AVERAGE}|{TOTAL}", name)
+        return len(duration.positive) > 0, is_timed, says(self._best_wait, name), says(TOTAL, name)
 
 
 def _restates(one: Duration, other: Duration) -> bool:

@@ -11,13 +11,15 @@ from rootunroot.arrivals import sql
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.core.arrays import Floats
 
-from .words import part_of_call
+from .words import AVERAGE, TIME, TOTAL, part_of_call, says
 
 Form = Literal["number", "clock", "words"]
 
 _CLOCK = r"\d*(?::\d\d?){1,2}(?:[.,]\d+)?"
 # A spreadsheet puts a duration on its day zero, and pandas writes "0 days" before it.
-_CLOCK_CELL = re.compile(rf"(\d+ days?,? |(1899|1900|1904|1970)-\d\d-\d\d[ T])?{_CLOCK}( ?[AP]M)?")
+_CLOCK_CELL = re.compile(
+    rf"'?(\d+ days?,? |(1899|1900|1904|1970)-\d\d-\d\d[ T])?{_CLOCK}( ?[AP]M)?"
+)
 _AMOUNT = r"(\d+(?:[.,]\d+)?) ?"
 _UNIT_WORDS = {
     "d(?:ays?)?": 86_400,
@@ -97,8 +99,12 @@ class Duration:
 
     @property
     def is_label(self) -> bool:
-        """Whether the numbers behave like flags, ids or row numbers."""
+        """Whether the numbers behave like flags, small counts, ids or row numbers."""
         values = self.positive
+        if self.form == "number" and not says(f"{TIME}|{TOTAL}|{AVERAGE}", self.name):
+            is_queue = says("^(queue|fila|cola|coda|warteschlange)s?$", self.name)
+            if is_queue or (self.column.is_category and not np.any(values % 1)):
+                return True
         if self.form != "number" or len(values) < _FEWEST_TO_JUDGE or np.any(values % 1):
             return False
         is_narrow = 0 < values.std() < _LEAST_SPREAD * values.mean()

@@ -20,7 +20,6 @@ from .units import Unit, choose_units
 from .words import says
 
 _MOST_NUMBERS = 30  # That are tried against the stamps.
-_LONGEST_USUAL_SECONDS = 75 * 60  # A column of clocks that is mostly later holds times of day.
 _ALL_BUT_ROUNDING = 0.99
 _BY_CHANCE = 0.95
 
@@ -37,7 +36,9 @@ class Log:
         self.reading = reading
         found = (Duration.of(column, reading.decimal) for column in others if not column.serial)
         durations = [duration for duration in found if duration]
-        named = [d for d in durations if d.part and not d.is_label and _is_short(d)]
+        named = [d for d in durations if d.part and not d.is_label]
+        # A "queue time" may be the time of day at which the call joined the queue.
+        named = [d for d in named if not _follows(arrival, d.column, order)]
         self.choices = Choices(named)
         taken = [duration.column for duration in named]
         self._numbers = [d for d in durations if d.form == "number"][:_MOST_NUMBERS]
@@ -91,8 +92,20 @@ class Log:
         return None
 
     @cached_property
+    def _whole_with_wait(self) -> Duration | None:
+        """A call's length beside its talk time and no other part: the rest of it is the wait."""
+        if self.waits or self.reading.wait or len(self.work) != 1 or self.choices.best("menu"):
+            return None
+        talk, whole = self.work[0], self.choices.best("whole")
+        if not (whole and isinstance(talk, Duration) and talk.part == "talk"):
+            return None
+        rest = (whole.values - talk.values)[np.isfinite(whole.values + talk.values)]
+        is_longer = np.any(rest > 0) and np.mean(rest >= 0) > _ALL_BUT_ROUNDING
+        return whole if is_longer and whole.form == talk.form else None
+
+    @cached_property
     def _units(self) -> dict[Duration, Unit]:
-        used = (*self.work, *self.waits, self._gave_up_after)
+        used = (*self.work, *self.waits, self._gave_up_after, self._whole_with_wait)
         per_call = {part: part.values for part in used if isinstance(part, Duration)}
         spans = self.stamps.spans if per_call else []
         are_calls = any(says(r"call|queue|answer|aban|agent", c.name) for c in self.others)
@@ -156,14 +169,10 @@ class Log:
             sources["wait"] = added([self._source(part) for part in self.waits])
         if self.work:
             sources["handle"] = added([self._source(part) for part in self.work])
+        if self._whole_with_wait:
+            sources["wait"] = _less(self._source(self._whole_with_wait), sources["handle"])
         if self._includes_wait:
-            whole, wait = sources["handle"], sources["wait"]
-            sources["handle"] = Source(
-                f"({whole.sql} - least(coalesce({wait.sql}, 0), {whole.sql}))",
-                whole.columns + wait.columns,
-                f"{whole.words}, less the wait",
-                whole.doubt or wait.doubt,
-            )
+            sources["handle"] = _less(sources["handle"], sources["wait"])
         if self.waits and isinstance(self.waits[0], Span):
             sources["picked_up"] = replace(sources["wait"], sql=f"{self.waits[0].sql} IS NOT NULL")
         if self._gave_up_after:
@@ -178,9 +187,14 @@ class Log:
         return sources
 
 
-def _is_short(duration: Duration) -> bool:
-    """False for times of day, such as a "queue time" that says when the call joined the queue."""
-    if duration.form != "clock" or duration.has_two_fields or not len(duration.positive):
-        return True
-    in_whole_minutes = not np.any(duration.positive % 60) and not says("time", duration.name)
-    return in_whole_minutes or bool(np.median(duration.positive) < _LONGEST_USUAL_SECONDS)
+def _follows(arrival: Column, column: Column, order: str) -> bool:
+    return column.role in ("clock", "stamp") and Span(arrival, column, order).is_within_a_call
+
+
+def _less(whole: Source, part: Source) -> Source:
+    return Source(
+        f"({whole.sql} - least(coalesce({part.sql}, 0), {whole.sql}))",
+        whole.columns + part.columns,
+        f"{whole.words}, less {part.words}",
+        whole.doubt or part.doubt,
+    )

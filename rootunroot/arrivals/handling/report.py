@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
-from rootunroot.core.arrays import Floats
+from rootunroot.core.arrays import Floats, Ints
 
 from . import words
 from .choices import Choices, added, as_duration, named_columns
@@ -21,7 +22,8 @@ from .words import says
 # Calls are often counted in the interval in which they end, so a part may pass its whole a little.
 _MOST_OF_OFFERED = 1.1
 _FEWEST_ROWS_FOR_A_SLOPE = 8
-_SURE = 4.0  # Standard errors.
+_LEAST_SPREAD = 0.01
+_SURE = 2.0  # Standard errors.
 _LONGEST_USUAL_MEAN = 1800
 _SUBSET = r"short|after|over|beyond|outside|out(bound|going)|transfer|ivr|forecast|long|max|\d"
 
@@ -67,7 +69,7 @@ class Report:
             return Source(
                 f"{value} * weight / {whole}", [column.name], text
             ), values * offered / whole
-        if np.nansum(values) > _MOST_OF_OFFERED * np.nansum(offered):
+        if np.nansum(values) > _MOST_OF_OFFERED * np.nansum(offered) + 1:
             return None
         return Source(value, [column.name], f'"{column.name}"'), values
 
@@ -88,6 +90,8 @@ class Report:
             "answered": self._counted("answered", words.ANSWERED, words.ABANDONED),
             "abandoned": self._counted("abandoned", words.ABANDONED, "^$"),
         }
+        if says(words.ANSWERED, self.count.name) and not says(words.ABANDONED, self.count.name):
+            return self._beside_answered(found["abandoned"])
         sources = {}
         for fact, other in (("answered", "abandoned"), ("abandoned", "answered")):
             if own := found[fact]:
@@ -98,9 +102,19 @@ class Report:
                 self._calls[fact] = self.count.numbers - np.nan_to_num(rest[1])
         return sources
 
+    def _beside_answered(self, abandoned: tuple[Source, Floats] | None) -> dict[str, Source]:
+        """Where the count is of answered calls, those that gave up come on top of it."""
+        sources = {"answered": Source("weight", [], f'"{self.count.name}"')}
+        if abandoned and "weight" not in abandoned[0].sql:
+            sources["abandoned"], self._calls["abandoned"] = abandoned
+            offered = f"weight + coalesce({abandoned[0].sql}, 0)"
+            sources["offered"] = replace(abandoned[0], sql=offered)
+        return sources
+
     def _in_time(self) -> Source | None:
         unless = f"{words.ABANDONED}|after|goal|forecast|^(sla? |service level )?(target|threshold)"
-        for column in self._numbers:
+        # Of several thresholds, the customary 20 seconds.
+        for column in sorted(self._numbers, key=lambda column: "20" not in column.name):
             is_named = says(words.IN_TIME, column.name) and not says(unless, column.name)
             if is_named and (part := self._part_of_offered(column)):
                 if stated := re.findall(r"\d+", column.name):
@@ -117,6 +131,20 @@ class Report:
                 return Source(value, [column.name], f'"{column.name}"')
         return None
 
+    @cached_property
+    def _series(self) -> Ints:
+        """A number for each sample row's queue, or whatever else its labels tell apart."""
+        labels = [c.sample for c in self.others if c.role == "text" and c.is_category]
+        rows = ["\x1f".join(row) for row in zip(*labels, strict=False)]
+        return np.unique(rows or [""] * len(self.count.sample), return_inverse=True)[1]
+
+    def _is_timed(self, duration: Duration) -> bool:
+        """False for a count such as "Handle" or "calls queued", whose name suggests a time."""
+        if duration.form != "number" or says(f"{words.TIME}|{words.AVERAGE}", duration.name):
+            return True
+        is_count = np.nansum(duration.values) <= _MOST_OF_OFFERED * np.nansum(self.count.numbers)
+        return not is_count or bool(np.nansum(duration.values % 1))
+
     def _given(self, field: str, name: str) -> list[Duration]:
         columns = named_columns(self.others, name, field)
         return [as_duration(column, self.reading.decimal, field) for column in columns]
@@ -125,7 +153,7 @@ class Report:
         taken = {name for source in counts.values() for name in source.columns}
         named = (c for c in self.others if c.name not in taken and words.part_of_call(c.name))
         found = (Duration.of(column, self.reading.decimal) for column in named)
-        choices = Choices([d for d in found if d and _is_timed(d)])
+        choices = Choices([d for d in found if d and self._is_timed(d)], words.SPEED_OF_ANSWER)
         wait = choices.wait()
         work = choices.work(has_wait=True)
         parts: dict[str, Sequence[Duration | None]] = {
@@ -145,7 +173,7 @@ class Report:
             calls = self._calls.get(over[fact], self.count.numbers)
             for duration in durations:
                 per_call[duration] = duration.values
-                if _is_total(duration, calls):
+                if _is_total(duration, calls, self._series):
                     totals.add(duration)
                     per_call[duration] = duration.values / np.where(calls > 0, calls, np.nan)
         units = choose_units(per_call, [], self.reading.duration_unit, are_calls=True)
@@ -167,27 +195,30 @@ def _mean(source: Source, calls: str, is_total: bool) -> Source:
     return replace(source, sql=mean, words=f"{source.words}, a total for each row")
 
 
-def _is_timed(duration: Duration) -> bool:
-    """False for a count such as "calls queued", whose name also has a part of a call in it."""
-    if duration.form != "number" or says(f"{words.TIME}|{words.AVERAGE}", duration.name):
-        return True
-    return duration.part in ("handle", "talk", "wrap") or says(r"wait\b", duration.name)
+def _is_total(duration: Duration, calls: Floats, series: Ints) -> bool:
+    """A total grows in step with the calls: log(value) on log(calls) has slope 1, a mean's 0.
 
-
-def _is_total(duration: Duration, calls: Floats) -> bool:
-    """A total grows in step with the calls: log(value) on log(calls) has slope 1, a mean's 0."""
+    The slope is taken within each series, since a small queue may also have long calls.
+    """
     if says(words.AVERAGE, duration.name):
         return False
     both = (duration.values > 0) & (calls > 0)
-    x, y = np.log(calls[both]), np.log(duration.values[both])
+    values = duration.values[both]
+    x, y = (_less_means(np.log(v), series[both]) for v in (calls[both], values))
     is_named_total = says(words.TOTAL, duration.name)
     is_wait = duration.part in ("wait", "abandoned_wait", "ring")
     if is_wait and is_named_total:
         return True
-    if len(x) >= _FEWEST_ROWS_FOR_A_SLOPE and x.std() > 0:
-        slope, intercept = np.polyfit(x, y, 1)
-        error = np.std(y - slope * x - intercept) / (x.std() * np.sqrt(len(x)))
+    if len(x) >= _FEWEST_ROWS_FOR_A_SLOPE and x.std() > _LEAST_SPREAD:
+        slope = x @ y / (x @ x)
+        error = np.std(y - slope * x) / np.sqrt(x @ x)
+        is_total, is_mean = (abs(slope - ideal) < 0.5 - _SURE * error for ideal in (1, 0))
         # The mean wait grows with the load too, so only a flat slope tells anything about it.
-        if abs(slope - 0.5) > _SURE * error and not (is_wait and slope > 0.5) and slope > -0.5:
-            return bool(slope > 0.5)
-    return is_named_total or (len(y) > 0 and bool(np.exp(np.median(y)) > _LONGEST_USUAL_MEAN))
+        if is_mean or (is_total and not is_wait):
+            return bool(is_total)
+    return is_named_total or (len(values) > 0 and bool(np.median(values) > _LONGEST_USUAL_MEAN))
+
+
+def _less_means(values: Floats, series: Ints) -> Floats:
+    means = np.bincount(series, values) / np.maximum(np.bincount(series), 1)
+    return values - means[series]

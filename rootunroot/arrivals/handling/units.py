@@ -98,7 +98,7 @@ def _by_size(duration: Duration, values: Floats, are_calls: bool) -> Unit:
     why = ", judged by its size"
     if low <= typical <= high and (are_calls or _is_work(duration)):
         return _in("s")
-    if typical * _SECONDS["day"] <= high:  # A spreadsheet's duration is a fraction of a day.
+    if typical * _SECONDS["day"] <= high / 2:  # A spreadsheet's duration is a fraction of a day.
         return _in("day", why)
     is_call_work = duration.part in ("handle", "talk")
     if low <= typical / 1000 <= high and (is_call_work or not np.any(values % 1000)):

@@ -40,7 +40,7 @@ TOTAL = r"\b(total\w*|tot|sum|summe|cumul\w*)\b|gesamt|totaal"
 
 # The first that fits is a duration's part in a call.
 PARTS = {
-    "menu": r"\b(ivr|vru|menu|flow|pre ?queue|announce\w*|greeting|voice ?mail)\b|^ivr",
+    "menu": r"\b(ivr|vru|menu|flow|(pre|post) ?queue|announce\w*|greeting|voice ?mail)\b|^ivr",
     "abandoned_wait": r"\baban|patience|aufleg|abbruch",
     "wrap": r"wrap|\bacw|after ?(call|contact)|post ?call|nachbearb|nacharbeit|nawerk|\bwork time",
     "wait": (
@@ -57,7 +57,8 @@ PARTS = {
     ),
     "talk": (
         r"talk|bill ?sec|\b(att|dmc)\b|conversa|gespra|gesprach|gesprek|spreek|sprech|samtal|"
-        r"taletid|\bacd time|(agent|interaction|connected|chat) (time|dur)|communication|"
+        r"taletid|(duration|time) in call|\bacd time|"
+        r"(agent|interaction|connected|chat) (time|dur)|communication|"
         r"habla|falad|rozmow|разговор|通话|通話"
     ),
     "whole": (
@@ -66,6 +67,8 @@ PARTS = {
         r"^(length|seconds|secs|minutes|mins)$"
     ),
 }
+
+SPEED_OF_ANSWER = r"\b(asa|tta)\b|speed|time to ans"
 
 UNITS = {
     "ms": r"milli|\b(ms|msecs?)\b",
@@ -76,6 +79,7 @@ UNITS = {
 
 QUEUE_STAMP = r"enqueue|queued|\b(q|queue) (start|entry|enter\w*|time)|enter\w* queue"
 ANSWER_STAMP = (
+    r"^(call )?(start|begin)\w*( time| at)?$|assign|"
     r"answer|\bconnect(?!ed to system)|pick\w* ?up|accept|\b(ser|service|talk|agent) (start|begin)|"
     r"angenommen|annahme|decroch|repon|atend|contest|rispost|beantw|ответ"
 )
@@ -85,7 +89,7 @@ END_STAMP = (
 )
 
 AGENT = (
-    r"agent|operat[oe]u?r|advis[eo]r|\b(server|rep|csr|employee|representative|user|member)\b|"
+    r"agent|operat[oe]u?r|advis[eo]r|\b(server|rep|csr|employee|representative)\b|^users?( name)?$|"
     r"(answered|handled) by|mitarbeiter|berater|conseiller|atendente|asesor|medewerker|оператор"
 )
 NOT_AN_AGENT = (
