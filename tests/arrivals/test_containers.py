@@ -12,7 +12,7 @@ import pytest
 import xlsxwriter
 
 import rootunroot as ru
-from rootunroot.arrivals.files import text
+from rootunroot.arrivals.files.text import delimited
 from rootunroot.arrivals.progress import reporting_to
 from tests.samples import MONDAY, assert_read, stamps
 
@@ -137,7 +137,7 @@ def test_text_in_hand():
 def test_a_large_file_read_in_place_gives_what_its_copy_would(
     write, monkeypatch, line_end, last, encoding
 ):
-    monkeypatch.setattr(text, "_LARGE_BYTES", 1 << 16)
+    monkeypatch.setattr(delimited, "_LARGE_BYTES", 1 << 16)
     many = stamps(30_000)
     lines = ["Report", "", " ", "time,remark", *(f"{t},x" for t in many[:-1]), f"{many[-1]},{last}"]
     assert_read(ru.read_arrivals(write(line_end.join(lines), encoding=encoding)), many)

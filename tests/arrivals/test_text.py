@@ -18,8 +18,8 @@ import rootunroot as ru
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.numbers import decimal_mark, number_sql, parse_numbers
-from rootunroot.arrivals.files import text
 from rootunroot.arrivals.files.containers import open_tables
+from rootunroot.arrivals.files.text import delimited
 from rootunroot.arrivals.files.typed import frame_table, is_frame
 from tests.samples import assert_read, stamps
 
@@ -229,7 +229,7 @@ def test_packed_files_are_read_and_their_damage_is_named(write, pack):
 @pytest.mark.parametrize("is_read_in_place", [False, True])
 def test_a_huge_line_is_named_as_the_cause(write, monkeypatch, rows_before, is_read_in_place):
     if is_read_in_place:
-        monkeypatch.setattr(text, "_LARGE_BYTES", 1 << 16)
+        monkeypatch.setattr(delimited, "_LARGE_BYTES", 1 << 16)
     row = f"{STAMPS[0]},a\n"
     content = "time,queue\n" + row * rows_before + f"{STAMPS[1]},{'x' * 3_000_000}\n" + row * 9
     with pytest.raises(ru.InputError, match="line is over 2 MB"):

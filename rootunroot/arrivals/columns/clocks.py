@@ -9,7 +9,15 @@ from rootunroot.errors import Question
 
 from .column import Column
 from .spellings import DAY, MINUTE
-from .zones import AMBIGUOUS_NAMES, AS_WRITTEN, chosen_zone, offset_sql, offset_text, zone_names
+from .zones import (
+    AMBIGUOUS_NAMES,
+    AS_WRITTEN,
+    chosen_zone,
+    offset_sql,
+    offset_text,
+    region_of,
+    zone_names,
+)
 
 # One populous zone for each set of rules, to offer where it fits the stamps.
 _USUAL_ZONES = (
@@ -31,7 +39,6 @@ _MOST_OFFSETS_LISTED = 4
 def clock_notes(column: Column, order: str, timezone: str | None) -> list[str]:
     """What the receipt says about the clock. Offsets that no one place has raise a `Question`."""
     zone = chosen_zone(timezone)
-    meanings = column.zone_meanings(order, zone)
     offsets = column.offsets(order, zone)
     if zone is None:
         if len(offsets) > 1 and timezone is None:
@@ -41,9 +48,13 @@ def clock_notes(column: Column, order: str, timezone: str | None) -> list[str]:
         if len(offsets) > 1 and timezone == AS_WRITTEN:
             return ["The stamps have several offsets, and each is shown on its own clock."]
         return []
-    notes = [f"Stamps are {'converted to' if offsets else 'taken to be in'} {zone}."]
+    meanings = column.zone_meanings(order, zone)
+    is_converted = offsets or any(map(region_of, meanings))
+    notes = [f"Stamps are {'converted to' if is_converted else 'taken to be in'} {zone}."]
     for name, minutes in meanings.items():
-        if minutes is None and (name.isupper() or offsets):
+        if region_of(name):
+            continue
+        if minutes is None and (name.isupper() or name.endswith("Time") or is_converted):
             which = f"{name} is no known zone, so those stamps" if name else "Those with no offset"
             notes.append(f"{which} are taken to be in {zone} already.")
         elif minutes is not None and name in AMBIGUOUS_NAMES:

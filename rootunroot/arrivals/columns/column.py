@@ -11,18 +11,17 @@ from typing import Literal
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.files.cells import MISSING
 from rootunroot.arrivals.files.table import Table
 from rootunroot.core.arrays import Floats
-from rootunroot.errors import Question
 
 from .durations import are_durations, late_clock_sql
-from .numbers import decimal_mark, is_number_text, number_sql, parse_numbers
+from .numbers import is_number_text
 from .ranges import Ranges
+from .sampled import Sampled
 from .serials import NUMBER_DRESS, compact_length, serial_of, serial_sql
 from .serials import TIME_NAME as TIME_NAME
 from .spellings import DAY, MINUTE, ORDERS, Spelling, spelling_of
-from .zones import offset_minutes
+from .zones import in_utc_sql, offset_minutes, region_of
 
 Role = Literal["stamp", "date", "clock", "number", "text"]
 
@@ -30,9 +29,6 @@ _MOST_SPELLINGS = 40  # Each is tried on every row that those before it could no
 _MOST_GROUPS = 1000  # More labels than this are names or remarks.
 _MOST_NUMBERED_GROUPS = 24  # More numbers than this are amounts.
 _SAMPLE_ROWS, _SAMPLE_CELLS, _FEWEST_ROWS_A_TABLE = 2000, 100_000, 30
-_CELLS_GLANCED_AT = 60  # Enough to tell what most of a column is.
-_MARKS_EXAMINED = 300
-_MOSTLY_NUMBERS = 0.6  # The rest may be words such as "pending".
 _NEARLY_ALL = 0.98
 _NO_CLOCK = 0.99  # Stamps of which this share are at midnight are dates.
 _RECENT_YEARS = (-20, 80)  # From 1970. Six or eight digits that give other years are no dates.
@@ -42,44 +38,13 @@ _END_NAME = re.compile(r"(interval|period|hour)[ _]?end|^end[ _]?(of[ _])?(inter
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
-    """One column of a table, known by a sample of its cells."""
-
-    index: int
-    name: str
-    sample: tuple[str, ...]
-    """Trimmed cells, with missing values as empty text."""
-
-    @classmethod
-    def of(cls, index: int, name: str, cells: Sequence[str | None]) -> "Column":
-        """From cells as the table holds them."""
-        trimmed = ((cell or "").strip() for cell in cells)
-        return cls(index, name, tuple("" if cell.lower() in MISSING else cell for cell in trimmed))
-
-    @property
-    def sql(self) -> str:
-        """Its name in queries."""
-        return f"c{self.index}"
+class Column(Sampled):
+    """One column of a table: what it holds, and how its times are read."""
 
     @property
     def parts(self) -> tuple["Column", ...]:
         """The table's columns that this one is made from."""
         return (self,)
-
-    @cached_property
-    def distinct(self) -> list[str]:
-        """The sample's values, each once, in the order in which they come."""
-        return [value for value in dict.fromkeys(self.sample) if value]
-
-    @cached_property
-    def _glance(self) -> list[str]:
-        filled = [value for value in self.sample if value]
-        return filled[:: max(1, len(filled) // _CELLS_GLANCED_AT)]
-
-    @cached_property
-    def is_numeric(self) -> bool:
-        """Whether most of its filled cells are numbers."""
-        return sum(map(is_number_text, self._glance)) > _MOSTLY_NUMBERS * len(self._glance)
 
     @property
     def is_category(self) -> bool:
@@ -89,27 +54,11 @@ class Column:
         return few and (self.role == "text" or (self.role == "number" and is_code))
 
     @cached_property
-    def numbers(self) -> Floats:
-        """The sample as numbers, NaN where it has none."""
-        return np.array(parse_numbers(self.sample, self._likely_decimal))
-
-    @cached_property
-    def _likely_decimal(self) -> str:
-        try:
-            return decimal_mark(self.name, self.distinct[:_MARKS_EXAMINED])
-        except Question:
-            return "."
-
-    @cached_property
     def is_duration(self) -> bool:
         """Written like a clock, but a length of time."""
         if self.role != "clock" or self._ranges:
             return False
         return are_durations(self.name, self._glance, self.times(self.likeliest_order))
-
-    def count_sql(self, decimal: str | None) -> str:
-        """Counts are whole, so 1,234 needs no question."""
-        return number_sql(self.sql, decimal or self._likely_decimal)
 
     @cached_property
     def serial(self) -> tuple[float, int] | None:
@@ -229,23 +178,20 @@ class Column:
         readings = []
         for spelling in self.spellings(order):
             offset = meanings.get(spelling.zone)
-            if (spelling.has_clock or not needs_clock) and in_utc in (None, offset is not None):
-                moved = f" - {offset * MINUTE}" if in_utc and offset else ""
-                readings.append(spelling.sql(text) + moved)
+            region = region_of(spelling.zone)
+            is_placed = offset is not None or region is not None
+            if (spelling.has_clock or not needs_clock) and in_utc in (None, is_placed):
+                micros = spelling.sql(text)
+                if in_utc and region:
+                    micros = in_utc_sql(micros, region)
+                elif in_utc and offset:
+                    micros = f"{micros} - {offset * MINUTE}"
+                readings.append(micros)
         if not self._is_dated and not in_utc:
             readings.append(late_clock_sql(text))
         time = f"coalesce({', '.join([*readings, 'NULL::BIGINT'])})"
         # An interval that ends at 12:00 AM ends its own day.
         return f"({time} + ({time} % {DAY} = 0)::INT * {DAY} - {shift})" if shift else time
-
-    def on_sample(self, expressions: dict[str, str]) -> dict[str, Floats]:
-        """What each named piece of SQL gives for the sample's cells, NaN for NULL."""
-        cells = sql.literal("\x1f".join(cell.replace("\x1f", " ") for cell in self.sample))
-        selected = ", ".join(f"({text})::DOUBLE AS {name}" for name, text in expressions.items())
-        parsed = sql.fetch_arrays(
-            f"SELECT {selected} FROM (SELECT unnest(string_split({cells}, '\x1f')) AS {self.sql})"
-        )
-        return {name: np.ma.filled(parsed[name], np.nan) for name in expressions}
 
     @cached_property
     def _times(self) -> dict[str, Floats]:
@@ -263,10 +209,6 @@ class Column:
     def _span(self, order: str) -> float:
         times = self.times(order)
         return float(np.ptp(times[np.isfinite(times)])) if np.isfinite(times).any() else np.inf
-
-    def number_sql(self, decimal: str | None) -> str:
-        """SQL for its numbers. A decimal mark that is in doubt raises a `Question`."""
-        return number_sql(self.sql, decimal or decimal_mark(self.name, self.distinct))
 
     def with_more(self, cells: Sequence[str | None]) -> "Column":
         """This column, knowing the spellings of further cells."""

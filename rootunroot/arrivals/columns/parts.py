@@ -11,21 +11,25 @@ from rootunroot.core.arrays import Floats
 
 from .column import TIME_NAME, Column, Role
 from .spellings import DAY, MINUTE, Spelling
+from .words import month_number, month_starts
 
 _NAMES = {
-    "year": r"year|yr|jahr|ann[eé]e|a[nñ]o|anno|jaar|år",
-    "month": r"month|mo|monat|mois|mes|mês|mese|maand|månad|måned",
-    "day": r"day( ?of ?month)?|tag|jour|d[ií]a|giorno|dag",
+    "year": r"(.*[ _])?(year|yr|yy|yyyy|jahr|an|ann[eé]e|a[nñ]o|anno|jaar|år)",
+    "month": r"(.*[ _])?(month|mo|mm|monat|mois|mes|mês|mese|maand|månad|måned)",
+    "day": r"(.*[ _])?(day([ _]?of[ _]?month)?|dy|dd|tag|jour|d[ií]a|giorno|dag)",
     "hour": r"(.*[ _])?(hours?|hr|h|hh|stunde|heure|hora|ora"
     r"|uur|timme|tunti|godzina)([ _].*|ofday)?",
-    "minute": r"(.*[ _])?(minutes?|min|mm|minuto|minuut)",
+    "minute": r"(.*[ _])?(minutes?|min|mn|mm|minuto|minuut)( \(2\))?",
 }
+_NUMBERED = re.compile(r"(\D{0,8})(\d\d?)(\D{0,4})")
 _INTERVALS_A_DAY = (24, 48, 72, 96, 120, 144, 240, 288, 480, 720, 1440)
 _LATEST_COMPACT_CLOCK = 240_000
+_MOST_LABELS = 50
 _NEARLY_ALL = 0.99
 # Distinct values that show 830 to be a clock, with a name that agrees and without.
 _FEWEST_NAMED_CLOCKS, _FEWEST_UNNAMED_CLOCKS = 4, 40
 _EARLIEST_BUSY_HOUR = 3  # A quarter of any day's times are later. Small amounts are not.
+_FEWEST_HOURS = 3  # Years, such as 1812 to 1854, span fewer.
 _MOSTLY_IN_STEP = 0.9  # of an index's rows follow the one before. The rest start a day.
 _MOST_UNEVEN = 1.5  # An index's commonest value has at most this many times the rarest's rows.
 
@@ -68,8 +72,10 @@ class Assembled(Column):
         return set()
 
     def names_interval_ends(self, order: str) -> bool:
-        """Never: an hour or an index that counts from 1 is already moved to its start."""
-        return False
+        """Whether it runs to 2400 from after 0. An index from 1 is already moved to its start."""
+        return self.holds == "clock" and bool(
+            np.nanmax(self.times(order)) == DAY and np.nanmin(self.times(order)) > 0
+        )
 
     def times(self, order: str) -> Floats:
         """The sample as microseconds, in any order of day and month."""
@@ -81,12 +87,49 @@ class Assembled(Column):
         return self
 
 
+@dataclass(frozen=True, eq=False)
+class _Decoded(Column):
+    """A column of labels such as H07 or March, seen as their numbers."""
+
+    expression: str = ""
+
+    @property
+    def sql(self) -> str:
+        """SQL for the number, as text."""
+        return self.expression
+
+
+def _decoded(column: Column, part: str) -> Column:
+    if column.role != "text" or not column.distinct:
+        return column
+    labels = column.distinct[:_MOST_LABELS]
+    if part == "month" and all(map(month_number, labels)):
+        numbers = {label: str(month_number(label)) for label in labels}
+        # The sample may hold only the first months, and in one language.
+        cases = " ".join(f"WHEN '{start}' THEN '{n}'" for start, n in month_starts().items())
+        letters = f"strip_accents(lower(trim({column.sql})))"
+        by_start = (f"CASE left({letters}, {size}) {cases} END" for size in (4, 3))
+        expression = f"coalesce({', '.join(by_start)})"
+    elif part == "hour" and all(map(_NUMBERED.fullmatch, labels)):
+        numbers = {label: re.sub(r"\D", "", label) for label in labels}
+        expression = f"regexp_extract({column.sql}, '\\d+')"
+    else:
+        return column
+    sample = tuple(numbers.get(cell, "") for cell in column.sample)
+    return _Decoded(column.index, column.name, sample, expression)
+
+
+def is_named_as(part: str, column: Column) -> bool:
+    """Whether its name is that of the "year", "month", "day", "hour" or "minute"."""
+    return re.fullmatch(_NAMES[part], column.name, re.I) is not None
+
+
 def _named(part: str, columns: Sequence[Column], low: int, high: int) -> Column | None:
-    for column in columns:
-        if column.is_numeric and re.fullmatch(_NAMES[part], column.name, re.I):
-            known = column.numbers[np.isfinite(column.numbers)]
-            if len(known) and low <= known.min() and known.max() <= high and not (known % 1).any():
-                return column
+    for column in (_decoded(c, part) for c in columns if is_named_as(part, c)):
+        known = column.numbers[np.isfinite(column.numbers)]
+        is_whole = column.is_numeric and not (known % 1).any()
+        if is_whole and low <= known.min() and known.max() <= high:
+            return column
     return None
 
 
@@ -94,17 +137,22 @@ def _whole(column: Column) -> str:
     return f"try_cast(replace({column.sql}, ',', '.') AS BIGINT)"
 
 
+def _prefix(column: Column) -> str:
+    name = re.sub("[ _]of[ _]month$", "", column.name.lower())
+    return re.sub("[^ _]*$", "", name)
+
+
 def date_from_parts(columns: Sequence[Column]) -> Column | None:
     """The date, where the year, the month and the day each have a column."""
-    year, month, day = (
-        _named(*part)
-        for part in (
-            ("year", columns, 1700, 2200),
-            ("month", columns, 1, 12),
-            ("day", columns, 1, 31),
-        )
-    )
-    if not (year and month and day):
+    year = _named("year", columns, 1700, 2200)
+    if year is None:
+        return None
+    # Of REPORT_YEAR and OCC_YEAR, each goes with the month and the day that are named like it.
+    prefix = _prefix(year)
+    alike = [column for column in columns if _prefix(column) == prefix or not _prefix(column)]
+    month = _named("month", alike, 1, 12)
+    day = _named("day", alike, 1, 31)
+    if not (month and day):
         return None
     months = np.nan_to_num(12 * (year.numbers - 1970) + month.numbers - 1).astype("datetime64[M]")
     micros = (months.astype("datetime64[D]").astype(float) + day.numbers - 1) * DAY
@@ -118,13 +166,14 @@ def clock_from_numbers(
 ) -> Column | None:
     """The first candidate that plainly is a time of day. One that the user chose needs no name."""
     hour = _named("hour", candidates, 0, 24)
-    for column in sorted(candidates, key=lambda column: column is not hour):
+    others = [column for column in candidates if not hour or column.index != hour.index]
+    for column in [hour, *others] if hour else others:
         known = column.numbers[np.isfinite(column.numbers)]
         if column.role != "number" or not len(known) or known.min() < 0:
             continue
         if known.max() > _LATEST_COMPACT_CLOCK:
             continue
-        is_named = is_chosen or column is hour or bool(TIME_NAME.search(column.name))
+        is_named = is_chosen or is_named_as("hour", column) or bool(TIME_NAME.search(column.name))
         if (known % 1).any():
             if is_named and known.max() < 1:  # a spreadsheet's fraction of a day
                 value = f"try_cast(replace({column.sql}, ',', '.') AS DOUBLE)"
@@ -134,7 +183,9 @@ def clock_from_numbers(
         elif found := _compact_clock(column, known, is_named) or _counted_clock(
             column, known, rows, is_chosen or column is hour
         ):
-            minute = _named("minute", columns, 0, 59) if column is hour else None
+            # "mm" is the month before the hour, and the minute after it.
+            later = [c for c in columns if c.index > column.index or c.name.lower() != "mm"]
+            minute = _named("minute", later, 0, 59) if column is hour else None
             return _with_minutes(found, minute) if minute else found
     return None
 
@@ -157,7 +208,8 @@ def _compact_clock(column: Column, known: Floats, is_named: bool) -> Assembled |
     fits = (known % 100 < 60) & (known % per_hour // (per_hour // 100) < 60)
     enough = len(np.unique(known)) >= (_FEWEST_NAMED_CLOCKS if is_named else _FEWEST_UNNAMED_CLOCKS)
     is_late_enough = np.quantile(known, 0.75) >= _EARLIEST_BUSY_HOUR * per_hour
-    if not (enough and fits.mean() > _NEARLY_ALL and is_late_enough):
+    is_spread = is_named or np.ptp(known) >= _FEWEST_HOURS * per_hour
+    if not (enough and is_spread and fits.mean() > _NEARLY_ALL and is_late_enough):
         return None
     value = f"{_whole(column)} * {10_000 // per_hour}"
     scale = column.numbers * (10_000 // per_hour)

@@ -16,26 +16,51 @@ NUMBER_DRESS = r"[.,]00?$|[^0-9]"
 """What a spreadsheet adds to a date that it takes for a number. Python and DuckDB both read it."""
 
 _WHOLE_NUMBER = re.compile(r"\d+(\D\d{3})*([.,]00?)?")
-_COMPACT_LENGTHS = ({6}, {8}, {12}, {14})  # A date with either kind of year, and with a clock.
+_COMPACT_LENGTHS = (
+    {6},
+    {8},
+    {10},
+    {12},
+    {14},
+)  # A date, and as much of a clock.
 _EXCEL_ORIGIN_DAYS = 25_569  # Its serial for 1 January 1970.
 _UNIX_1990_TO_2040 = (6.3e8, 2.2e9)
 _EXCEL_1990_TO_2040 = (32_874, 51_136)
 _SPAN_OF_A_LOG = (600, 1e8)  # Seconds. Ids or phone numbers of that size lie closer or wider.
+_SLACK_SECONDS = 0.05  # What six decimals of a day can be off by.
+_FEWEST_TO_JUDGE = 8
 _NEARLY_ALL = 0.95
 
 
 def serial_of(name: str, numbers: Floats) -> tuple[float, int] | None:
     """For Unix times and Excel serials: microseconds a unit, and where zero lies."""
     is_named = TIME_NAME.search(name) is not None
+    if _are_dates_with_hours(numbers):
+        return None
     low, high = _UNIX_1990_TO_2040
     for per_second in (1, 1e3, 1e6, 1e9):
         if _mostly_within(numbers, low * per_second, high * per_second):
             first, last = np.nanquantile(numbers, [1 - _NEARLY_ALL, _NEARLY_ALL]) / per_second
             if is_named or _SPAN_OF_A_LOG[0] < last - first < _SPAN_OF_A_LOG[1]:
                 return 1e6 / per_second, 0
-    if is_named and _mostly_within(numbers, *_EXCEL_1990_TO_2040):
+    if _mostly_within(numbers, *_EXCEL_1990_TO_2040) and (is_named or _are_on_seconds(numbers)):
         return DAY, -_EXCEL_ORIGIN_DAYS * DAY
     return None
+
+
+def _are_dates_with_hours(numbers: Floats) -> bool:
+    """Such as 2021030107. One Unix time in a hundred looks like that."""
+    known = np.unique(numbers[(numbers > 1.9e9) & (numbers < 2.1e9)])
+    month, day, hour = (known // scale % 100 for scale in (10_000, 100, 1))
+    fits = (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31) & (hour <= 24)
+    return len(known) > 1 and bool(fits.all())
+
+
+def _are_on_seconds(days: Floats) -> bool:
+    """Whether the fractions are whole seconds of a day, which prices and measurements are not."""
+    seconds = days[(days > 0) & (days != days.round(2))] % 1 * 86_400
+    is_whole = np.abs(seconds - np.rint(seconds)) < _SLACK_SECONDS
+    return len(seconds) >= _FEWEST_TO_JUDGE and bool(is_whole.mean() > _NEARLY_ALL)
 
 
 def _mostly_within(numbers: Floats, low: float, high: float) -> bool:

@@ -3,9 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from unicodedata import normalize
 
 from rootunroot.arrivals.sql import literal
+
+from .rewrites import WITHOUT_FIRST_WORD, Rewrite, rewritten
+from .words import SHORTEST_NAME, WORD_CODES, month_abbreviation, starts_with_weekday
 
 MINUTE = 60_000_000
 DAY = 1440 * MINUTE
@@ -14,37 +16,16 @@ DAY = 1440 * MINUTE
 ORDERS = ("dmy", "mdy", "ymd")
 
 _CLOCK_ALONE_ORIGIN = -25_567 * DAY  # Without a date, strptime gives 1 January 1900.
-_MONTHS = "january february march april may june july august september october november december"
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
-_WORD_CODES = {
-    **dict.fromkeys(_MONTHS.split(), "%B"),
-    **dict.fromkeys(_WEEKDAYS.split(), "%A"),
-    **{month[:3]: "%b" for month in _MONTHS.split()},
-    **{weekday[:3]: "%a" for weekday in _WEEKDAYS.split()},
-}
-_FOREIGN_MONTHS = (
-    "januar februar marz april mai juni juli august september oktober november dezember",
-    "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre",
-    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    "janeiro fevereiro marco abril maio junho julho agosto setembro outubro novembro dezembro",
-    "gennaio febbraio marzo aprile maggio giugno luglio agosto settembre ottobre novembre dicembre",
-    "januari februari maart april mei juni juli augustus september oktober november december",
-    "januari februari marts april maj juni juli augusti september oktober november desember",
-    "jan feb mrt apr mai jun jul aug sep okt nov dec jan feb mrz",
-)
-_WEEKDAY_START = re.compile(
-    "mo|di|mi|do|fr|sa|so|lu|ma|me|je|ve|ju|vi|gi|se|te|qu|wo|vr|za|zo|ti|on|to|lo|tu|we|th|su"
-)
-_FIRST_WORD = re.compile(r"^[^0-9 ]+ +")
 _FILLER_WORDS = "de del um à a las às alle om kl er t at of st nd rd th 年 月 日 년 월 일"
 _FILLERS = set(_FILLER_WORDS.split())
-_LONGEST_STAMP = 80
-_SHORTEST_NAME = 3  # letters tell a month or a weekday.
+_LONGEST_STAMP = 100
 _MOST_MICROSECOND_DIGITS = 6
 
 _MERIDIEM = r"(?P<meridiem>\s*[ap]\.?\s?m\b\.?)"
+_ZONE_NAME = r"(?-i:[A-Z]{3,4}|[ECMP]T|[A-Z][a-z]+(?:/[A-Z][\w-]+)+|(?:[A-Z][a-z]+ )+Time)"
 _ZONE = (
-    r"(?P<zone>\s*(?:Z|(?-i:[A-Z]{3,4})|Uhr|hrs?|h)?\s*(?:[+-]\d\d?(?::?\d\d)?(?![\d/.-]))?"
+    rf"(?P<zone>\s*(?:Z|{_ZONE_NAME}|Uhr|hrs?|h)?"
+    r"\s*(?:[+-]\d\d?(?::?\d\d)?(?![\d/.-])(?-i: [A-Z]{3,4})?)?"
     r"(?:\s*[(\[][\w /]+[)\]])?)(?![^\W\d])"
 )
 _FRACTION = r"(?P<fraction>[.,:]\d{1,9})?"
@@ -55,6 +36,7 @@ _CLOCKS = [
         rf"(?<=\d[ T_-])(?P<clock>\d\d?[.-]\d\d(?:[.-]\d\d)?){_FRACTION}{_MERIDIEM}?(?=\D*$)",
         rf"(?:(?<=^\d{{8}})|(?<=^\d{{8}}[ T_-])|(?<=^\d{{4}}-\d\d-\d\d[ T]))"
         rf"(?P<clock>\d{{6}}|\d{{4}}){_FRACTION}(?!\d)",
+        r"(?<=^\d{8})(?P<clock>\d\d)$",
         rf"(?<![\d:.])(?P<clock>\d\d?)(?:{_MERIDIEM}|(?<=T\d\d)$|(?<=^\d{{4}}-\d\d-\d\d \d\d)$)",
     )
 ]
@@ -72,16 +54,22 @@ class Spelling:
     replacements: tuple[tuple[str, str], ...] = ()
     ends_day: bool = False
     zone: str = ""
-    drops_first_word: bool = False
+    rewrites: tuple[Rewrite, ...] = ()
 
     def sql(self, text: str) -> str:
         """Microseconds since 1970, or since midnight for a clock alone. NULL if it does not fit."""
-        if self.drops_first_word:
-            text = f"regexp_replace(trim({text}), '{_FIRST_WORD.pattern}', '')"
+        for pattern, new in self.rewrites:
+            text = f"regexp_replace(trim({text}), {literal(pattern)}, {literal(new)})"
         for old, new in self.replacements:
             text = f"replace({text}, {literal(old)}, {literal(new)})"
         shift = (DAY if self.ends_day else 0) - (0 if self.has_date else _CLOCK_ALONE_ORIGIN)
-        parsed = f"epoch_us(try_strptime({text}, {literal(self.format)}))"
+        parsed = f"try_strptime({text}, {literal(self.format)})"
+        if "%I" in self.format:  # Some write 13:05 PM and 00:30 AM.
+            others = (self.format.replace("%I", "%H").replace("%p", half) for half in ("PM", "AM"))
+            parsed = (
+                f"coalesce({parsed}, try_strptime({text}, [{', '.join(map(literal, others))}]))"
+            )
+        parsed = f"epoch_us({parsed})"
         return f"({parsed} + {shift})" if shift else parsed
 
 
@@ -124,35 +112,17 @@ def spelling_of(value: str, order: str) -> Spelling | None:
     value = value.strip()
     if spelling := _spelling(value, order):
         return spelling
+    plain, rewrites = rewritten(value)
+    if rewrites and (spelling := _spelling(plain, order)):
+        return replace(spelling, rewrites=rewrites)
     # A weekday in any language adds nothing to a date. Alone before a clock, a word is a label.
-    rest = _FIRST_WORD.sub("", value)
-    spelling = (
-        _spelling(rest, order)
-        if rest != value and not rest.isdigit() and _is_weekday(value)
-        else None
-    )
-    return replace(spelling, drops_first_word=True) if spelling and spelling.has_date else None
-
-
-def _is_weekday(text: str) -> bool:
-    return _WEEKDAY_START.match(_unaccented(text[:2])) is not None
-
-
-def _unaccented(word: str) -> str:
-    return normalize("NFKD", word.lower()).encode("ascii", "ignore").decode()
-
-
-def _foreign_month(word: str) -> str | None:
-    """The English short name, where `word` starts the names of only one month."""
-    word = _unaccented(word)
-    months = {
-        i % 12
-        for names in _FOREIGN_MONTHS
-        for i, name in enumerate(names.split())
-        if name.startswith(word)
-    }
-    is_plain = len(months) == 1 and len(word) >= _SHORTEST_NAME
-    return _MONTHS.split()[months.pop()][:3] if is_plain else None
+    rest = re.sub(*WITHOUT_FIRST_WORD, plain)
+    if rest == plain or rest.isdigit() or not starts_with_weekday(plain):
+        return None
+    spelling = _spelling(rest, order)
+    if spelling is None or not spelling.has_date:
+        return None
+    return replace(spelling, rewrites=(*rewrites, WITHOUT_FIRST_WORD))
 
 
 def _spelling(value: str, order: str) -> Spelling | None:
@@ -177,16 +147,16 @@ def _date_format(shape: str, order: str) -> tuple[str, tuple[tuple[str, str], ..
     replacements: tuple[tuple[str, str], ...] = ()
     for index, token in enumerate(tokens):
         if token.isalpha() and token.lower() not in _FILLERS:
-            name = next((name for name in _WORD_CODES if name.startswith(token.lower())), None)
-            if month := None if name else _foreign_month(token):
+            name = next((name for name in WORD_CODES if name.startswith(token.lower())), None)
+            if month := None if name else month_abbreviation(token):
                 replacements += ((token, month),)
                 tokens[index] = "%b"
                 continue
-            if name is None or len(token) < _SHORTEST_NAME:
+            if name is None or len(token) < SHORTEST_NAME:
                 return None
-            if token.lower() not in _WORD_CODES:
+            if token.lower() not in WORD_CODES:
                 replacements += ((token, token[:3]),)
-            tokens[index] = _WORD_CODES.get(token.lower()) or _WORD_CODES[name[:3]]
+            tokens[index] = WORD_CODES.get(token.lower()) or WORD_CODES[name[:3]]
     numbers = [index for index, token in enumerate(tokens) if token.isdigit()]
     named_month = "%b" in tokens or "%B" in tokens
     codes = _number_codes([len(tokens[index]) for index in numbers], named_month, order)

@@ -31,6 +31,12 @@ _NAMED_HOURS = {
 }
 _HOURS_BESIDE = {("IST", "GMT"): 1, ("IST", "IDT"): 2}  # Ireland's and Israel's other season.
 AMBIGUOUS_NAMES = ("CST", "IST", "AST", "BST", "GST")
+_REGIONS = {
+    **dict.fromkeys(("ET", "Eastern"), "America/New_York"),
+    **dict.fromkeys(("CT", "Central"), "America/Chicago"),
+    **dict.fromkeys(("MT", "Mountain"), "America/Denver"),
+    **dict.fromkeys(("PT", "Pacific"), "America/Los_Angeles"),
+}
 _SEASONS = (datetime(2020, 1, 15), datetime(2020, 7, 15))
 _WEEK = 7 * 86_400  # No zone changes its clock and changes it back within one.
 _CHANGE_GRID = 900  # Clocks change on a quarter of an hour.
@@ -79,6 +85,14 @@ def offset_minutes(written: str, beside: Collection[str], zone: str | None) -> i
     return None if hours is None else round(60 * hours)
 
 
+def region_of(written: str) -> str | None:
+    """The zone, where what follows a stamp names a place, as ET and Europe/Oslo do."""
+    name = written.strip("()[] ")
+    if "/" in name:
+        return zone_names().get(name.casefold())
+    return _REGIONS.get(re.sub(" (Standard |Daylight )?Time$", "", name))
+
+
 def offset_text(minutes: int) -> str:
     """An offset as people write it.
 
@@ -92,6 +106,11 @@ def offset_text(minutes: int) -> str:
 def offset_sql(zone: str, second: str) -> str:
     """SQL for the seconds by which a zone is ahead of UTC at a Unix time. Both are SQL too."""
     return f"(epoch(timezone({zone}, to_timestamp({second}))) - {second})"
+
+
+def in_utc_sql(micros: str, zone: str) -> str:
+    """SQL for microseconds in UTC, from SQL for those on a zone's clock."""
+    return f"epoch_us(timezone({sql.literal(zone)}, make_timestamp({micros})))"
 
 
 def _offsets(zone: str, seconds: range) -> Sequence[float]:

@@ -18,7 +18,7 @@ from rootunroot.arrivals.progress import report
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
 
-from .decode import BLOCK_BYTES, enforce_early
+from .text.decode import BLOCK_BYTES, enforce_early
 
 _DAMAGED = "The archive is damaged or cut off. Download or export it again."
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {

@@ -8,12 +8,13 @@ from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.errors import InputError, Question
 
 from .archives import decompress, decompressor, is_archive, is_zipped_workbook, unpack_members
-from .decode import Text
 from .markup import is_markup, markup_sheets
-from .pasted import listed_values
+from .objects import is_json, json_table
 from .table import Table
-from .text import text_table
-from .typed import is_json, json_table, parquet_table
+from .text.decode import Text
+from .text.delimited import text_table
+from .text.pasted import listed_values
+from .typed import parquet_table
 from .workbook import binary_sheets, sheet_tables
 
 _NOT_TABLES = {

@@ -2,14 +2,16 @@
 
 import datetime as dt
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
 
-from .decode import Text
+from .text.decode import Text
 from .workbook import Sheet
 
 _MARKUP = re.compile(
@@ -17,6 +19,7 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")
+_HTML = re.compile(r"<(html|td)[\s>]", re.IGNORECASE)
 _EXCEL = "urn:schemas-microsoft-com:office:spreadsheet"
 _IN_EXCEL = f"{{{_EXCEL}}}"
 _EXCEL_DAY_ZERO = dt.date(1899, 12, 31)
@@ -29,14 +32,15 @@ def is_markup(start: str) -> bool:
 
 
 def markup_sheets(text: Text) -> list[Sheet]:
-    """Each worksheet of Excel's XML, or each table of an HTML page."""
+    """Each worksheet of Excel's XML, each table of an HTML page, or other XML's records."""
     from lxml import etree
 
     start = next(text.pieces())
     try:
-        if _EXCEL in start and re.search(r"<(\w+:)?Workbook[\s>]", start):
+        is_excel = _EXCEL in start and re.search(r"<(\w+:)?Workbook[\s>]", start)
+        if is_excel or (_DECLARATION.match(start) and not _HTML.search(start)):
             parser = etree.XMLPullParser(("end",), resolve_entities=False, no_network=True)
-            sheets = _xml_sheets(_events(parser, text))
+            sheets = (_xml_sheets if is_excel else _record_sheets)(_events(parser, text))
         else:
             parser = etree.HTMLPullParser(("start", "end"), tag=("table", "tr"), no_network=True)
             sheets = _html_sheets(_events(parser, text))
@@ -130,6 +134,25 @@ def _xml_sheets(events: Iterator[tuple[str, Any]]) -> list[Sheet]:
             sheets.append(Sheet(name, grid.rows, grid.merges, is_hidden, starts_in_1904))
             grid = _Grid()
     return sheets
+
+
+def _record_sheets(events: Iterator[tuple[str, Any]]) -> list[Sheet]:
+    """A row for each element of the commonest kind that has attributes or plain children."""
+    records: dict[str, list[dict[str, str]]] = defaultdict(list)
+    for _, element in events:
+        children = [child for child in element.iterchildren("{*}*") if not len(child)]
+        fields = [*element.items(), *((c.tag, c.text) for c in children if (c.text or "").strip())]
+        if len(fields) > 1:
+            record = {name.rpartition("}")[2]: value for name, value in fields}
+            records[element.tag.rpartition("}")[2]].append(record)
+            element.clear()
+    if not records:
+        return []
+    name = max(records, key=lambda name: len(records[name]))
+    header = list(dict.fromkeys(key for record in records[name] for key in record))
+    enforce_limit("columns", len(header), "The table")
+    rows = ([record.get(key, "") for key in header] for record in records[name])
+    return [Sheet(name, map(list, chain([header], rows)))]
 
 
 def _xml_value(data: Any) -> object:

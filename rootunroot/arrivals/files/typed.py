@@ -1,9 +1,6 @@
-"""Sources whose cells already have names and types: data frames, Parquet and JSON."""
+"""Sources whose cells already have names and types: data frames and Parquet."""
 
-import json
 import os
-import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +10,12 @@ from rootunroot.arrivals import sql
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
 
-from .decode import Text
-from .header import distinct_names
 from .table import Table
-
-_JSON = re.compile(r'\s*(\[\s*|(.*\n){1,3})?\{\s*"[^"]*"\s*:')
-_OBJECTS_EXAMINED = 2000
-_DEEPEST_KEY = 4  # Objects that lie deeper stay whole, as text.
-_LARGEST_WRAPPED_BYTES = 1 << 28  # Rows inside one object are held in memory to be found.
-_DAMAGED_JSON = "The JSON is damaged or cut off. Export it again."
-_NO_ROWS_IN_JSON = "The JSON is not a list of rows. Export one object a row."
+from .text.header import distinct_names
 
 
-def _table(name: str, columns: list[str], cells: list[str], source: str) -> Table:
+def named_table(name: str, columns: list[str], cells: list[str], source: str) -> Table:
+    """A table whose `columns` are the SQL expressions `cells` on `source`."""
     enforce_limit("columns", len(columns), "The table")
     selected = ", ".join(f"{cell} AS c{index}" for index, cell in enumerate(cells))
     return Table(name, tuple(distinct_names(columns, 0)), f"(SELECT {selected} FROM {source})")
@@ -42,83 +32,7 @@ def parquet_table(name: str, path: Path) -> Table:
     if not rows:
         raise InputError("The file has a header but no rows.")
     enforce_limit("rows", rows, "The table")
-    return _table(name, columns, [f"#{i + 1}::VARCHAR" for i in range(len(columns))], source)
-
-
-def is_json(start: str) -> bool:
-    """Whether text that begins like this is a JSON object, or several."""
-    return _JSON.match(start) is not None
-
-
-def json_table(name: str, text: Text, clean: Path) -> Table:
-    """A row an object: one a line, or in a list. Nested keys are joined with dots."""
-    pieces = text.pieces()
-    with clean.open("w", encoding="utf-8") as out:
-        out.write(first := next(pieces))
-        out.writelines(pieces)
-    if first.lstrip().startswith("["):
-        form = "'array'"
-    elif re.search(r"(?m)^\{.*\},? *$", first) and "\n" in first.strip():
-        form = "'newline_delimited', ignore_errors = true"
-    else:
-        form = "'unstructured'"
-        _unwrap(clean)
-    source = (
-        f"read_json_objects({sql.path_literal(clean)}, format = {form}, "
-        "compression = 'none', hive_partitioning = false)"
-    )
-    try:
-        if "ignore_errors" not in form:
-            sql.fetch(f"SELECT count(json) FROM {source}")
-        texts = sql.fetch(
-            f"SELECT json FROM {source} WHERE json IS NOT NULL LIMIT {_OBJECTS_EXAMINED}"
-        )
-    except duckdb.Error:
-        raise InputError(_DAMAGED_JSON) from None
-    leaves = (leaf for (row,) in texts for leaf in _leaves(_loaded(row), ()))
-    paths = list(dict.fromkeys(path for path, _ in leaves if path))
-    if not paths:
-        raise InputError(_NO_ROWS_IN_JSON)
-    pointers = (
-        "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in path) for path in paths
-    )
-    cells = [f"json_extract_string(json, {sql.literal(pointer)})" for pointer in pointers]
-    # A line that is not JSON stays as a row, so that the receipt counts it as unreadable.
-    cells[0] = f"CASE WHEN json IS NULL THEN '(not JSON)' ELSE {cells[0]} END"
-    return _table(name, [".".join(path) for path in paths], cells, source)
-
-
-def _unwrap(path: Path) -> None:
-    """Where the file is one object, as a web service answers, keep only its longest lists."""
-    if path.stat().st_size > _LARGEST_WRAPPED_BYTES:
-        raise InputError(_NO_ROWS_IN_JSON)
-    whole = _loaded(path.read_text(encoding="utf-8"))
-    if whole is None:
-        return
-    lists = {keys[-1]: value for keys, value in _leaves(whole, ()) if isinstance(value, list)}
-    rows = max(lists.values(), key=len, default=[])
-    if not rows or isinstance(rows[0], list):
-        raise InputError(_NO_ROWS_IN_JSON)
-    if not isinstance(rows[0], dict):  # A list a column.
-        columns = {key: values for key, values in lists.items() if len(values) == len(rows)}
-        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
-    with path.open("w", encoding="utf-8") as out:
-        out.writelines(json.dumps(row) + "\n" for row in rows)
-
-
-def _loaded(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):  # DuckDB is more lenient, and has the last word.
-        return None
-
-
-def _leaves(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
-    if isinstance(value, dict) and len(path) < _DEEPEST_KEY:
-        for key, inner in value.items():
-            yield from _leaves(inner, (*path, key))
-    else:
-        yield path, value
+    return named_table(name, columns, [f"#{i + 1}::VARCHAR" for i in range(len(columns))], source)
 
 
 def is_frame(source: object) -> bool:
@@ -163,7 +77,7 @@ def frame_table(source: Any, scratch: Path) -> Table:
             connection.table("cells").write_parquet(str(scratch))
     else:
         frame.write_parquet(scratch)
-    return _table("the table", names, cells, sql.parquet(scratch))
+    return named_table("the table", names, cells, sql.parquet(scratch))
 
 
 def _signed_sql(number: str, plus: str, form: str, parts: list[str]) -> str:

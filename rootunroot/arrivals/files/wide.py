@@ -1,77 +1,102 @@
 """Counts in a grid of days by intervals, either way round, turned into a row a cell."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from rootunroot.arrivals import sql
+from rootunroot.arrivals.columns.column import Column, sample_columns
+from rootunroot.arrivals.columns.parts import date_from_parts
 from rootunroot.arrivals.columns.spellings import range_start, spelling_of
 
-from .cells import kind_of
 from .table import Table
 
 COUNT = "count"
+"""The name of the column that a grid's cells become."""
+
+Labels = dict[int, str]
 
 _FEWEST_COLUMNS = {"clock": 4, "date": 2, "hour": 8}
-_ROWS_EXAMINED = 50
-_HOUR_RANGE = re.compile(r"[012]?\d ?- ?[012]?\d ?h?")
-_HOUR_LABEL = re.compile(r"(?:h|hr|hour|hora|heure|stunde|uur)?[ _]?(\d\d?) ?(?:h|uhr)?", re.I)
+_PLAINLY_A_GRID = 20  # With this many labelled columns, it does not matter how many others it has.
+_HOUR_RANGE = re.compile(r"([012]?\d) ?h? ?(?:-|\u2013|_|bis|to) ?[012]?\d ?(?:h|uhr)?", re.I)
+_BARE_CLOCK = re.compile(r"[XHT_]?([012]?\d)[._]?(00|15|30|45)", re.I)
+_NUMBERED = re.compile(r"(\D*?)[ _]?(\d\d?) ?(?:h|uhr)?", re.I)
+_HOUR_WORDS = ("", "h", "he", "hr", "hour", "hora", "heure", "stunde", "uur")
 
 
 def as_long(table: Table) -> Table:
     """The table itself unless many columns are named by clock times, hours or dates."""
-    kind, labels = _labelled_columns(table.columns)
+    kind, labels, needs_date = _labelled_columns(table.columns)
     if not labels:
         return table
-    rows = sql.fetch(f"FROM {table.source} LIMIT {_ROWS_EXAMINED}")
-    kinds = [[kind_of(cell or "") for cell in column] for column in zip(*rows, strict=True)]
-    counted = [seen for index in labels for seen in kinds[index] if seen != "empty"]
-    # The other columns' numbers are totals and the like, which mean nothing for one cell.
-    kept = [
-        i
-        for i in range(len(table.columns))
-        if i not in labels and (i == 0 or "number" not in kinds[i])
-    ]
-    if not kept or counted.count("number") <= len(counted) / 2:
+    columns = sample_columns([table])
+    filled = [columns[index] for index in labels if columns[index].distinct]
+    others = [column for column in columns if column.index not in labels]
+    date = date_from_parts(others)
+    if needs_date and not date and all(column.role != "date" for column in others):
         return table
-    names = [
-        *(table.columns[index] for index in kept),
-        "date" if kind == "date" else "interval",
-        COUNT,
-    ]
-    if kind == "date" and names[0] == "column 1" and "number" in kinds[0]:
+    parts = {part.index for part in date.parts} if date else set()
+    kept = [c for c in others if c.index in parts or _is_label(c, min(labels), max(labels))]
+    if not kept or 2 * sum(column.is_numeric for column in filled) <= len(filled):
+        return table
+    names = [*(column.name for column in kept), "date" if kind == "date" else "interval", COUNT]
+    if kind == "date" and names[0] == "column 1" and kept[0].is_numeric:
         names[0] = "hour"
     cells = [
-        *(f"c{index}" for index in kept),
+        *(column.sql for column in kept),
         f"unnest([{', '.join(map(sql.literal, labels.values()))}])",
         f"unnest([{', '.join(f'c{index}' for index in labels)}])",
     ]
     selected = ", ".join(f"{cell} AS v{index}" for index, cell in enumerate(cells))
     renamed = ", ".join(f"v{index} AS c{index}" for index in range(len(cells)))
-    filled = f"trim(concat({', '.join(f'c{index}' for index in range(len(table.columns)))})) <> ''"
-    source = f"(SELECT {renamed} FROM (SELECT {selected} FROM {table.source} WHERE {filled}))"
+    is_filled = f"trim(concat({', '.join(column.sql for column in columns)})) <> ''"
+    source = f"(SELECT {renamed} FROM (SELECT {selected} FROM {table.source} WHERE {is_filled}))"
     note = "The table is a grid of counts, so each cell is read as a row."
     return replace(
         table, columns=tuple(names), source=source, notes=(*table.notes, note), is_grid=True
     )
 
 
-def _labelled_columns(names: tuple[str, ...]) -> tuple[str, dict[int, str]]:
-    found: dict[str, dict[int, str]] = {kind: {} for kind in _FEWEST_COLUMNS}
+def _is_label(column: Column, first_count: int, last_count: int) -> bool:
+    """Totals and the like mean nothing for one cell, nor do the flags between the counts."""
+    if first_count < column.index < last_count:
+        return False
+    is_code = column.index < first_count and (column.is_category or column.role == "date")
+    return column.index == 0 or not column.is_numeric or is_code
+
+
+def _labelled_columns(names: tuple[str, ...]) -> tuple[str, Labels, bool]:
+    """What the labels are, each column's, and whether only a date beside them would show that."""
+    found: dict[str, Labels] = {kind: {} for kind in _FEWEST_COLUMNS}
+    bare: Labels = {}
     for index, name in enumerate(names):
-        if _HOUR_RANGE.fullmatch(name):
-            found["clock"][index] = f"{int(name.split('-')[0]):02d}:00"
-        elif hour := _HOUR_LABEL.fullmatch(name):
-            found["hour"][index] = hour[1]
+        if hours := _HOUR_RANGE.fullmatch(name):
+            found["clock"][index] = f"{int(hours[1]):02d}:00"
+        elif clock := _BARE_CLOCK.fullmatch(name):
+            bare[index] = f"{int(clock[1]):02d}:{clock[2]}"
         elif spelling := spelling_of(name, "dmy") or spelling_of(range_start(name), "dmy"):
             found["date" if spelling.has_date else "clock"][index] = name
-    hours = [int(label) for label in found["hour"].values()]
-    if hours and hours == list(range(hours[0], hours[0] + len(hours))) and hours[-1] <= 24:
-        first = 1 if (hours[0], hours[-1]) == (1, 24) else 0
-        found["hour"] = {
-            index: f"{int(label) - first:02d}:00" for index, label in found["hour"].items()
-        }
-    else:
-        found["hour"] = {}
+    found["hour"], needs_date = _numbered_hours(names)
+    if len(bare) > max(map(len, found.values())):  # 0800, or prices, or years.
+        found["hour"] = bare
+        needs_date = True
     kind = max(found, key=lambda kind: len(found[kind]))
-    is_grid = len(found[kind]) >= max(_FEWEST_COLUMNS[kind], len(names) / 2)
-    return kind, found[kind] if is_grid else {}
+    fewest = max(_FEWEST_COLUMNS[kind], min(len(names) / 2, _PLAINLY_A_GRID))
+    return kind, found[kind] if len(found[kind]) >= fewest else {}, needs_date and kind == "hour"
+
+
+def _numbered_hours(names: tuple[str, ...]) -> tuple[Labels, bool]:
+    """Columns such as H0, H1 and so on, and whether their word says nothing of hours."""
+    series: dict[str, dict[int, int]] = defaultdict(dict)
+    for index, name in enumerate(names):
+        if numbered := _NUMBERED.fullmatch(name):
+            series[numbered[1].lower()][index] = int(numbered[2])
+    series.pop("column", None)  # These were named here, for want of a header.
+    for word in sorted(series, key=lambda word: (-len(series[word]), word not in _HOUR_WORDS)):
+        hours = list(series[word].values())
+        is_in_order = hours == list(range(hours[0], hours[0] + len(hours))) and hours[-1] <= 24
+        if is_in_order and (word in _HOUR_WORDS or len(hours) == 24):
+            first = 1 if (hours[0], hours[-1]) == (1, 24) else 0
+            labels = {index: f"{hour - first:02d}:00" for index, hour in series[word].items()}
+            return labels, word not in _HOUR_WORDS
+    return {}, False

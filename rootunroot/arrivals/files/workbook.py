@@ -16,7 +16,7 @@ from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
 
 from .table import Table
-from .text import NoRows, text_table
+from .text.delimited import NoRows, text_table
 
 _ROWS_A_BLOCK = 2000
 _BREAKS_A_CELL = re.compile(r'[\t\n\r"]')

@@ -1,15 +1,18 @@
-"""Reports that write a date once, on the first of its rows, as pivot tables and merged cells do."""
+"""Times that a report spreads over cells: a date only on its first row, or PM in its own column."""
 
+import re
 from dataclasses import replace
 
 from rootunroot.arrivals.columns.spellings import range_start, spelling_of
+from rootunroot.arrivals.files.cells import kind_of
+from rootunroot.arrivals.files.table import Table, listed
 
-from .cells import kind_of
-from .table import Table, listed
+from .dialect import CELLS_EXAMINED
 
 _LABELS_EXAMINED = 6  # Labels come first, before the clock.
 _NEARLY_ALL = 0.9  # of the rows have a clock. The others are subtotals.
 _LAST_HOUR = 24
+_TWELVE_HOUR_CLOCK = re.compile(r"(^| )(0?\d|1[012])(:\d\d){1,2}$")
 
 
 def with_labels_filled(table: Table, rows: list[list[str]]) -> Table:
@@ -33,6 +36,24 @@ def with_labels_filled(table: Table, rows: list[list[str]]) -> Table:
     names = listed([table.columns[index] for index in sparse])
     note = f"Blank cells in {names} take the value above them."
     return replace(table, source=source, notes=(*table.notes, note))
+
+
+def with_half_days_joined(table: Table, rows: list[list[str]]) -> Table:
+    """The table, with each column of AM and PM also written after the clock to its left."""
+    cells = [f"c{index}" for index in range(len(table.columns))]
+    for index in range(1, min(len(cells), CELLS_EXAMINED)):
+        pairs = [(row[index - 1], row[index]) for row in rows if len(row) > index and row[index]]
+        halves = sum(half.upper() in ("AM", "PM") for _, half in pairs)
+        if halves > _NEARLY_ALL * len(pairs) and all(
+            _TWELVE_HOUR_CLOCK.search(clock) for clock, half in pairs if clock and len(half) == 2
+        ):
+            clock = f"c{index - 1}"
+            joined = f"concat_ws(' ', nullif(trim({clock}), ''), upper(trim(c{index})))"
+            is_bare = f"regexp_matches({clock}, '\\d *$')"
+            cells[index - 1] = f"CASE WHEN {is_bare} THEN {joined} ELSE {clock} END AS {clock}"
+    if not any(" AS " in cell for cell in cells):
+        return table
+    return replace(table, source=f"(SELECT {', '.join(cells)} FROM {table.source})")
 
 
 def _is_clock(cells: list[str]) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from rootunroot.arrivals.files.cells import kind_of
 from rootunroot.errors import InputError
 
-from .cells import kind_of
 from .decode import LONGEST_CELL_IN_LINES
 
 WIDE_SPACES = " {2,}"
@@ -18,7 +18,7 @@ RECORDS_EXAMINED = 120
 CELLS_EXAMINED = 60
 """The corner of a table that is looked at: more than titles fill, and quick in Python."""
 
-_SEPARATORS = ("\t", ";", "|", ",")
+SEPARATORS = ("\t", ";", "|", ",", "^", "~")
 _NAMES = {"\t": "tab", "": "none", SPACES: "space", WIDE_SPACES: "space"}
 _LINES_SCORED = 40  # The last of those examined, which lie below any title.
 _HEADER_WITHIN_LINES = 10
@@ -140,7 +140,7 @@ def find_dialect(lines: list[str]) -> Dialect:
     if 2 * sum(map(bool, map(_WEB_LOG.match, lines))) > len(lines):
         return _dialect(SPACES, lines)
     single = Dialect("", 0)
-    marked = [d for mark in _SEPARATORS if (d := _dialect(mark, lines)).marks]
+    marked = [d for mark in SEPARATORS if (d := _dialect(mark, lines)).marks]
     scores = {dialect: round(_score(dialect, lines), 2) for dialect in [*marked, single]}
     best = max(scores, key=scores.__getitem__)
     if best != single and scores[best]:

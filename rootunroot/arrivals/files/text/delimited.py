@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice
 from pathlib import Path
 
+from rootunroot.arrivals.files.table import Table
 from rootunroot.arrivals.sql import literal, path_literal
 from rootunroot.errors import InputError
 from rootunroot.limits import enforce_limit
@@ -13,13 +14,16 @@ from rootunroot.limits import enforce_limit
 from .decode import Text, breaks_inside_quotes
 from .dialect import RECORDS_EXAMINED, SPACES, Dialect, chosen_dialect, find_dialect, web_log_names
 from .header import distinct_names, find_header, is_prose
-from .outline import with_labels_filled
-from .table import Table
+from .outline import with_half_days_joined, with_labels_filled
+from .preamble import (
+    first_line_to_examine,
+    has_quoted_lines,
+    without_comment_mark,
+    without_line_quotes,
+)
 
 _LARGE_BYTES = 1 << 24  # Smaller files are always copied, so the result cannot change under us.
 _TAIL_BYTES = 1 << 16  # Enough for the last two lines.
-_COMMENT = re.compile(r'"?#(?:[\s#=*-]|$|[A-Za-z-]+[ :])|\s*$')
-_COMMENT_MARK = re.compile(r"^#(?:Fields:)? *(?=\w)")
 _RULE = re.compile(r"[\s|+:,;]*(?:[-=_]{3,}[\s|+:,;]*)+")
 _TRUNCATED = "The last line is cut short, so the export looks truncated."
 _PROSE = (
@@ -53,6 +57,10 @@ def text_table(
 ) -> Table:
     """The table in `blocks`, copied to `clean`. A large, clean `original` is read where it is."""
     head = next(blocks, "")
+    if original and separator != "none" and has_quoted_lines(head.split("\n", RECORDS_EXAMINED)):
+        head = without_line_quotes(head)
+        blocks = map(without_line_quotes, blocks)
+        original = None
     lines = head.split("\n")
     top = _read_top(lines, separator, header_row)
     dialect = top.dialect
@@ -80,7 +88,7 @@ def text_table(
         separator=dialect.name,
         header_row=0 if top.header_line is None else top.header_line + 1,
     )
-    return with_labels_filled(table, top.rows)
+    return with_half_days_joined(with_labels_filled(table, top.rows), top.rows)
 
 
 def _records(dialect: Dialect, lines: list[str], start: int) -> Iterator[tuple[int, str]]:
@@ -91,7 +99,7 @@ def _records(dialect: Dialect, lines: list[str], start: int) -> Iterator[tuple[i
 
 
 def _read_top(lines: list[str], separator: str | None, header_row: int | None) -> _Top:
-    start = _after_comments(lines) if header_row is None else max(header_row - 1, 0)
+    start = first_line_to_examine(lines) if header_row is None else max(header_row - 1, 0)
     if not any(map(str.strip, lines)):
         raise NoRows("The file is empty.")
     if header_row and not "".join(lines[start : start + 1]).strip():
@@ -99,7 +107,7 @@ def _read_top(lines: list[str], separator: str | None, header_row: int | None) -
             f"Row {header_row:,} is empty, so it names no columns. Give another `header_row`.",
             "header_row",
         )
-    rest = [_COMMENT_MARK.sub("", lines[start]), *lines[start + 1 :]]
+    rest = [without_comment_mark(lines[start]), *lines[start + 1 :]]
     dialect = chosen_dialect(separator, rest) if separator else find_dialect(rest)
     enforce_limit("columns", dialect.marks + 1, "The table")
     records = list(islice(_records(dialect, rest, 0), 2 * RECORDS_EXAMINED))
@@ -126,14 +134,6 @@ def _read_top(lines: list[str], separator: str | None, header_row: int | None) -
     enforce_limit("columns", len(names), "The table")
     header_line = None if header is None else start + records[header][0]
     return _Top(dialect, names, header_line, start + records[body][0], rows[body:])
-
-
-def _after_comments(lines: list[str]) -> int:
-    """The index of the last of the opening comments, which may name the columns."""
-    comments = list(takewhile(_COMMENT.match, lines))
-    if len(comments) == len(lines):
-        return 0
-    return max((index for index, line in enumerate(comments) if line.strip()), default=0)
 
 
 def _lacks_a_name_for_row_labels(header: list[str], rows: list[list[str]]) -> bool:

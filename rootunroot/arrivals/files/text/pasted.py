@@ -2,9 +2,9 @@
 
 import re
 
+from rootunroot.arrivals.files.cells import kind_of
 from rootunroot.errors import InputError
 
-from .cells import kind_of
 from .decode import Text
 
 _LONGEST_LIST_BYTES = 1 << 26  # A list is held in memory, unlike a table.

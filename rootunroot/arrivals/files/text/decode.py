@@ -26,6 +26,8 @@ _CANDIDATES = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp932"),
 )
+# The library takes these for a sign of binary data, but databases and terminals write them.
+_CONTROLS_IN_TEXT = bytes.maketrans(b"\x01\x1a\x1b\x1e\x1f", b"     ")
 _OFFERED = {
     "Western European": "cp1252",
     "Central European": "cp1250",
@@ -51,7 +53,7 @@ def encoding_of(data: bytes) -> str:
     import chardet  # Slow to import.
 
     found = chardet.detect(
-        data,
+        data.translate(_CONTROLS_IN_TEXT),
         max_bytes=len(data) + 1,
         include_encodings=_CANDIDATES,
         no_match_encoding=None,

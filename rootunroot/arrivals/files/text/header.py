@@ -2,11 +2,13 @@
 
 from collections import Counter
 
-from .cells import CellKind, kind_of
+from rootunroot.arrivals.files.cells import CellKind, kind_of
+
 from .dialect import CELLS_EXAMINED, RECORDS_EXAMINED
 
 _DEEPEST_HEADER_OVER_WORDS = 10  # Where no row holds a number or a time, it is sought this far.
 _CAPTION_REACH = 4  # Rows from a caption that looks like data to the names below it.
+_FEWEST_GRID_LABELS = 8  # A lone row with so many times heads an empty grid.
 _SENTENCE_WORDS = 3
 _FEWEST_ROWS_OF_A_LOG = 8  # Fewer lines of words, with no header, are a note or a chat.
 
@@ -15,6 +17,8 @@ def find_header(rows: list[list[str]]) -> tuple[int | None, int]:
     """The index of the row of names, if there is one, and that of the first row below it."""
     rows = rows[:RECORDS_EXAMINED]
     kinds = [[kind_of(cell) for cell in row[:CELLS_EXAMINED]] for row in rows]
+    if len(rows) == 1 and kinds[0][0] == "text" and kinds[0].count("time") >= _FEWEST_GRID_LABELS:
+        return 0, 1
     expected = _value_columns(kinds)
     filled = [sum(map(bool, row)) for row in rows]
     is_caption = [row[0].endswith(":") for row in rows]

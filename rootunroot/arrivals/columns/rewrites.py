@@ -1,0 +1,47 @@
+"""Unusual ways to write a time, each turned into a usual one. Python and DuckDB both read them."""
+
+import re
+
+Rewrite = tuple[str, str]
+"""A pattern, and what its first match is replaced by."""
+
+WITHOUT_FIRST_WORD: Rewrite = (r"^[^0-9 ]+ +", "")
+
+_CLOCK = r"\d\d?:\d\d(?::\d\d)?"
+_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}"
+_UNTIL = "(?:-|\u2013|/|to)"
+_REWRITES: tuple[Rewrite, ...] = (
+    # Chinese, Japanese and Korean name each field, and put the half of the day first.
+    (r"(\d+)[時时点시] ?(\d+)[分분] ?(\d+)[秒초]", r"\1:\2:\3"),
+    (r"(\d+)[時时点시] ?(\d+)[分분]", r"\1:\2"),
+    (r"(\d+)[時时点시]$", r"\1:00"),
+    (rf"(?:上午|午前|오전|AM) ?({_CLOCK})$", r"\1 AM"),
+    (rf"(?:下午|午後|오후|PM) ?({_CLOCK})$", r"\1 PM"),
+    # 0143P and 1:43p
+    (r"^([01]\d)([0-5]\d) ?([AP])M?$", r"\1:\2 \3M"),
+    (rf"({_CLOCK}) ?([AaPp])$", r"\1 \2M"),
+    # An interval with a date at both ends, and 0800-0830
+    (rf"^({_DATE}[ T]{_CLOCK}[^ ]*(?: [AP]M)?) ?{_UNTIL} ?{_DATE}[ T]{_CLOCK}.*", r"\1"),
+    (r"^([012]\d)(00|15|30|45) ?- ?[012]\d(?:00|14|15|29|30|44|45|59)$", r"\1:\2"),
+    # 03/01/2021 0718, SAS's 01MAR21:07:18:47, and a camera's 2021:03:01
+    (r"^(\d\d?[-/.]\d\d?[-/.]\d{2,4}) ([012]\d)([0-5]\d)$", r"\1 \2:\3"),
+    (r"^(\d\d[A-Za-z]{3}\d\d):", r"\1 "),
+    (r"^(\d{4}):(\d\d):(\d\d) ", r"\1-\2-\3 "),
+)
+_ANY = re.compile("|".join(pattern for pattern, _ in _REWRITES))
+
+
+def rewritten(value: str) -> tuple[str, tuple[Rewrite, ...]]:
+    """The value in a usual form, and the rewrites that made it so.
+
+    >>> rewritten("2021/03/01 下午 1:05")[0]
+    '2021/03/01 1:05 PM'
+    """
+    if not _ANY.search(value):
+        return value, ()
+    applied = []
+    for pattern, new in _REWRITES:
+        value, matches = re.subn(pattern, new, value, count=1)
+        if matches:
+            applied.append((pattern, new))
+    return value, tuple(applied)

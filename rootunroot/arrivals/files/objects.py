@@ -1,0 +1,131 @@
+"""JSON as a table: an object a line, a list of rows, or a web service's answer that holds one."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from rootunroot.arrivals import sql
+from rootunroot.errors import InputError
+
+from .cells import kind_of
+from .table import Table
+from .text.decode import Text
+from .text.header import distinct_names
+from .typed import named_table
+
+_JSON = re.compile(r'\s*(\[\s*|(.*\n){1,3})?\{\s*"[^"]*"\s*:')
+_LIST_OF_LISTS = re.compile(r'\s*\[\s*\[[^\]]*"')
+_NAMES_KEY = re.compile("column|field|header", re.I)
+_OBJECTS_EXAMINED = 2000
+_DEEPEST_KEY = 4  # Objects that lie deeper stay whole, as text.
+_LARGEST_WRAPPED_BYTES = 1 << 28  # Rows inside one object are held in memory to be found.
+_DAMAGED_JSON = "The JSON is damaged or cut off. Export it again."
+_NO_ROWS_IN_JSON = "The JSON is not a list of rows. Export one object a row."
+
+
+def is_json(start: str) -> bool:
+    """Whether text that begins like this is JSON, other than a list of numbers."""
+    return bool(_JSON.match(start) or _LIST_OF_LISTS.match(start))
+
+
+def json_table(name: str, text: Text, clean: Path) -> Table:
+    """A row an object: one a line, or in a list. Nested keys are joined with dots."""
+    pieces = text.pieces()
+    with clean.open("w", encoding="utf-8") as out:
+        out.write(first := next(pieces))
+        out.writelines(pieces)
+    if first.lstrip().startswith("[") and not _LIST_OF_LISTS.match(first):
+        form = "'array'"
+    elif re.search(r"(?m)^\{.*\},? *$", first) and "\n" in first.strip():
+        form = "'newline_delimited', ignore_errors = true"
+    else:
+        form = "'unstructured'"
+        _unwrap(clean)
+    source = (
+        f"read_json_objects({sql.path_literal(clean)}, format = {form}, "
+        "compression = 'none', hive_partitioning = false)"
+    )
+    try:
+        if "ignore_errors" not in form:
+            sql.fetch(f"SELECT count(json) FROM {source}")
+        texts = sql.fetch(
+            f"SELECT json FROM {source} WHERE json IS NOT NULL LIMIT {_OBJECTS_EXAMINED}"
+        )
+    except duckdb.Error:
+        raise InputError(_DAMAGED_JSON) from None
+    leaves = (leaf for (row,) in texts for leaf in _leaves(_loaded(row), ()))
+    paths = list(dict.fromkeys(path for path, _ in leaves if path))
+    if not paths:
+        raise InputError(_NO_ROWS_IN_JSON)
+    pointers = (
+        "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in path) for path in paths
+    )
+    cells = [f"json_extract_string(json, {sql.literal(pointer)})" for pointer in pointers]
+    # A line that is not JSON stays as a row, so that the receipt counts it as unreadable.
+    cells[0] = f"CASE WHEN json IS NULL THEN '(not JSON)' ELSE {cells[0]} END"
+    return named_table(name, [".".join(path) for path in paths], cells, source)
+
+
+def _unwrap(path: Path) -> None:
+    """Where the file is one object, as a web service answers, keep only the rows in it."""
+    if path.stat().st_size > _LARGEST_WRAPPED_BYTES:
+        raise InputError(_NO_ROWS_IN_JSON)
+    whole = _loaded(path.read_text(encoding="utf-8"))
+    if whole is None:
+        return
+    rows = _rows_within(whole)
+    with path.open("w", encoding="utf-8") as out:
+        out.writelines(json.dumps(row) + "\n" for row in rows)
+
+
+def _rows_within(whole: Any) -> list[Any]:
+    """Its longest list, whose items are rows; or the lists of that length, which are columns."""
+    lists = {".".join(keys): v for keys, v in _leaves(whole, ()) if isinstance(v, list)}
+    if not lists and all(isinstance(column, dict) for column in whole.values()):  # From pandas.
+        lists = {name: list(column.values()) for name, column in whole.items()}
+    # Of a list of rows and as long a list of their labels, the rows come first.
+    by_depth = sorted(filter(None, lists.values()), key=lambda v: not isinstance(v[0], list | dict))
+    longest = max(by_depth, key=len, default=[])
+    if not longest:
+        raise InputError(_NO_ROWS_IN_JSON)
+    if isinstance(longest[0], dict):
+        return longest
+    if isinstance(longest[0], list):
+        rows = [row if isinstance(row, list) else [row] for row in longest]
+        names = _names_beside(lists, rows)
+    else:
+        columns = {name: values for name, values in lists.items() if len(values) == len(longest)}
+        names = list(columns)
+        rows = list(map(list, zip(*columns.values(), strict=True)))
+    if not names and all(kind_of(str(cell)) == "text" for cell in rows[0]):
+        names = list(map(str, rows.pop(0)))
+    names = distinct_names(names, max(map(len, rows), default=0))
+    return [dict(zip(names, row, strict=False)) for row in rows]
+
+
+def _names_beside(lists: dict[str, list[Any]], rows: list[list[Any]]) -> list[str]:
+    """The columns' names, where the object lists them apart from its rows."""
+    for key, items in lists.items():
+        if _NAMES_KEY.search(key) and len(items) == len(rows[0]):
+            named = (i.get("name", i.get("id", "")) if isinstance(i, dict) else i for i in items)
+            return list(map(str, named))
+    return []
+
+
+def _loaded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):  # DuckDB is more lenient, and has the last word.
+        return None
+
+
+def _leaves(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(value, dict) and len(path) < _DEEPEST_KEY:
+        for key, inner in value.items():
+            yield from _leaves(inner, (*path, key))
+    else:
+        yield path, value
