@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 PLOT = "document.querySelector('#plots .js-plotly-plot')"
 TRACES = (
@@ -123,6 +123,13 @@ class Explorer:
         self.page.click(f"#{control}")
         self.page.locator(".dash-dropdown-content").get_by_text(label).first.click()
         self.page.keyboard.press("Escape")
+        self.settle()
+
+    def search(self, control, label):
+        """In a dropdown too long to scroll through."""
+        self.page.click(f"#{control}")
+        self.page.fill(".dash-dropdown-search", label)
+        self.page.locator(".dash-dropdown-content").get_by_text(label).first.click()
         self.settle()
 
     def press(self, control, label):

@@ -149,9 +149,7 @@ def test_pasted_text_and_its_preview(app):
     app.press("view", "Data")
     app.shows("<b>x</b>", "#preview")
     expect(app.page.locator("#preview th.used")).to_have_text("when")
-    app.page.click("#read-timezone")
-    app.page.keyboard.type("Tokyo")
-    app.page.get_by_text("Asia/Tokyo").click()
+    app.search("read-timezone", "Asia/Tokyo")
     app.shows(f"{stamps(400)[0] + timedelta(hours=9)} to", "#receipt")
 
 

@@ -68,9 +68,7 @@ def test_filters_outlive_another_month_and_a_time_zone(app, months):
     app.shows("over 29 days")
     before = text(app)
     app.press("view", "Data")
-    app.page.click("#read-timezone")
-    app.page.keyboard.type("Tokyo")
-    app.page.get_by_text("Asia/Tokyo").click()
+    app.search("read-timezone", "Asia/Tokyo")
     app.shows("Asia/Tokyo", "#receipt")
     assert text(app) == before
 
