@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rootunroot.analysis.settings.file import read_settings
-from rootunroot.teaching.simulate import call_log
+from rootunroot.teaching.simulate import served_log
 from tests.app.test_commands import run
 
 RELEASED = Path(__file__).with_name("released")
@@ -29,7 +29,7 @@ def test_a_format_1_file_opens_whole():
 
 @pytest.mark.slow
 def test_a_format_1_file_runs_and_is_saved_again_without_one_days_values(tmp_path):
-    call_log(days=42, volume=0.5).to_csv(log := tmp_path / "log.csv", index=False)
+    served_log(days=42, volume=0.5).to_csv(log := tmp_path / "log.csv", index=False)
     new = tmp_path / "new.json"
     result = run("review", log, "--settings", FORMAT_1, "--days", 3, "--save-settings", new)
     assert "Not done" not in result.stdout

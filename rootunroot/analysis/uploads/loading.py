@@ -21,6 +21,9 @@ class Loading:
     def __init__(self, datasets: Datasets, state: State, slot: Slot) -> None:
         self.datasets, self.slot = datasets, slot
         self.state = state.replaced(pending=None)
+        asked = state.pending.answers if state.pending and state.pending.slot == slot else ()
+        waiting = (key for answer in asked for key in answer.files if key not in state.files(slot))
+        self._waiting = list(dict.fromkeys(waiting))
         self.complaints: list[InputError] = []
         self._known, self._calls_before = state.all_files(), state.calls
 
@@ -28,7 +31,8 @@ class Loading:
         """Files with the columns of those loaded join them. Others ask before they replace them."""
         self._known.update(keys)
         loaded, reading = self._loaded(), self.state.reading(self.slot)
-        groups = self._by_columns([*loaded[:1], *dict.fromkeys(keys)], reading)
+        new = dict.fromkeys([*self._waiting_like(keys[0], reading), *keys])
+        groups = self._by_columns([*loaded[:1], *new], reading)
         joining = tuple(key for key in groups.pop(0)[1:] if key not in loaded) if loaded else ()
         if joining and not self._is_pasted(joining):
             self._join(loaded, joining, reading, is_alone=not groups)
@@ -77,6 +81,10 @@ class Loading:
             self.datasets.file_names(self.state.dataset(self.slot))
             return self.state.files(self.slot)
         return ()
+
+    def _waiting_like(self, key: str, reading: Reading) -> list[str]:
+        """Files whose question is still open go on with a new one that has their columns."""
+        return self._by_columns([key, *self._waiting], reading)[0][1:]
 
     def _by_columns(self, keys: Sequence[str], reading: Reading) -> list[list[str]]:
         groups: list[tuple[Table | None, list[str]]] = []
