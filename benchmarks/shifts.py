@@ -13,7 +13,7 @@ OFFERS = {
     "8 h and 4 h": [ru.Shift(8), ru.Shift(4)],
     "8.5 h with a break, and 4 h": [ru.Shift(8.5, 30, (3, 5)), ru.Shift(4)],
 }
-PEER_SECONDS = 10
+PEER_SECONDS = 10.0
 
 
 def tours(shifts: list[ru.Shift], intervals: int, minutes: int) -> dict[str, list[int]]:

@@ -48,6 +48,11 @@ class Agents:
             return float(self.handle_seconds.mean())
         return float(self.per_call(self.handle_seconds))
 
+    def _load_cv(self, rate_cv: Floats) -> Floats:
+        """The doubt about the load: that of the rate and, unless it is given, the handle time's."""
+        handle_cv = self.work.drift.cv if self.settings.handle_seconds is None else 0
+        return np.minimum(np.hypot(rate_cv, handle_cv), _MOST_DOUBT)
+
     def staffed(self, **changes: Any) -> Staffing:
         """What `staff` gives for the forecast, with these of its arguments changed."""
         work, settings = self.work, self.settings
@@ -67,7 +72,7 @@ class Agents:
             "shrinkage": settings.shrinkage,
             "patience_seconds": self.patience_seconds,
             "max_occupancy": settings.max_occupancy,
-            "rate_cv": np.minimum(work.outlook.rate_cv.to_numpy(), _MOST_DOUBT),
+            "rate_cv": self._load_cv(work.outlook.rate_cv.to_numpy()),
             "target_over": settings.target_over,
             "min_agents": settings.min_agents * work.is_open,
             "agents": None if self.given is None else self.given * work.is_open,
@@ -90,9 +95,7 @@ class Agents:
     def busy_day_scheduled(self) -> Floats:
         """People with shrinkage for a busy day, and never fewer than for a usual one."""
         calls, rate_cv = self.work.busy_day
-        busy = self.staffed(
-            calls=calls * self.work.is_open, rate_cv=np.minimum(rate_cv, _MOST_DOUBT)
-        )
+        busy = self.staffed(calls=calls * self.work.is_open, rate_cv=self._load_cv(rate_cv))
         return np.maximum(busy.fractional_scheduled, self.usual.fractional_scheduled)
 
     @cached_property

@@ -11,7 +11,7 @@ import pandas as pd
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.errors import InputError, check_choice, is_number
 from rootunroot.planning.forecast.outlook import Outlook, forecast
-from rootunroot.planning.forecast.settings import MOST_DAYS_AHEAD, ForecastSettings
+from rootunroot.planning.forecast.settings import MOST_DAYS_AHEAD
 from rootunroot.planning.shifts.schedule import Roster, schedule
 from rootunroot.planning.shifts.shift import Shift
 
@@ -41,7 +41,8 @@ def plan(calls: Arrivals, days: int = 28, *, roster: Any = None, **settings: Any
 
     >>> import rootunroot as ru
     >>> from rootunroot.teaching.simulate import call_log
-    >>> plan = ru.plan(ru.read_arrivals(call_log(days=56)), days=7, target=0.9)  # simulated
+    >>> calls = ru.read_arrivals(call_log(days=56), hours="8-20")  # simulated
+    >>> plan = ru.plan(calls, days=7, target=0.9, handle_seconds=200)
     >>> bool(plan.totals["service_level"] >= 0.9)
     True
     """
@@ -49,13 +50,7 @@ def plan(calls: Arrivals, days: int = 28, *, roster: Any = None, **settings: Any
         raise InputError("calls must be what read_arrivals gives.", "calls")
     checked = PlanSettings(days=days, **settings)
     own = None if roster is None else read_roster(roster)
-    return Plan(calls, Work(forecast(calls, forecast_part(checked))), checked, own)
-
-
-def forecast_part(settings: PlanSettings) -> ForecastSettings:
-    """The settings that the forecast depends on."""
-    written = settings.written()
-    return ForecastSettings(**{name: written[name] for name in ForecastSettings.model_fields})
+    return Plan(calls, Work(forecast(calls, checked.forecast_part())), checked, own)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,9 +83,9 @@ class Plan:
     def changed(self, **settings: Any) -> "Plan":
         """The plan under other settings. The forecast is kept unless they bear on it."""
         new = self.settings.changed(**settings)
-        if forecast_part(new) == self.forecast.settings:
+        if new.forecast_part() == self.forecast.settings:
             return replace(self, settings=new)
-        return replace(self, work=Work(forecast(self.calls, forecast_part(new))), settings=new)
+        return replace(self, work=Work(forecast(self.calls, new.forecast_part())), settings=new)
 
     def what_if(self, agents: Any) -> "Plan":
         """What other agents on the phones would give: a number, a table or a roster's file."""
@@ -150,11 +145,13 @@ class Plan:
         rows = [staffing.totals(staffing.staffed(target=t, agents=None)) for t in targets]
         return pd.DataFrame(rows, pd.Index(targets, name="target"))
 
-    def queues(self, column: str) -> pd.DataFrame:
-        """The `totals` of each value of `column` with agents of its own; of all those together;
-        and of one pool that takes every call."""
-        grouped = Work(forecast(self.calls, self.forecast.settings, group=column))
-        return queues_apart_and_pooled(Agents(grouped, self.settings))
+    @cached_property
+    def queues(self) -> pd.DataFrame:
+        """The `totals` of each queue with agents of its own; of all those together; and of one
+        pool that takes every call. The setting `group` names the column of queues."""
+        if not self.work.groups:
+            raise InputError("Name the column that holds the queues, as `group`.", "group")
+        return queues_apart_and_pooled(Agents(self.work, self.settings))
 
     @cached_property
     def roster(self) -> Roster:
@@ -202,10 +199,12 @@ class Plan:
                 "more, or check fewer `weeks`.",
                 "weeks",
             )
-        settings = self.settings.changed(days=days, start=first.date(), so_far="", adjust=())
+        settings = self.settings.changed(
+            days=days, start=first.date(), so_far="", adjust=(), group=None
+        )
         before = self.calls.select(until=(first - pd.Timedelta(days=1)).date())
         return Plan(
-            before, Work(forecast(before, forecast_part(settings))), settings, self.own_roster
+            before, Work(forecast(before, settings.forecast_part())), settings, self.own_roster
         )
 
     @property

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.files.table import Table, listed
+from rootunroot.arrivals.files.wide import as_long
 from rootunroot.arrivals.read import with_tables
 from rootunroot.core.arrays import Floats, Ints
 from rootunroot.dates import MINUTES_A_DAY, WEEKDAYS, clock_text
@@ -99,7 +100,7 @@ def read_roster(source: Any, field: str = "roster") -> OwnRoster:
 
 def _cells(tables: list[Table]) -> pd.DataFrame:
     """The known columns, as text. In a workbook, those of the sheet that has the most of them."""
-    table = max(tables, key=lambda table: len(_roles(table)))
+    table = max(map(as_long, tables), key=lambda table: len(_roles(table)))
     roles = _roles(table)
     if "start" not in roles or not {"agents", "end"} & set(roles):
         raise InputError(f"The roster has the columns {listed(table.columns)}. {FORMS}")

@@ -11,6 +11,8 @@ from rootunroot.words import counted
 from .agents import Agents
 from .check import Check
 
+_NOTABLE_DRIFT = 0.005  # About a second in three minutes.
+
 
 def headline(agents: Agents) -> str:
     """The hours and people that the target takes, or the service that given agents give."""
@@ -55,7 +57,7 @@ def _promise(agents: Agents) -> str:
     )
     if agents.patience_seconds < math.inf:
         text += f", and {totals['abandoned']:.1%} to give up"
-    text += ". That allows for the forecast's own uncertainty"
+    text += ". That allows for the uncertainty of the forecast"
     if (while_shut := agents.work.to_answer[~agents.work.is_open].sum()) >= 1:
         text += f", and counts as missed the {while_shut:,.0f} that come while it is shut"
     return f"{text}."
@@ -123,6 +125,8 @@ def _assumed(agents: Agents) -> str:
         handle += f" from the file ({in_use.min():,.0f} to {in_use.max():,.0f} s through the day)"
     else:
         handle += " from the file"
+    if settings.handle_seconds is None and abs(agents.work.drift.factor - 1) >= _NOTABLE_DRIFT:
+        handle += ", at its recent level"
     if settings.wrap_seconds:
         handle += f", plus {settings.wrap_seconds:g} s of wrap-up"
     if agents.patience_seconds == math.inf:

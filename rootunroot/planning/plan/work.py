@@ -10,7 +10,7 @@ from scipy.ndimage import convolve1d
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.arrays import Floats, Mask
 from rootunroot.planning.forecast.outlook import Outlook
-from rootunroot.planning.queues.workload import handle_by_hour
+from rootunroot.planning.queues.workload import Drift, handle_by_hour, handle_drift
 from rootunroot.planning.timetable import Timetable
 
 _BUSY_LEVEL = 0.8  # The upper end of this range is passed on one day in ten.
@@ -41,8 +41,9 @@ class Work:
 
     @cached_property
     def groups(self) -> dict[str, "Work"]:
-        """Each queue's own, if the forecast has groups."""
-        return {label: Work(outlook, self) for label, outlook in self.outlook.groups.items()}
+        """Each queue's own, if the forecast has groups. A stray label with no calls is not one."""
+        queues = {label: Work(outlook, self) for label, outlook in self.outlook.groups.items()}
+        return {label: work for label, work in queues.items() if work.to_answer.sum() >= 1}
 
     @cached_property
     def grid(self) -> Timetable:
@@ -115,12 +116,23 @@ class Work:
         return [np.where(is_sparse, convolve1d(own, window, mode="constant"), own) for own in sums]
 
     @cached_property
+    def _timed(self) -> Arrivals:
+        """The calls that handle times are taken from."""
+        calls = self.outlook.arrivals
+        if self.whole and not calls.service().totals["handle_seconds"] > 0:
+            return self.whole.outlook.arrivals
+        return calls
+
+    @cached_property
+    def drift(self) -> Drift:
+        """The recent level of the handle time, and the doubt about a coming day's."""
+        return handle_drift(self._timed)
+
+    @cached_property
     def handle_seconds(self) -> Floats:
-        """The file's mean handle time in each column."""
-        if self.whole and not self.outlook.arrivals.service().totals["handle_seconds"] > 0:
-            return self.whole.handle_seconds
+        """The mean handle time to expect in each column."""
         middles = (self.grid.offsets + self.grid.minutes / 2) / 60
-        return handle_by_hour(self.outlook.arrivals, middles % 24)
+        return handle_by_hour(self._timed, middles % 24) * self.drift.factor
 
     @cached_property
     def busy_day(self) -> tuple[Floats, Floats]:

@@ -55,8 +55,8 @@ def replay(
     >>> import rootunroot as ru
     >>> from rootunroot.teaching.simulate import call_log
     >>> calls = ru.read_arrivals(call_log(days=7))  # simulated
-    >>> few, many = (ru.replay(calls, n).totals["service_level"] for n in (5, 50))
-    >>> bool(few < many == 1)
+    >>> few, many = (ru.replay(calls, n, handle_seconds=200).totals for n in (5, 50))
+    >>> bool(few["service_level"] < many["service_level"] == 1)
     True
     """
     if not isinstance(calls, Arrivals) or not calls.is_dated:
