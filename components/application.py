@@ -23,7 +23,7 @@ from .widgets.fields import link
 # In the order of the navigation. The first answers to any unknown address.
 PAGES: list[Page] = [
     import_module(f".pages.{name}", __package__).PAGE
-    for name in ("explore", "compare", "plan", "smooth", "learn")
+    for name in ("explore", "service", "compare", "plan", "smooth", "learn")
 ]
 
 _SWEEP_SECONDS = 600

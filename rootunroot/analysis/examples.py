@@ -40,14 +40,15 @@ def _sample_of(name: str, density: Density, n: int) -> Example:
 
 
 def _call_truth(hours: Floats, arrivals: Arrivals) -> Floats:
-    return simulate.call_shape(
-        hours, [queue for _, queues in arrivals.filters.where for queue in queues]
-    )
+    kept = (queues for column, queues in arrivals.filters.where if column == "queue")
+    return simulate.call_shape(hours, [queue for queues in kept for queue in queues])
 
 
 EXAMPLES = {
     "calls": Example(
-        "A call centre, four weeks", lambda _, seed: simulate.call_log(seed=seed or 0), _call_truth
+        "A call centre, four weeks",
+        lambda _, seed: simulate.served_log(seed=seed or 0),
+        _call_truth,
     ),
     "two-humps": _sample_of("Two humps", TWO_HUMPS, 128),
     "claw": _sample_of("Claw", MARRON_WAND["claw"], 5000),

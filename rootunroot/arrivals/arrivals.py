@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from rootunroot.core.arrays import Floats
 from rootunroot.core.binning.bins import check_bins
 from rootunroot.errors import InputError, check_choice
 
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 _POISSON_BLOCK_SECONDS = 900
 _MOST_TESTED_ARRIVALS = 400_000
+_MOST_REPEATED = 10_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -142,9 +144,8 @@ class Arrivals:
         from rootunroot.core.density.scatter import Scatter
 
         if self.layout.kind == "numbers":
-            return scatter_points(
-                self.rows.values(self.filters.where), self.support, bins, False, finer
-            )
+            points, weights = self._points()
+            return scatter_points(points, self.support, bins, False, finer, weights)
         binning = self.binning
         counts, notes = binning.counts(bins)
         are_whole_units = len(counts.counts) == binning.units
@@ -157,6 +158,15 @@ class Arrivals:
                 are_intervals=bool(binning.is_daily or self.layout.count or are_whole_units),
             )
         )
+
+    def _points(self) -> tuple[Floats, Floats | None]:
+        """Whole counts repeat their numbers. Fractions, or counts of a population, are weights."""
+        if not self.layout.count:
+            return self.rows.values(self.filters.where), None
+        values, counts = self.rows.weighted_values(self.filters.where)
+        if np.any(counts % 1) or counts.sum() > _MOST_REPEATED:
+            return values, counts
+        return np.repeat(values, counts.astype(np.int64)), None
 
     def poisson_test(self) -> "PoissonTest":
         """Whether arrivals fall independently, at a rate that is steady for 15 minutes."""

@@ -65,7 +65,8 @@ def read_arrivals(
         source: A path or an open file, several with the same columns, or a data frame
             of pandas, Polars or Arrow.
         time: The column of stamps or numbers, or a date column and a clock column.
-        count: The column of counts where rows are intervals, or "none".
+        count: The column of counts where rows are intervals, or "none". Beside plain numbers, how
+            often each occurred; if any is a fraction, their weights.
         id: The column that marks rows of the same arrival, or "none".
         day_first: Whether 03/04/2021 is in April.
         decimal: The decimal mark, "." or ",".

@@ -12,6 +12,7 @@ from .inspect import inspect
 from .options import as_typed, option_names
 from .review import compare, review, staff
 from .serve import serve
+from .service import service
 from .smooth import smooth
 from .terminal import printable
 
@@ -39,7 +40,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, inspect, estimate, smooth, compare, forecast, staff, review],
+    commands=[serve, inspect, estimate, smooth, service, compare, forecast, staff, review],
     invoke_without_command=True,
 )
 @click.version_option(package_name="rootunroot")

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 _DRAWN_BY = {
     "Fit": ("density", "of_fit"),
     "Arrivals": ("density", "of_arrivals"),
+    "Service": ("service", "of_service"),
 }
 
 

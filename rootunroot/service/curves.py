@@ -13,6 +13,8 @@ from scipy.special import expit, logit, ndtr, stdtrit
 from rootunroot.core.arrays import Floats, as_floats
 
 FEWEST_DAYS_FOR_A_BAND = 5
+QUIET_SHARE = 0.01
+"""Hours with less than this share of the busiest hours' calls are not drawn."""
 
 _BANDWIDTHS = np.geomspace(0.6, 16, 10)  # In intervals.
 _UNDERSMOOTHING = 0.7  # The band is about a narrower fit, whose bias is small beside its noise.
@@ -71,7 +73,7 @@ def fit_curve(
     weights = _local_line(to_hours, calls.sum(axis=0), bandwidth)
     mean = np.clip(weights @ totals.sum(axis=0), 0, 1 if is_share else None)
     nearby = (np.abs(to_hours) <= 1) @ calls.sum(axis=0)
-    is_shown = nearby >= _FEWEST_CALLS_NEARBY
+    is_shown = nearby >= max(_FEWEST_CALLS_NEARBY, QUIET_SHARE * nearby.max())
     lower = upper = np.full(len(hours), np.nan)
     if len(calls) >= FEWEST_DAYS_FOR_A_BAND and is_shown.any():
         lower, upper = np.full((2, len(hours)), np.nan)

@@ -1,11 +1,16 @@
 """How long callers are willing to wait."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rootunroot.core.arrays import Floats, as_floats
+from rootunroot.core.arrays import Floats, Ints, as_floats
+
+from .sums import Sums
+
+_FEWEST_WAITING = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +40,11 @@ class Patience:
         share = np.cumprod(1 - abandoned[used] / waiting[used], dtype=np.float64)
         return cls(steps[used], share, waiting[used])
 
+    @property
+    def sure_until(self) -> float:
+        """The longest wait that enough callers reached for the share to be worth showing."""
+        return float(self.seconds[self.waiting >= _FEWEST_WAITING].max(initial=0))
+
     def at(self, seconds: ArrayLike) -> Floats:
         """The share after these waits. NaN beyond the longest, unless nobody was left by then."""
         times = as_floats("seconds", seconds)
@@ -42,3 +52,17 @@ class Patience:
         found = shares[np.searchsorted(self.seconds, times, side="right")]
         is_seen = (times <= self.seconds.max(initial=0)) | (shares[-1] == 0)
         return np.where(is_seen & ~np.isnan(times), found, np.nan)[()]
+
+
+def patience_by(sums: Sums, keys: Ints, labels: Sequence[str]) -> dict[str, Patience]:
+    """A curve for each label that has calls. `keys` gives each entry's place among the labels."""
+    ended = [sums.histogram(fact, keys, len(labels)) for fact in ("wait", "abandoned_wait")]
+    steps = max((histogram.steps for histogram in ended), key=len)
+    answered, abandoned = (
+        np.pad(one.counts.toarray(), [(0, 0), (0, len(steps) - len(one.steps))]) for one in ended
+    )
+    return {
+        label: Patience.of(steps, answered[row], abandoned[row])
+        for row, label in enumerate(labels)
+        if answered[row].any() or abandoned[row].any()
+    }

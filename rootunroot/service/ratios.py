@@ -51,6 +51,12 @@ def figures_of(sums: Mapping[str, Floats], known: Collection[str]) -> dict[str, 
     return figures
 
 
+def load_of(by_day: Mapping[str, Floats], watched: Floats) -> Floats:
+    """The agents that the offered calls would keep busy, at their interval's mean handle time."""
+    handle = divided(by_day["handle_total"].sum(axis=0), by_day["handle_calls"].sum(axis=0))
+    return divided(by_day["offered"] * handle, watched)
+
+
 def _mean_patience(sums: Mapping[str, Floats]) -> Floats:
     """All waiting over the number who gave up: the estimate for exponential patience.
 

@@ -1,6 +1,5 @@
 """What callers got, in all and broken down."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -8,18 +7,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.ndimage import maximum_filter1d
 
-from rootunroot.core.arrays import Floats, Ints
+from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError, check_choice, check_level
 
 from . import words
 from .breakdowns import Breakdown, breakdown, everything
 from .curves import DayCurve, fit_curve
 from .given import GivenCalls
-from .patience import Patience
-from .ratios import RATIOS, TOTALS, divided, figures_of, percentile
+from .patience import Patience, patience_by
+from .ratios import RATIOS, TOTALS, divided, figures_of, load_of, percentile
 from .scope import Scope
-from .settings import ServiceSettings
+from .settings import BREAKDOWNS, ServiceSettings
 from .stretches import Stretch, worst_stretches
 from .sums import Sums
 
@@ -106,13 +106,12 @@ class Service:
         ServiceSettings(by=what, recent_weeks=recent_weeks)
         scope = self.scope
         minutes = scope.checked_minutes(minutes)
-        is_column = what not in ("time", "date", "weekday", "recent")
+        is_column = what not in BREAKDOWNS
         column = scope.column_named(what) if is_column else None
         sums = self._sums(minutes if what == "time" else 0, column)
         frame = self._frame(sums, breakdown(scope, sums, what, column, minutes, recent_weeks))
         if what == "time" and scope.is_dated:
-            for name in ("load", "agents"):
-                frame[name] = self.table(name, minutes).mean().to_numpy()
+            frame = frame.assign(**self.average_day(minutes))
         return frame[frame["offered"] + frame["left_in_menu"].fillna(0) > 0] if column else frame
 
     def by_day_and_interval(self, minutes: int) -> dict[str, Floats]:
@@ -127,6 +126,22 @@ class Service:
 
         return self.scope.keep(("days", minutes, self.within_seconds), make)
 
+    def average_day(self, minutes: int) -> dict[str, Floats]:
+        """The `load` and the `agents` in each interval, over the days with calls within an hour.
+
+        A short Friday or a closed Sunday would otherwise halve the evening's agents.
+        """
+        sums, grid = self.by_day_and_interval(minutes), self.scope.grid(minutes)
+        agents = self.scope.agents(minutes)
+        near = maximum_filter1d(sums["offered"], 2 * (60 // minutes) + 1, axis=1)
+        is_open = (near > 0) & (grid.watched > 0)
+        values = {
+            "load": load_of(sums, grid.watched),
+            "agents": np.nan if agents is None else agents,
+        }
+        days = is_open.sum(axis=0).astype(float)
+        return {n: divided(np.where(is_open, v, 0).sum(axis=0), days) for n, v in values.items()}
+
     def table(self, figure: str = "offered", minutes: int | None = None) -> pd.DataFrame:
         """One figure with a row a date and a column an interval, as `Arrivals.table` has counts.
 
@@ -140,9 +155,7 @@ class Service:
         minutes = scope.checked_minutes(minutes)
         grid, sums = scope.grid(minutes), self.by_day_and_interval(minutes)
         figures = figures_of(sums, scope.known)
-        # Every offered call counts toward the load, at its interval's mean handle time.
-        handle = divided(sums["handle_total"].sum(axis=0), sums["handle_calls"].sum(axis=0))
-        figures["load"] = divided(sums["offered"] * handle, grid.watched)
+        figures["load"] = load_of(sums, grid.watched)
         check_choice("figure", figure, [*figures, "agents"])
         values = scope.agents(minutes) if figure == "agents" else figures[figure]
         observed = np.where(grid.watched > 0, np.nan if values is None else values, np.nan)
@@ -191,7 +204,7 @@ class Service:
             )
         sums = scope.sums(column=scope.column_named(column) if column else None)
         keys, labels = (sums.group, sums.labels) if column else (everything(sums).keys, ["all"])
-        return scope.keep(("patience", column), lambda: _patience_of(sums, keys, labels))
+        return scope.keep(("patience", column), lambda: patience_by(sums, keys, labels))
 
     def still_waiting(self, seconds: ArrayLike) -> Floats:
         """The share of callers who are still willing to wait after this long."""
@@ -199,11 +212,17 @@ class Service:
 
     def handle_distribution(self) -> "Fit | None":
         """The density of log10(handle seconds), by root-unroot. None without enough calls' own."""
-        from .handle_times import handle_density
+        from .densities import handle_density
 
         return self.scope.keep("handle density", lambda: handle_density(self.scope.sums()))
 
-    def worst_stretches(self) -> list["Stretch"]:
+    def offered_rate(self) -> "Fit | None":
+        """The calls offered through the day, by root-unroot. None without times of day."""
+        from .densities import offered_rate
+
+        return self.scope.keep("offered rate", lambda: offered_rate(self.scope))
+
+    def worst_stretches(self) -> list[Stretch]:
         """The worst time of day and the worst spell on one date, with what went with each."""
         return worst_stretches(self)
 
@@ -213,25 +232,17 @@ class Service:
         return self.scope.sources() + words.reconciliation(self.scope, self._sums().measures)
 
     @property
-    def notes(self) -> list[str]:
-        """What the data cannot give, with the column that would give it, and what was assumed."""
-        return words.notes(self.scope, self._sums().measures)
+    def missing(self) -> list[str]:
+        """What the data cannot give, each with the column that would give it."""
+        return words.missing(self.scope)
+
+    @property
+    def cautions(self) -> list[str]:
+        """What had to be assumed."""
+        return words.cautions(self.scope, self._sums().measures)
 
     def __repr__(self) -> str:
         return " ".join(words.headline(self.scope, self._totals, self.within_seconds))
-
-
-def _patience_of(sums: Sums, keys: Ints, labels: Sequence[str]) -> dict[str, Patience]:
-    answered, abandoned = (sums.histogram(f, keys, len(labels)) for f in ("wait", "abandoned_wait"))
-    steps = max(answered.steps, abandoned.steps, key=len)
-    ended = [
-        np.pad(h.counts.toarray(), [(0, 0), (0, len(steps) - len(h.steps))])
-        for h in (answered, abandoned)
-    ]
-    curves = {
-        label: Patience.of(steps, *counts) for label, *counts in zip(labels, *ended, strict=True)
-    }
-    return {label: curve for label, curve in curves.items() if len(curve.seconds)}
 
 
 def service_of_calls(

@@ -101,6 +101,10 @@ class Scope(ABC):
         """The column that `name` means."""
         raise InputError(f'by must be "time", "date", "weekday" or "recent"; got {name!r}.', "by")
 
+    def queue_column(self) -> str | None:
+        """The column that most likely tells the queues apart."""
+        return None
+
     def sources(self) -> list[tuple[str, str]]:
         """Labels, each with where that fact came from."""
         return []
@@ -125,6 +129,11 @@ class Scope(ABC):
         unit = self.unit_seconds // 60
         lengths = range(unit, MINUTES_A_DAY + 1, unit)
         return next(n for n in lengths if n >= at_least and not MINUTES_A_DAY % n)
+
+    @property
+    def has_times_of_day(self) -> bool:
+        """False for daily totals, and for bare dates."""
+        return self.unit_seconds < SECONDS_A_DAY
 
     @property
     def fine_minutes(self) -> int:

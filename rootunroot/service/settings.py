@@ -2,6 +2,20 @@
 
 from rootunroot.setting import Settings, setting
 
+FIGURES = {
+    "service_level": "Service level",
+    "abandon_rate": "Gave up",
+    "wait_seconds": "Mean wait",
+    "handle_seconds": "Handle time",
+    "offered": "Calls offered",
+}
+BREAKDOWNS = {
+    "time": "Time of day",
+    "date": "Date",
+    "weekday": "Weekday",
+    "recent": "Recent weeks against earlier",
+}
+
 
 class ServiceSettings(Settings):
     """The threshold of the service level, and how the calls are broken down."""
@@ -19,6 +33,20 @@ class ServiceSettings(Settings):
         "Break down by",
         'The rows of the table: "time", "date", "weekday", "recent" or a column.',
         metavar="WHAT",
+    )
+    queue: str | None = setting(
+        None,
+        "Queues",
+        "The column for each of whose values patience is estimated.",
+        metavar="COLUMN",
+        empty="the likeliest",
+    )
+    mapped: str | None = setting(
+        None,
+        "Show",
+        "The figure on the map of days by intervals.",
+        choices=FIGURES,
+        empty="the first that the data gives",
     )
     minutes: int | None = setting(
         None,

@@ -1,17 +1,23 @@
 """A review's figures in sentences: the headline, the account of the calls, and the notes."""
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from rootunroot.core.arrays import Floats
+from rootunroot.words import counted
 
 from .durations import duration_text
 from .scope import Scope
 
 if TYPE_CHECKING:
     import pandas as pd
+
+NOTHING_KNOWN = (
+    "No column of waits, outcomes or handle times was found, and service needs one. If the file "
+    "has such columns, name them as the wait, the outcome and the handle time."
+)
+NO_SPREAD = "The spread of handle times needs a log with at least 30 calls that differ in length."
 
 _MOST_OUTCOMES_NAMED = 6
 _WORTH_A_NOTE = 0.01
@@ -20,6 +26,13 @@ _WORTH_A_NOTE = 0.01
 def share_text(share: float) -> str:
     """A percentage, with a decimal where a whole one would hide much of it."""
     return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.095 else f"{share:.0%}"
+
+
+def figure_text(figure: str, value: float) -> str:
+    """A value of one of a review's figures, with its unit."""
+    if figure.endswith("seconds"):
+        return duration_text(value)
+    return share_text(value) if figure in ("service_level", "abandon_rate") else f"{value:,.0f}"
 
 
 def threshold_text(scope: Scope, within_seconds: float) -> str:
@@ -35,11 +48,11 @@ def headline(scope: Scope, totals: "pd.Series[float]", within_seconds: float) ->
     if "service_level" in known:
         in_time = threshold_text(scope, within_seconds)
         fates.append(f"{share_text(known['service_level'])} were answered {in_time}")
-    elif known.get("answered", np.inf) < known["offered"]:
+    elif known.get("answered", math.inf) < known["offered"]:
         fates.append(f"{share_text(known['answered'] / known['offered'])} were answered")
     if "abandon_rate" in known:
         fates.append(f"{share_text(known['abandon_rate'])} gave up")
-    offered = f"{known['offered']:,.0f} calls"
+    offered = counted(known["offered"], "call")
     sentences = [f"Of {offered} offered, {' and '.join(fates)}." if fates else f"{offered} came."]
     times = []
     if "wait_seconds" in known:
@@ -72,32 +85,42 @@ def reconciliation(scope: Scope, measures: Mapping[str, Floats]) -> list[tuple[s
     return [*lines, ("Offered", f"{offered}: {', '.join(parts)}" if parts else offered)]
 
 
-def notes(scope: Scope, measures: Mapping[str, Floats]) -> list[str]:
-    """What is left out, with the column that would give it, and what was assumed."""
+def needed_for(scope: Scope, fact: str) -> str:
+    """The column that would give one fact."""
+    lacking = _LACKING_IN_A_REPORT if scope.is_report else _LACKING_IN_A_LOG
+    return lacking.get(fact, _NO_PATIENCE)
+
+
+def missing(scope: Scope) -> list[str]:
+    """What is left out, with the column that would give it."""
+    known = scope.known
+    lacking = _LACKING_IN_A_REPORT if scope.is_report else _LACKING_IN_A_LOG
+    found = [text for fact, text in lacking.items() if fact not in known]
+    if scope.is_report:
+        found.append("Percentiles, patience curves and the spread of handle times need a log.")
+    elif {"wait", "abandoned"} <= known and "abandoned_wait" not in known:
+        found.append(_NO_PATIENCE)
+    return found
+
+
+def cautions(scope: Scope, measures: Mapping[str, Floats]) -> list[str]:
+    """What had to be assumed."""
     known = scope.known
     if scope.is_report:
-        found = [text for fact, text in _LACKING_IN_A_REPORT.items() if fact not in known]
-        if "in_time" in known:
-            found.append("The service level is the report's own, so its threshold cannot be moved.")
-        return [
-            *found,
-            "Percentiles, the patience curve and the spread of handle times need a log.",
-        ]
-    found = [text for fact, text in _LACKING_IN_A_LOG.items() if fact not in known]
-    if "wait" in known and "abandoned_wait" not in known and np.any(measures["abandoned"]):
-        found.append("Patience needs the waits of the calls that gave up, which have none here.")
+        own = "The service level is the report's own, so its threshold cannot be moved."
+        return [own] if "in_time" in known else []
+    found = []
     if "wait" in known and "abandoned" not in known:
         found.append("If the file leaves out calls that gave up, the service level is too high.")
     answered = measures["answered"].sum()
     for fact, what in (("wait", "wait"), ("handle", "handle time")):
-        missing = answered - measures[f"{fact}_calls"].sum()
-        if fact in known and missing > _WORTH_A_NOTE * answered:
-            found.append(
-                f"{missing:,.0f} answered calls have no {what}, and count as like the others."
-            )
+        blank = answered - measures[f"{fact}_calls"].sum()
+        if fact in known and blank > _WORTH_A_NOTE * answered:
+            found.append(f"{blank:,.0f} answered calls have no {what}, and count as average ones.")
     return found
 
 
+_NO_PATIENCE = "Patience needs the waits of the calls that gave up, which have none here."
 _LACKING_IN_A_LOG = {
     "wait": "Service level, waits and patience need a column of waits, or of times of answer.",
     "abandoned": "Abandonment needs a column of outcomes, such as answered or abandoned.",

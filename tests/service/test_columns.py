@@ -185,7 +185,7 @@ def test_what_a_file_cannot_say_is_left_out_and_named():
     service = read({"Answered (Y/N)": said("Y", "N"), "Speed of answer": said(T.wait, 0)}).service()
     assert service.totals["abandoned"] == T.totals["abandoned"]
     assert service.totals[["patience_seconds", "handle_seconds"]].isna().all()
-    assert any("handle or talk times" in note for note in service.notes)
+    assert any("handle or talk times" in note for note in service.missing)
     assert read({}).service().totals.dropna().to_dict() == {"offered": N}
 
 

@@ -14,7 +14,18 @@ from rootunroot.errors import InputError
 from .topic import Topic
 
 # In the order of the report, and of a page's tabs.
-_MODULES = ("arrivals", "comparison", "forecast", "staffing", "backtest", "days")
+_MODULES = (
+    "arrivals",
+    "service",
+    "service_map",
+    "service_patience",
+    "service_handling",
+    "comparison",
+    "forecast",
+    "staffing",
+    "backtest",
+    "days",
+)
 
 TOPICS: dict[str, type[Topic]] = {
     name: import_module(f".{name}", __name__).TOPIC for name in _MODULES

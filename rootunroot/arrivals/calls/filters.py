@@ -103,11 +103,17 @@ class Filters(Settings):
     )
     since: Date | None = setting(None, "From", "The first date to keep.", metavar="YYYY-MM-DD")
     until: Date | None = setting(None, "Until", "The last date to keep.", metavar="YYYY-MM-DD")
-    without: Dates = setting((), "Days left out", "Dates to leave out.", metavar="YYYY-MM-DD")
+    without: Dates = setting(
+        (),
+        "Days left out",
+        "Past dates to leave out. To close a coming day, use the calendar of the forecast.",
+        metavar="YYYY-MM-DD",
+    )
     holidays: str | None = setting(
         None,
         "Holidays",
-        "Leave out the public holidays of a country or region, such as US or DE-BY.",
+        "A country or region, such as US or DE-BY. Its public holidays are left out of the past "
+        "figures, and the forecast learns what they do.",
         metavar="REGION",
         empty="keep them",
     )

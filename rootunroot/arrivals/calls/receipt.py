@@ -126,7 +126,10 @@ def _text_in_words(layout: Layout) -> str | None:
 def _of_numbers(selection: Selection) -> dict[str, Any]:
     values = selection.rows.values(selection.filters.where)
     first, last = (float(values.min()), float(values.max())) if len(values) else (None, None)
-    counts = {"used": len(values), "merged": 0, "arrivals": len(values)}
+    counts: dict[str, float] = {"used": len(values), "merged": 0, "arrivals": len(values)}
+    if selection.rows.layout.count:
+        _, weights = selection.rows.weighted_values(selection.filters.where)
+        counts["arrivals"] = _whole_if_so(weights.sum())
     return {**counts, "first": first, "last": last, "days": None, "per_hour": None}
 
 

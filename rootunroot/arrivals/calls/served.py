@@ -8,6 +8,7 @@ import pandas as pd
 from rootunroot.arrivals.counting.binning import Binning
 from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.arrivals.handling.outcomes import in_words
+from rootunroot.arrivals.handling.words import QUEUE, says
 from rootunroot.core.arrays import Floats, Ints
 from rootunroot.errors import InputError
 from rootunroot.service.agents import AgentsSeen
@@ -20,6 +21,7 @@ from .measures import Handling
 from .selection import Selection
 
 _MOST_GROUPS = 1000
+_MOST_UNNAMED_QUEUES = 12
 
 
 class Served(Scope):
@@ -95,6 +97,19 @@ class Served(Scope):
                 "by",
             )
         return own
+
+    def queue_column(self) -> str | None:
+        """A column of a few labels that is named like a queue, or else the first such column."""
+        rows = self._selection.rows
+        used = {name for source in self._columns.sources.values() for name in source.columns}
+        unused = [name for name in rows.layout.categories if name not in used]
+        named = [name for name in unused if says(QUEUE, name)]
+        others = [name for name in unused if name not in rows.layout.numbers]
+        for names, most in ((named, _MOST_GROUPS), (others, _MOST_UNNAMED_QUEUES)):
+            for name in names:
+                if 1 < len(rows.groups(name)) <= most:
+                    return name
+        return None
 
     def sources(self) -> list[tuple[str, str]]:
         """Where each fact came from, with the outcome as all the rows settle it."""

@@ -154,6 +154,11 @@ class CallTable:
     def _values(self, where: Where) -> Floats:
         return sql.fetch_arrays(f"SELECT moment FROM {self._arrivals(where)}")["moment"]
 
+    def weighted_values(self, where: Where) -> tuple[Floats, Floats]:
+        """Plain numbers, each with its count."""
+        found = sql.fetch_arrays(f"SELECT moment, weight::DOUBLE AS n FROM {self._arrivals(where)}")
+        return found["moment"], found["n"]
+
     def seconds(self, where: Where, block_seconds: int, one_block_in: int) -> Floats:
         """Whole seconds of every arrival in a scattered sample of blocks of time."""
         second = "floor(moment / 1e6)"

@@ -88,6 +88,7 @@ END_STAMP = (
     r"\bfi[nm]e?\b|beendet|\beind|\bslut|оконч|заверш"
 )
 
+QUEUE = r"queue|skill|type|group|topic|campaign|department|line of|warteschl|\b(fila|cola|coda)\b"
 AGENT = (
     r"agent|operat[oe]u?r|advis[eo]r|\b(server|rep|csr|employee|representative)\b|^users?( name)?$|"
     r"(answered|handled) by|mitarbeiter|berater|conseiller|atendente|asesor|medewerker|оператор"

@@ -1,0 +1,88 @@
+"""Service: how long did they wait, who gave up, and when was it worst?"""
+
+from rootunroot.analysis.topics.service import ServiceTopic
+from rootunroot.analysis.topics.service_map import ServiceMapTopic
+from rootunroot.analysis.topics.service_patience import PatienceTopic
+from rootunroot.service.scope import Scope
+from rootunroot.service.settings import BREAKDOWNS, FIGURES
+
+from ...server.visit import Visit
+from ...widgets.control import Group
+from ...widgets.controls import control
+from ..topic_page import TopicPage, shown_topic, unless_shown
+
+_USUAL_MINUTES = (5, 10, 15, 30, 60, 120)
+
+
+def _scope(visit: Visit) -> Scope:
+    return visit.arrivals.service().scope
+
+
+def _columns(visit: Visit) -> dict[str, str]:
+    layout = visit.whole.layout
+    durations = (layout.service.wait, layout.service.handle)
+    return {name: name for name in layout.categories if name not in durations}
+
+
+def _breakdowns(visit: Visit) -> dict[str, str]:
+    calendar = BREAKDOWNS if visit.whole.is_dated else {"time": BREAKDOWNS["time"]}
+    return {**calendar, **_columns(visit)}
+
+
+def _figures(visit: Visit) -> dict[str, str]:
+    known = visit.arrivals.service().totals.dropna()
+    return {name: label for name, label in FIGURES.items() if name in known}
+
+
+def _intervals(visit: Visit) -> dict[int, str]:
+    lengths = {_scope(visit).whole_minutes(minutes) for minutes in _USUAL_MINUTES}
+    return {minutes: f"{minutes} minutes" for minutes in sorted(lengths)}
+
+
+def _has_no_threshold(visit: Visit) -> bool:
+    if shown_topic("service", visit) not in ("service", "service_map"):
+        return True
+    return _scope(visit).is_report or "wait" not in _scope(visit).known
+
+
+def _has_no_intervals(visit: Visit) -> bool:
+    topic = shown_topic("service", visit)
+    is_used = topic == "service_map" or (topic == "service" and visit.settings.service.by == "time")
+    return not (is_used and _scope(visit).has_times_of_day)
+
+
+_CONTROLS = [
+    control("service", "within_seconds", hidden=_has_no_threshold),
+    control(
+        "service",
+        "by",
+        choices=_breakdowns,
+        in_use=lambda visit: ServiceTopic(visit.review).by,
+        help=lambda _: "The rows of the table.",
+        hidden=unless_shown("service", "service"),
+    ),
+    control(
+        "service",
+        "mapped",
+        choices=_figures,
+        in_use=lambda visit: ServiceMapTopic(visit.review).figure,
+        hidden=unless_shown("service", "service_map"),
+    ),
+    control(
+        "service",
+        "minutes",
+        choices=_intervals,
+        in_use=lambda visit: _scope(visit).checked_minutes(visit.settings.service.minutes),
+        hidden=_has_no_intervals,
+    ),
+    control("service", "recent_weeks", hidden=unless_shown("service", "service")),
+    control(
+        "service",
+        "queue",
+        choices=_columns,
+        in_use=lambda visit: PatienceTopic(visit.review).column,
+        hidden=unless_shown("service", "service_patience"),
+    ),
+]
+
+PAGE = TopicPage("Service", [Group(_CONTROLS)])

@@ -1,0 +1,47 @@
+"""rootunroot service"""
+
+import json
+import math
+from typing import Any
+
+import click
+
+from rootunroot.service.settings import ServiceSettings
+
+from .options import options_of
+from .review import review_options, run
+from .terminal import say
+
+_TOPICS = ("service", "service_patience", "service_handling", "service_map")
+
+
+@click.command()
+@review_options
+@options_of(ServiceSettings)
+@click.option("--group", metavar="COLUMN", help="The same as --by COLUMN --queue COLUMN.")
+@click.option("--json", "as_json", is_flag=True, help="Print the totals as JSON; null if unknown.")
+def service(as_json: bool, group: str | None, **options: Any) -> None:
+    """Say what callers got: service level, abandonment, waits and handle time."""
+    if group:
+        options |= {"by": group, "queue": group}
+    topics = _TOPICS[:1] if as_json and not options["out"] else _TOPICS
+    review = run(topics, ["service"], is_quiet=as_json, **options).review
+    own = review.settings.service
+    result = review.arrivals.service(own.within_seconds)
+    if not as_json:
+        say("\n".join(f"{label:<10} {text}" for label, text in result.receipt))
+        return
+    found: dict[str, Any] = _plain(result.totals)
+    if group:
+        found["groups"] = {label: _plain(row) for label, row in result.by(group).iterrows()}
+    click.echo(json.dumps(found, indent=2))
+
+
+def _plain(figures: Any) -> dict[str, float | None]:
+    return {name: _number(float(value)) for name, value in figures.items()}
+
+
+def _number(value: float) -> float | None:
+    if math.isnan(value):
+        return None
+    return int(value) if value.is_integer() else value

@@ -1,0 +1,197 @@
+"""Service through the day: a panel for each figure, all over the calls offered."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats
+from rootunroot.errors import InputError
+from rootunroot.service.curves import QUIET_SHARE
+from rootunroot.service.result import Service
+from rootunroot.service.settings import FIGURES
+from rootunroot.service.words import threshold_text
+
+from .theme import Figure, Theme, panel_title, ribbon, swatch
+
+_MILLISECONDS_AN_HOUR = 3_600_000
+_RATE_POINTS = 145
+_TITLE_PIXELS = 34
+_PANEL_PIXELS = 100
+_AXIS_PIXELS = 30
+_HEADROOM = 1.08
+_BACKDROP_HEIGHT = 0.9
+
+
+@dataclass(frozen=True)
+class _Panel:
+    title: str
+    key: str
+    traces: list[Figure]
+    top: float
+    is_share: bool = False
+
+
+def figure_title(service: Service, figure: str) -> str:
+    """What a figure is called on a plot."""
+    if figure == "service_level":
+        return f"Answered {threshold_text(service.scope, service.within_seconds)}"
+    return FIGURES[figure] + (", seconds" if figure.endswith("seconds") else "")
+
+
+def value_format(figure: str) -> str:
+    """How Plotly writes a figure's values."""
+    return ".1%" if figure in ("service_level", "abandon_rate") else ",.0f"
+
+
+def _on_the_clock(hours: Floats) -> Figure:
+    """Evenly spaced hours, on a date axis."""
+    step = float(hours[1] - hours[0]) * _MILLISECONDS_AN_HOUR
+    return {"x0": _stamp(hours[0]), "dx": step}
+
+
+def _stamp(hours: float) -> str:
+    return str(np.datetime64("2000-01-01T00:00:00") + np.timedelta64(round(3600 * hours), "s"))
+
+
+def _line(name: str, hours: Floats, values: Floats, colour: str, pattern: str) -> Figure:
+    return {
+        **_on_the_clock(hours),
+        "name": name,
+        "y": values.astype(np.float32),
+        "mode": "lines",
+        "line": {"color": colour, "width": 2},
+        "hovertemplate": f"%{{y:{pattern}}}",
+    }
+
+
+def _curve_panel(service: Service, figure: str, theme: Theme) -> _Panel | None:
+    curve = service.curve(figure)
+    if curve is None or not np.isfinite(curve.mean).any():
+        return None
+    colour = {"abandon_rate": theme.contrast, "handle_seconds": theme.series[2]}.get(
+        figure, theme.fit
+    )
+    title = figure_title(service, figure)
+    traces = [_line(title, curve.hours, curve.mean, colour, value_format(figure))]
+    top, key = float(np.nanmax(curve.mean)), ""
+    if np.isfinite(curve.upper).any():
+        traces[:0] = ribbon(_on_the_clock(curve.hours), curve.lower, curve.upper, colour, 0.22)
+        top = max(top, float(np.nanmedian(curve.upper)))
+        key = swatch("■", colour, f"{curve.level:.0%} band")
+    is_share = not figure.endswith("seconds")
+    top = 1 if figure == "service_level" else _HEADROOM * top or 1
+    return _Panel(title, key, traces, top, is_share)
+
+
+def _agents_panel(service: Service, theme: Theme) -> _Panel | None:
+    scope = service.scope
+    if scope.agents(minutes := scope.checked_minutes(None)) is None:
+        return None
+    day = service.average_day(minutes)
+    middles = (
+        (scope.seconds[0] // (60 * minutes) + 0.5 + np.arange(len(day["load"]))) * minutes / 60
+    )
+    seen = "reported" if scope.is_report else "seen working"
+    lines = {seen: (day["agents"], theme.ink), "load": (day["load"], theme.series[3])}
+    lines = {name: line for name, line in lines.items() if np.isfinite(line[0]).any()}
+    traces = [_line(name.capitalize(), middles, *line, ".1f") for name, line in lines.items()]
+    for trace in traces:
+        trace["line"]["shape"] = "hvh"
+    key = "   ".join(swatch("━", colour, name) for name, (_, colour) in lines.items())
+    top = max(np.nanmax(values) for values, _ in lines.values())
+    return _Panel("Agents", key, traces, _HEADROOM * float(top) or 1)
+
+
+def day_figure(service: Service, theme: Theme) -> Figure | None:
+    """None if the data has no times of day. Its layout holds the height that it needs."""
+    fit = service.offered_rate()
+    if fit is None:
+        return None
+    start, end = service.scope.seconds
+    hours = np.linspace(start / 3600, end / 3600, _RATE_POINTS)
+    rate = np.nan_to_num(fit.rate(hours))
+    first = "service_level" if "in_time" in service.scope.known else "wait_seconds"
+    drawn = [_curve_panel(service, f, theme) for f in (first, "abandon_rate", "handle_seconds")]
+    offered = _line("Calls offered an hour", hours, rate, theme.data, ",.1f")
+    drawn += [
+        _agents_panel(service, theme),
+        _Panel("Calls offered an hour", "", [offered], float(rate.max()) / _BACKDROP_HEIGHT),
+    ]
+    panels = [panel for panel in drawn if panel]
+    busy = hours[rate >= QUIET_SHARE * rate.max()]
+    layout = _layout(panels, (busy[0], busy[-1]), theme)
+    data = []
+    for number, panel in enumerate(panels, 1):
+        backdrop = {
+            **_on_the_clock(hours),
+            "y": (rate / rate.max() * _BACKDROP_HEIGHT * panel.top).astype(np.float32),
+            "mode": "none",
+            "fill": "tozeroy",
+            "fillcolor": theme.range,
+            "hoverinfo": "skip",
+        }
+        data += [{**trace, "yaxis": f"y{number}"} for trace in (backdrop, *panel.traces)]
+    worst = (stretch for stretch in service.worst_stretches() if stretch.date is None)
+    layout["shapes"] = [_edge(hour, theme) for one in worst for hour in (one.start, one.end)]
+    return {"data": data, "layout": layout}
+
+
+def _edge(hours: float, theme: Theme) -> Figure:
+    line = {"color": theme.muted, "width": 1, "dash": "dot"}
+    at = _stamp(hours)
+    return {"type": "line", "x0": at, "x1": at, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+
+
+def _layout(panels: list[_Panel], hours: tuple[float, float], theme: Theme) -> Figure:
+    each = _TITLE_PIXELS + _PANEL_PIXELS * (1 if len(panels) > 2 else 2)
+    inside = each * len(panels) - _TITLE_PIXELS
+    layout: dict[str, Any] = {
+        "template": theme.template,
+        "height": inside + _TITLE_PIXELS + _AXIS_PIXELS,
+        "margin": {"l": 46, "r": 14, "t": _TITLE_PIXELS, "b": _AXIS_PIXELS},
+        "hovermode": "x unified",
+        "hoversubplots": "axis",
+        "dragmode": False if theme.narrow else "zoom",
+        "uirevision": str(hours),
+        "annotations": [],
+        "xaxis": {
+            "type": "date",
+            "range": [_stamp(end) for end in hours],
+            "tickformat": "%H:%M",
+            "hoverformat": "%H:%M",
+            "anchor": f"y{len(panels)}",
+            "showline": True,
+        },
+    }
+    for index, panel in enumerate(panels):
+        top = 1 - index * each / inside
+        key = panel.key
+        if index == 0 and len(panels) > 1 and not theme.narrow:
+            key += "   " + swatch("■", theme.data_fill, "calls offered")
+        layout["annotations"].append(panel_title(panel.title, panel.title, key, top, theme))
+        layout[f"yaxis{index + 1}" if index else "yaxis"] = {
+            "domain": [max(top - (each - _TITLE_PIXELS) / inside, 0), top],
+            "range": [0, panel.top],
+            "fixedrange": True,
+            "nticks": 4,
+            "tickformat": ".3~%" if panel.is_share else ",~r",
+        }
+    return layout
+
+
+def of_service(service: Service, theme: Theme, view: str = "day", **options: Any) -> Figure:
+    """For `ru.plot`. `view` is "day", "dates", "map", "patience" or "handle"."""
+    from . import service_days, service_durations
+
+    views: dict[str, Any] = {
+        "day": lambda *given: day_figure(*given) or service_days.dates_figure(*given),
+        "dates": service_days.dates_figure,
+        "map": service_days.map_figure,
+        "patience": service_durations.patience_figure,
+        "handle": service_durations.handle_figure,
+    }
+    if view not in views:
+        raise InputError(f"view must be one of {', '.join(views)}; got {view!r}.", "view")
+    figure: Figure = views[view](service, theme, **options)
+    return figure
