@@ -11,19 +11,26 @@ Mask = NDArray[np.bool_]
 
 
 def as_floats(name: str, values: ArrayLike) -> Floats:
-    """`values` as a float array, without a copy where it already is one. Masked means NaN."""
+    """`values` as a float array, without a copy where it already is one.
+
+    Anything with NumPy's array protocol will do, such as a pandas, Polars or Arrow column or
+    table. A value that is masked, null or `pandas.NA` becomes NaN.
+    """
     try:
         array = np.asarray(values)
+        if array.dtype == object and hasattr(values, "isna"):
+            array = np.where(values.isna(), np.nan, array)  # pandas' NA refuses to be a float.
         if array.dtype.kind not in "Mmc":
             array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError) as error:
-        raise InputError(
-            f"{name} must hold numbers only ({error}). For dates and times, use read_arrivals."
-        ) from None
+        is_lazy = hasattr(values, "collect")
+        advice = "Call its collect() first" if is_lazy else "For dates as text, use read_arrivals"
+        raise InputError(f"{name} must hold numbers only ({error}). {advice}.", name) from None
     if array.dtype != np.float64:
         raise InputError(
             f"{name} must hold real numbers, not {array.dtype}. "
-            "For dates and times, use read_arrivals."
+            "For dates and times, use read_arrivals.",
+            name,
         )
     if isinstance(values, np.ma.MaskedArray):
         return np.where(np.ma.getmaskarray(values), np.nan, array)

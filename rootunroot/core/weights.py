@@ -8,16 +8,18 @@ from .arrays import Floats
 
 NAMED_EXPONENTS = {"none": 0.0, "robust": 1.0, "inverse": -1.0}
 
-_DENSITY_FLOOR = 0.01  # of the mean density
+_DENSITY_FLOOR = 0.01  # of the mean density: inverse weights must stay finite
 _LEAST_LOG_WEIGHT = -150.0  # Squares of weights must not underflow.
 
 
 def weight_exponent(weights: str | float) -> float:
+    """The power of the density that a name or a number stands for."""
     if isinstance(weights, str) and weights in NAMED_EXPONENTS:
         return NAMED_EXPONENTS[weights]
     if not is_number(weights):
         raise InputError(
-            f"weights must be {', '.join(NAMED_EXPONENTS)} or an exponent; got {weights!r}."
+            f"weights must be {', '.join(NAMED_EXPONENTS)} or an exponent; got {weights!r}.",
+            "weights",
         )
     return float(weights)
 

@@ -11,6 +11,7 @@ from rootunroot.errors import InputError
 
 from .axis import Axis
 from .bins import FEWEST_BINS, check_bins
+from .units import Units, measured
 
 _FEWEST_DAYS_OF_A_KIND = 4  # A weekday's own mean costs too much freedom with fewer.
 # A day's pull on the pooled shape is undone only up to this share of all arrivals, beyond which
@@ -98,7 +99,7 @@ def checked_counts(
             f"{table.shape}.",
             "counts",
         )
-    axis = _axis_of(as_floats("edges", edges), check_bins(table.shape[-1]), periodic)
+    axis = _axis_of(*measured("edges", edges), check_bins(table.shape[-1]), periodic)
     if np.isinf(table).any() or (table < 0).any():
         raise InputError(
             "counts cannot be negative or infinite. Use NaN for an unobserved bin.", "counts"
@@ -125,14 +126,14 @@ def checked_counts(
     return Counts(axis, table.sum(axis=0), pooled_exposure, days, are_intervals=True)
 
 
-def _axis_of(edges: Floats, bins: int, periodic: bool) -> Axis:
+def _axis_of(edges: Floats, units: Units, bins: int, periodic: bool) -> Axis:
     if edges.shape != (bins + 1,):
         raise InputError(
             f"{bins} bins need {bins + 1} edges; edges has shape {edges.shape}.", "edges"
         )
     if not np.isfinite(edges).all() or (np.diff(edges) <= 0).any():
         raise InputError("edges must be finite and increasing.", "edges")
-    axis = Axis(float(edges[0]), float(edges[-1]), bool(periodic))
+    axis = Axis(float(edges[0]), float(edges[-1]), bool(periodic), units=units)
     if np.abs(edges - axis.edges(bins)).max() > _EDGE_TOLERANCE * axis.step(bins):
         raise InputError(
             "edges must be equally spaced. Mark a gap with NaN counts instead.", "edges"

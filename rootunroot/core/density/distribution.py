@@ -1,13 +1,12 @@
 """The part of a fit that is a distribution, with the methods that SciPy's have."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from rootunroot.core.arrays import Floats, as_floats
 from rootunroot.core.smoothers.base import Smoothed
-from rootunroot.errors import InputError
+from rootunroot.errors import InputError, is_number
 
 from .curve import Curve
 from .fitted_bins import FittedBins
@@ -84,11 +83,11 @@ class Distribution(FittedBins):
             raise InputError("q must lie between 0 and 1, such as 0.5 for the median.", "q")
         return self._units.values(self._curve.ppf(chances))
 
-    def sample(self, n: int | Sequence[int] = 1, seed: Any = 0) -> Any:
+    def sample(self, n: int = 1, seed: Any = 0) -> Any:
         """Independent draws from the density, by inverting its `cdf`.
 
         Args:
-            n: How many, or the shape of the array.
+            n: How many.
             seed: Anything that `numpy.random.default_rng` takes. The same number gives the same
                 draws; None or a Generator gives new ones each time.
 
@@ -105,11 +104,9 @@ class Distribution(FittedBins):
                 f"seed must be a whole number of 0 or more, a Generator or None; got {seed!r}.",
                 "seed",
             ) from None
-        try:
-            chances = rng.random(n)
-        except (TypeError, ValueError):
-            raise InputError(f"n must be a whole number of 0 or more; got {n!r}.", "n") from None
-        return self._units.values(self._curve.ppf(np.asarray(chances)))
+        if not (is_number(n) and n >= 0 and n == int(n)):
+            raise InputError(f"n must be a whole number of 0 or more; got {n!r}.", "n")
+        return self._units.values(self._curve.ppf(rng.random(int(n))))
 
     def mean(self) -> Any:
         """The density's mean, tails included, in the data's own type.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rootunroot.core.arrays import Floats
+from rootunroot.core.binning.units import Units
 from rootunroot.core.inference.bands import Band
 from rootunroot.core.inference.day_range import single_day_range
 from rootunroot.core.inference.diagnostics import Diagnostics, diagnose
@@ -124,11 +125,12 @@ class Fit(Distribution):
             upper = np.where(beyond & (low <= x) & (x <= high), at_ends, upper)[()]
         return Band(self._units.values(x), lower, upper, level, kind, scale)
 
-    def day_range(self, width: float, level: float = 0.95, at: Any = None) -> Band:
+    def day_range(self, width: Any, level: float = 0.95, at: Any = None) -> Band:
         """The range for one day's count, which does not shrink as more days are added.
 
         Args:
-            width: The length of the interval that is counted round each point, in the axis's units.
+            width: The length of the interval that is counted round each point, in the axis's units;
+                on an axis of times, a duration.
             level: The share of days that it should hold at each point.
             at: The points; the bins' centres by default.
 
@@ -141,6 +143,8 @@ class Fit(Distribution):
         check_level(level)
         if self._scatter.data.days is None:
             raise InputError("A range for one day needs counts from several days.")
+        if self._units.kind != "number":
+            width = Units("duration").numbers("width", width)[()]
         if not (is_number(width) and width > 0):
             raise InputError(f"width must be a positive number; got {width!r}.", "width")
         x = self._points(at)
@@ -150,9 +154,8 @@ class Fit(Distribution):
             for edge in edges
         )
         mean = self._height(x, "rate") * width
-        return Band(
-            x, np.minimum(lower, mean), np.maximum(upper, mean), level, "single-day", "count"
-        )
+        lower, upper = np.minimum(lower, mean), np.maximum(upper, mean)
+        return Band(self._units.values(x), lower, upper, level, "single-day", "count")
 
     def peaks(self, level: float = 0.95, *, possible: bool = False) -> list[Peak]:
         """The tops of the curve that noise cannot explain. An end of the support is never one.
@@ -240,7 +243,7 @@ def _place_text(place: Any) -> str:
         return f"{place:.6g}"
     import pandas as pd
 
-    return str(pd.Series([place]).iloc[0])
+    return str(pd.Series([place]).iloc[0])  # NumPy would print a duration in microseconds.
 
 
 def describe_mixture(shares: dict[str, float]) -> str:

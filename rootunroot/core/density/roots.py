@@ -8,20 +8,26 @@ from scipy.special import gammaln, ndtri, xlogy
 
 from rootunroot.core.arrays import Floats
 
-OFFSET = 0.25
+OFFSET = 0.25  # With it the root's squared mean has no first-order bias (Brown, Zhang and Zhao).
 
 # Beyond this rate the table's last row is used: it is off by under 1e-6 of the rate.
 _LARGEST_TABULATED_RATE = 200.0
+_TABLE_ROWS = 600
+# Counts beyond this many deviations above the rate, and this many more, have no chance to speak of.
+_FARTHEST_DEVIATIONS = 9
+_FARTHEST_EXTRA_COUNTS = 20
 
 
 def root(counts: ArrayLike) -> Floats:
+    """sqrt(N + 1/4), whose variance is close to 1/4 at any rate above 2."""
     return np.sqrt(np.add(counts, OFFSET))
 
 
 def poisson_chances(rate: ArrayLike) -> tuple[Floats, Floats]:
     """Every count that matters, and its chance at each rate."""
     rates = np.asarray(rate, dtype=float)[..., None]
-    counts = np.arange(rates.max() + 9 * np.sqrt(rates.max()) + 20)
+    most = rates.max() + _FARTHEST_DEVIATIONS * np.sqrt(rates.max()) + _FARTHEST_EXTRA_COUNTS
+    counts = np.arange(most)
     return counts, np.exp(xlogy(counts, rates) - rates - gammaln(counts + 1))
 
 
@@ -35,17 +41,19 @@ def exact_moments(rate: ArrayLike, offset: float = OFFSET) -> tuple[Floats, Floa
 @cache
 def _table() -> tuple[Floats, Floats, Floats, Floats]:
     """Rate, squared mean, their difference and variance, in rows crowded towards rate 0."""
-    rate = _LARGEST_TABULATED_RATE * np.linspace(0, 1, 600) ** 4
+    rate = _LARGEST_TABULATED_RATE * np.linspace(0, 1, _TABLE_ROWS) ** 4
     mean, variance = exact_moments(rate)
     return rate, mean**2, mean**2 - rate, variance
 
 
 def root_mean(rate: Floats) -> Floats:
+    """The expected root of a Poisson count at each rate."""
     rates, _, bias, _ = _table()
     return np.sqrt(rate + np.interp(rate, rates, bias))
 
 
 def root_variance(rate: Floats) -> Floats:
+    """The root's variance at each rate. It falls from 1/4 to 0 as bins empty."""
     rates, _, _, variance = _table()
     return np.interp(rate, rates, variance)
 
@@ -67,6 +75,6 @@ UNROOTS = {"exact": unroot_exact, "square": unroot_square}
 
 
 def root_interval(count: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-    """Brown's interval for the rate behind one Poisson count."""
+    """Brown's interval for the rate behind one Poisson count: (root -+ z/2)^2."""
     half_width = ndtri((1 + level) / 2) / 2
     return unroot_square(root(count) - half_width), unroot_square(root(count) + half_width)

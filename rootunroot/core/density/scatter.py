@@ -18,7 +18,10 @@ from .roots import root, root_mean, root_variance
 
 T = TypeVar("T")
 
-_PILOT_ARRIVALS = 40  # in an average window of the pilot
+_PILOT_ARRIVALS = 40  # in an average window of the pilot, which is then good to about 15%
+_NEARLY_EVEN = 1.25  # Exposures within this ratio hardly move the best amount of smoothing.
+_FEWEST_FREQUENCIES = 8  # A dispersion from fewer would be too noisy.
+_LEAST_EXPECTED = 1e-3  # Keeps an empty bin's slope from being zero over zero.
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,17 @@ class Scatter:
 
     @property
     def periodic(self) -> bool:
+        """Whether the last bin lies next to the first."""
         return self.data.axis.periodic
 
     @property
     def step(self) -> float:
+        """A bin's width, on the axis where all are equal."""
         return self.data.axis.step(len(self))
 
     @cached_property
     def observed(self) -> Mask:
+        """Which bins have any exposure."""
         return self.data.exposure > 0
 
     @cached_property
@@ -53,6 +59,7 @@ class Scatter:
 
     @cached_property
     def total(self) -> float:
+        """The number of arrivals."""
         return float(self.data.counts.sum())
 
     @property
@@ -62,6 +69,7 @@ class Scatter:
 
     @cached_property
     def mean_exposure(self) -> float:
+        """The mean over the observed bins."""
         return float(self.data.exposure.sum()) / self.size
 
     @cached_property
@@ -71,12 +79,13 @@ class Scatter:
 
     @cached_property
     def evenly_exposed(self) -> bool:
+        """Whether all bins were watched equally long, which allows faster solvers."""
         return bool(self.weights.max() - self.weights.min() < 1e-9)
 
     @property
     def nearly_even(self) -> bool:
         """Close enough to choose an amount of smoothing as if the exposures were equal."""
-        return self.evenly_exposed or bool(self.weights.max() < 1.25 * self.weights.min())
+        return self.evenly_exposed or bool(self.weights.max() < _NEARLY_EVEN * self.weights.min())
 
     @cached_property
     def _divisor(self) -> Floats:
@@ -93,6 +102,7 @@ class Scatter:
 
     @cached_property
     def raw_roots(self) -> Floats:
+        """sqrt((N + 1/4) / relative exposure)."""
         return root(self.data.counts) / np.sqrt(self._divisor)
 
     @cached_property
@@ -137,7 +147,7 @@ class Scatter:
         if self.data.days is None:
             return None
         # This slope from count to root reproduces the root's exact variance for Poisson counts.
-        expected = np.maximum(self.pilot * self.weights, 1e-3)
+        expected = np.maximum(self.pilot * self.weights, _LEAST_EXPECTED)
         slope = np.sqrt(root_variance(expected) / expected / self._divisor)
         return self.data.days.departures(with_volume) * slope
 
@@ -158,14 +168,15 @@ class Scatter:
         if self._day_spectrum is None:
             return 1.0
         start = max(1, min(int(df / 2), self.size // 2))
-        power = self._day_spectrum[start : max(int(2 * df), start + 8)].mean()
+        power = self._day_spectrum[start : max(int(2 * df), start + _FEWEST_FREQUENCIES)].mean()
         return max(1.0, float(power) / self._poisson_noise)
 
     def risk(self, residual_squares: Floats, df: Floats) -> Floats:
         """Mallows' Cp, up to a constant, of fits with these weighted residuals and df.
 
         Where days differ, the noise that a fit absorbs is the days' power at the frequencies that
-        a smoother with that df lets through.
+        a smoother with that df lets through. A spline's gain is 1 / (1 + (k / cutoff)^4), whose sum
+        over the frequencies k is df at cutoff = df sqrt(8) / pi (Silverman, 1984).
         """
         noise: Floats | float = self._poisson_noise
         if self._day_spectrum is not None:

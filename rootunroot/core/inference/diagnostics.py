@@ -11,18 +11,26 @@ from rootunroot.core.density.roots import root_variance, unroot_exact
 from rootunroot.core.density.scatter import Scatter
 
 _LEAST_EXPECTED = 1.0  # Sparser bins are too far from normal to judge.
+_MOST_LEVERAGE = 0.99  # A bin that all but sets its own fit leaves no residual to judge.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Diagnostics:
+    """How the counts scatter round the fit, as `Fit.diagnostics` returns it.
+
+    Attributes:
+        residuals: Each root less its fit, over its Poisson standard deviation; NaN in a bin that
+            is absent or expects under one arrival.
+        dispersion: Their mean square: near 1 for Poisson counts. NaN if no bin is left to judge.
+        pvalue: The chance of a dispersion this high from Poisson counts.
+        day_dispersion: The variance of whole days' totals over Poisson's, within weekdays where
+            they are known. None without days.
+    """
+
     residuals: Floats
-    """Each root less its fit, over its Poisson standard deviation; NaN in absent or sparse bins."""
     dispersion: float
-    """The residuals' mean square: near 1 for Poisson counts. NaN if no bin is left to judge."""
     pvalue: float
-    """The chance of a dispersion this high from Poisson counts."""
     day_dispersion: float | None
-    """The variance of whole days' totals over Poisson's, within weekdays where they are known."""
 
     def __repr__(self) -> str:
         days = "" if self.day_dispersion is None else f"; of daily totals {self.day_dispersion:.1f}"
@@ -35,14 +43,16 @@ class Diagnostics:
 
 
 def diagnose(scatter: Scatter, fitted: Floats, leverage: Floats) -> Diagnostics:
+    """Residuals over sqrt(variance x (1 - leverage)), whose squares sum to about a chi-square."""
     expected = unroot_exact(fitted) * scatter.weights
-    judged = (expected >= _LEAST_EXPECTED) & (leverage < 0.99)
+    judged = (expected >= _LEAST_EXPECTED) & (leverage < _MOST_LEVERAGE)
     variance = root_variance(expected[judged]) / scatter.weights[judged] * (1 - leverage[judged])
     residuals = np.full(len(scatter), np.nan)
     residuals[judged] = (scatter.roots - fitted)[judged] / np.sqrt(variance)
     dispersion = float(np.mean(residuals[judged] ** 2)) if judged.any() else np.nan
     freedom = np.sum(1 - leverage[judged])
-    days, day_dispersion = scatter.data.days, None
+    days = scatter.data.days
+    day_dispersion = None
     if days is not None:
         day_dispersion = float(
             np.sum(days.departures(with_volume=True).sum(axis=1) ** 2) / scatter.total
@@ -54,6 +64,14 @@ def diagnose(scatter: Scatter, fitted: Floats, leverage: Floats) -> Diagnostics:
 
 @dataclass(frozen=True)
 class PoissonTest:
+    """Whether arrivals fall independently, as `Arrivals.poisson_test` returns it.
+
+    Attributes:
+        statistic: The greatest gap between the transformed times' distribution and the uniform.
+        pvalue: The chance of a gap this large from a Poisson process.
+        arrivals: How many were tested.
+    """
+
     statistic: float
     pvalue: float
     arrivals: int
@@ -63,7 +81,8 @@ def poisson_test(times: Floats, block: float, unit: float) -> PoissonTest:
     """Whether arrivals are a Poisson process with a rate that is steady within each `block`.
 
     Times rounded down to `unit` are first spread over it. Lewis's transform of each block's gaps
-    then gives uniform values, which are pooled in one Kolmogorov-Smirnov test.
+    then gives uniform values, which are pooled in one Kolmogorov-Smirnov test (Kim and Whitt,
+    2014).
     """
     times = np.sort(times)
     number, offset = np.divmod(times - np.floor(times[0] / block) * block, block)

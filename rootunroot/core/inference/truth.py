@@ -84,6 +84,7 @@ class Blur:
         """A plain mean of this many bins has the same variance."""
 
     def mean(self, rows: Floats) -> Floats:
+        """The local mean itself."""
         return self._hat.apply(rows)
 
     def rest(self, rows: Floats) -> Floats:

@@ -21,12 +21,14 @@ class SparseRows:
 
     @cached_property
     def matrix(self) -> csr_array:
+        """X."""
         starts = np.arange(0, self.values.size + 1, self.values.shape[1])
         parts = (self.values.ravel(), self.columns.ravel(), starts)
         return csr_array(parts, shape=(len(self.values), self.width))
 
     @cached_property
     def transposed(self) -> csr_array:
+        """X'."""
         return self.matrix.T
 
     @cached_property
@@ -36,14 +38,11 @@ class SparseRows:
         left, right = self.columns[:, first], self.columns[:, second]
         distance = np.abs(left - right)
         products = self.values[:, first] * self.values[:, second] * np.where(first == second, 1, 2)
-        places, width = (
-            distance * self.width + np.minimum(left, right),
-            (self.reach + 1) * self.width,
-        )
+        places = distance * self.width + np.minimum(left, right)
+        width = (self.reach + 1) * self.width
         shares = np.where(distance == 0, products, products / 2)
-        return SparseRows(places, products, width, 0).matrix, SparseRows(
-            places, shares, width, 0
-        ).transposed
+        whole = SparseRows(places, products, width, 0).matrix
+        return whole, SparseRows(places, shares, width, 0).transposed
 
     def gram(self, weights: Floats) -> Floats:
         """X' diag(weights) X."""

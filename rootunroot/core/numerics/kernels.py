@@ -10,6 +10,8 @@ from rootunroot.core.arrays import Floats
 
 @dataclass(frozen=True)
 class KernelShape:
+    """A kernel, by its height at a distance in bandwidths. It need not integrate to 1."""
+
     height: Callable[[Floats], Floats]
     reach: float
     """How many bandwidths away the height is zero, or as good as zero."""

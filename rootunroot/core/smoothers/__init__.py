@@ -17,11 +17,13 @@ SmootherLike = str | Smoother | SmootherFunction
 
 
 def smoother_class(name: str, weighted: bool) -> type[Smoother]:
+    """The class for a name. `auto` takes no design weights, so with them it is the local line."""
     check_choice("smoother", name, SMOOTHERS)
     return SMOOTHERS["local-polynomial" if name == "auto" and weighted else name]
 
 
 def resolve_smoother(choice: SmootherLike, weighted: bool) -> Smoother:
+    """The smoother that a name, class, instance or function stands for."""
     if isinstance(choice, Smoother):
         smoother = choice
     elif isinstance(choice, type) and issubclass(choice, Smoother):
@@ -33,6 +35,7 @@ def resolve_smoother(choice: SmootherLike, weighted: bool) -> Smoother:
     if weighted and not smoother.takes_design_weights:
         able = ", ".join(name for name, kind in SMOOTHERS.items() if kind.takes_design_weights)
         raise InputError(
-            f"The {smoother.name} smoother cannot take design weights. Use none, or one of {able}."
+            f"The {smoother.name} smoother cannot take design weights. Use none, or one of {able}.",
+            "weights",
         )
     return smoother

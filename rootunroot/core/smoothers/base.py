@@ -24,8 +24,17 @@ class Hat(Protocol):
 
 @dataclass(frozen=True)
 class Smoothed:
+    """A smoother's answer.
+
+    Attributes:
+        smoother: The smoother with its amount filled in.
+        fitted: The smoothed roots, one a bin.
+        hat: How they respond to the roots.
+        knots: Where a free-knot spline put its knots.
+        mixture: The shares of a mixture's members.
+    """
+
     smoother: "Smoother"
-    """The smoother with its amount filled in."""
     fitted: Floats
     hat: Hat
     knots: Floats | None = None
@@ -33,20 +42,30 @@ class Smoothed:
 
 
 class Smoother(ABC):
+    """A regression method for the roots. A subclass is a frozen dataclass of its parameters.
+
+    Attributes:
+        name: What `estimate(smoother=...)` and the commands call it.
+        label: What a sentence calls it.
+        amount: The field that sets how much is smoothed, if there is one.
+        takes_design_weights: Whether `smooth` can use them.
+        wants_finer_bins: Whether it does better with twice the usual number of bins.
+    """
+
     name: ClassVar[str]
     label: ClassVar[str]
-    """As it reads in a sentence."""
     amount: ClassVar[str] = ""
-    """The parameter that sets how much is smoothed, if there is one."""
-    amount_help: ClassVar[str] = ""
     takes_design_weights: ClassVar[bool] = True
     wants_finer_bins: ClassVar[bool] = False
 
-    @classmethod
-    def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
-        """The amounts that give hardly any smoothing, and nearly the most."""
-        raise TypeError(f"The {cls.name} smoother has no amount.")
-
     @abstractmethod
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
-        """Fit the roots. An automatic amount is chosen without the `design` weights."""
+        """Fit the roots.
+
+        Args:
+            scatter: The roots, with their weights and noise.
+            design: A design weight for each bin. An automatic amount is chosen without them.
+
+        Returns:
+            The fitted roots, with their hat and the amount that was used.
+        """

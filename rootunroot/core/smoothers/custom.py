@@ -17,17 +17,24 @@ from .base import Smoothed, Smoother
 SmootherFunction = Callable[[Floats, Floats], ArrayLike]
 
 _NUDGE = 1e-4  # The roots' noise is 1/2.
-_MOST_PROBES = 1024
+_MOST_PROBES = 1024  # Each costs a call of the function.
 
 
 @dataclass(frozen=True)
 class Custom(Smoother):
+    """What a function given as `smoother` becomes. Its leverages come from finite differences.
+
+    Attributes:
+        function: Takes the observed bins' centres and roots, and returns a fitted root for each.
+    """
+
     function: SmootherFunction
     name: ClassVar[str] = "custom"
     label: ClassVar[str] = "custom smoother"
     takes_design_weights: ClassVar[bool] = False
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        """Call the function. Design weights are not taken."""
         hat = _Probed(self.function, scatter)
         return Smoothed(self, hat.fitted, hat)
 
@@ -36,12 +43,14 @@ class _Probed:
     """The derivative of a function's fit with respect to the roots, by finite differences."""
 
     def __init__(self, function: SmootherFunction, scatter: Scatter) -> None:
-        self._function, self._scatter = function, scatter
+        self._function = function
+        self._scatter = scatter
         self._centers = scatter.data.axis.centers(len(scatter))
         self.fitted = self._call(scatter.roots)
 
     def _call(self, roots: Floats) -> Floats:
-        observed, scale = self._scatter.observed, self._scatter.talk_scale
+        observed = self._scatter.observed
+        scale = self._scatter.talk_scale
         answer = as_floats(
             "The smoother's result",
             self._function(self._centers[observed], roots[observed] * scale),
@@ -50,7 +59,8 @@ class _Probed:
             raise InputError(
                 f"The smoother must return one finite value for each of the {self._scatter.size} "
                 f"centers; it returned shape {answer.shape} with "
-                f"{np.count_nonzero(~np.isfinite(answer))} values that are not finite."
+                f"{np.count_nonzero(~np.isfinite(answer))} values that are not finite.",
+                "smoother",
             )
         fitted = np.zeros(len(roots))
         fitted[observed] = answer / scale

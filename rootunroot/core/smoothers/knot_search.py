@@ -9,18 +9,32 @@ from scipy.linalg.lapack import dgeqrf, dposv, dtrtrs
 
 from rootunroot.core.arrays import Floats
 
-_CANDIDATES = 48
+_CANDIDATES = 48  # places tried for a new knot, which the steps then move
 _GAIN_WORTH_A_STEP = 0.05  # in squares whose noise is 1/4 a bin
+_STEPS_WHILE_GROWING = 5  # enough to rank two starts
+# Marquardt's damping: where it starts, and what a failed or a good step does to it.
+_FIRST_DAMPING = 0.01
+_DAMPING_RISE = 10
+_DAMPING_FALL = 5
+_LEAST_BEND_SHARE = 0.05  # of the mean bend, so that straight stretches get some knots too
 
 
 @dataclass(frozen=True)
 class KnotFit:
+    """Knots, and the weighted residual sum of squares of the spline through them."""
+
     knots: Floats
     squares: float
 
 
 @dataclass(frozen=True)
 class KnotProblem:
+    """Weighted least squares of y on a cubic spline in t, by variable projection.
+
+    The coefficients are solved exactly for any knots, so only the knots are searched (Golub and
+    Pereyra, 1973).
+    """
+
     t: Floats
     y: Floats
     weights: Floats
@@ -28,6 +42,7 @@ class KnotProblem:
 
     @property
     def total_squares(self) -> float:
+        """The weighted sum of squares of y."""
         return float(self.weights @ self.y**2)
 
     def merged(self, most: int) -> "KnotProblem":
@@ -76,7 +91,8 @@ class KnotProblem:
     def _linearised(self, knots: Floats) -> tuple[float, Floats, Floats]:
         """The residual squares, and the least-squares problem for a step in the knots."""
         basis, slopes = self.columns(knots)
-        size, r = basis.shape[1], self._triangle(basis, slopes)
+        size = basis.shape[1]
+        r = self._triangle(basis, slopes)
         coefficients = dtrtrs(r[:size, :size], r[:size, -1])[0]
         jumps = (
             np.append(-coefficients[1:].sum(), coefficients[1:])
@@ -94,7 +110,8 @@ class KnotProblem:
         gap = np.diff(self.t).min() / 2
         ranks = gap * np.arange(len(knots))
         if self.periodic:
-            low, high, knots = 0.0, 1 - gap, knots % 1
+            low, high = 0.0, 1 - gap
+            knots = knots % 1
         else:
             low, high = self.t[1], self.t[-2]
         return np.clip(np.maximum.accumulate(np.sort(knots) - ranks), low, high - ranks[-1]) + ranks
@@ -103,7 +120,8 @@ class KnotProblem:
         """Levenberg-Marquardt steps on the knots, with the coefficients projected out."""
         if not len(knots):
             return KnotFit(knots, self._linearised(knots)[0])
-        knots, damping = self._spaced(knots), 0.01
+        knots = self._spaced(knots)
+        damping = _FIRST_DAMPING
         squares, jacobian, residual = self._linearised(knots)
         for _ in range(steps):
             information = jacobian.T @ jacobian
@@ -114,9 +132,11 @@ class KnotProblem:
             )
             trial = self._linearised(moved) if np.isfinite(moved).all() else None
             if trial is None or not trial[0] < squares:
-                damping *= 10
+                damping *= _DAMPING_RISE
                 continue
-            gain, knots, damping = squares - trial[0], moved, damping / 5
+            gain = squares - trial[0]
+            knots = moved
+            damping /= _DAMPING_FALL
             squares, jacobian, residual = trial
             # With many knots a step costs far more, and a small gain shows less.
             if gain < _GAIN_WORTH_A_STEP * max(1 / steps, len(knots) / 10 - 1):
@@ -147,7 +167,8 @@ class KnotProblem:
                 padded, np.diff(np.convolve(window, window), 2, prepend=0, append=0), "same"
             )
         )
-        need = np.cumsum(np.sqrt(bend[len(window) : -len(window)] + 0.05 * bend.mean() + 1e-12))
+        least = _LEAST_BEND_SHARE * bend.mean() + 1e-12
+        need = np.cumsum(np.sqrt(bend[len(window) : -len(window)] + least))
         return np.interp((np.arange(count) + 0.5) / count * need[-1], need, self.t)
 
     def growing(self, most: int) -> Iterator[KnotFit]:
@@ -155,7 +176,13 @@ class KnotProblem:
         fit = self.polished(np.zeros(0), 0)
         yield fit
         while (have := len(fit.knots)) < most:
-            count = min(have + 1 + have // 4 + 2 * (self.periodic and not have), most)
+            count = have + 1 + have // 4
+            if self.periodic and not have:
+                count = 3  # Round a circle, fewer knots can hardly bend.
+            count = min(count, most)
             starts = (self._inserted(fit.knots, count - have), self._spread(count))
-            fit = min((self.polished(start, steps=5) for start in starts), key=lambda f: f.squares)
+            fit = min(
+                (self.polished(start, steps=_STEPS_WHILE_GROWING) for start in starts),
+                key=lambda f: f.squares,
+            )
             yield fit

@@ -14,42 +14,52 @@ from rootunroot.errors import InputError, check_amount
 
 from .base import Smoothed, Smoother
 
-FEWEST_NEIGHBOURS = 4
-_MOST_EXACT_CELLS = (
-    1 << 19
-)  # Beyond this many bins x neighbours, it fits at nodes and interpolates.
-_NODES_PER_WINDOW = 32
+FEWEST_NEIGHBOURS = 4  # The outermost two get no weight, and a line needs two.
+# Beyond this many bins x neighbours, it fits at nodes and interpolates.
+_MOST_EXACT_CELLS = 1 << 19
+_NODES_PER_WINDOW = 32  # close enough for straight lines between them
+# statsmodels' time grows with nodes x bins, which beyond this takes over a tenth of a second.
+_MOST_STATSMODELS_CELLS = 50 * _MOST_EXACT_CELLS
+_SPANS_TRIED = 14  # equal steps in the log, close enough for a parabola to refine
+_WIDEST_FIRST_SPAN = 0.9  # With very few bins, this still leaves a range to search.
 
 
 @dataclass(frozen=True)
 class Lowess(Smoother):
-    """Tricube-weighted lines through the nearest `span` of the bins, or as cross-validation picks.
+    """Tricube-weighted lines through the nearest bins, as statsmodels fits them.
 
-    It takes no robustness steps: the roots have known noise and no outliers.
+    It takes no robustness steps, since the roots have known noise, and no design weights.
 
-    >>> import rootunroot as ru
-    >>> counts = [(10 + t) ** 2 for t in range(20)]
-    >>> print(ru.estimate_counts(counts, range(21), smoother=ru.Lowess(0.5)).rate(5.5).round())
-    225.0
+    Attributes:
+        span: The share of the bins in each window, above 0 and at most 1. Larger is smoother.
+            "auto" chooses it by leaving one bin out at a time.
+
+    Raises:
+        InputError: If `span` is outside that range.
+
+    References:
+        Cleveland (1979), Robust locally weighted regression and smoothing scatterplots.
+
+    Example:
+        >>> import rootunroot as ru
+        >>> counts = [(10 + t) ** 2 for t in range(20)]
+        >>> print(ru.estimate_counts(counts, range(21), smoother=ru.Lowess(0.5)).rate(5.5).round())
+        225.0
     """
 
     span: float | Literal["auto"] = "auto"
     name: ClassVar[str] = "lowess"
     label: ClassVar[str] = "lowess"
     amount: ClassVar[str] = "span"
-    amount_help: ClassVar[str] = "Share of the bins in each window."
     takes_design_weights: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         check_amount("span", self.span)
         if self.span != "auto" and self.span > 1:
-            raise InputError(f"span is a share of the bins, at most 1; got {self.span:g}.")
-
-    @classmethod
-    def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
-        return FEWEST_NEIGHBOURS / scatter.size, 1
+            raise InputError(f"span is a share of the bins, at most 1; got {self.span:g}.", "span")
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        """Choose the span if it is open, and fit. Design weights are not taken."""
         span = _cross_validated_span(scatter) if self.span == "auto" else self.span
         hat = _Neighbours(scatter, span, most_exact_cells=_MOST_EXACT_CELLS)
         return Smoothed(Lowess(span), hat.fit(scatter.roots), hat)
@@ -57,11 +67,13 @@ class Lowess(Smoother):
 
 def _cross_validated_span(scatter: Scatter) -> float:
     """Leave one bin out or, where days differ, minimise Cp at the days' own noise."""
-    logs = np.linspace(np.log(min(5 / scatter.size, 0.9)), 0, 14)
+    narrowest = min((FEWEST_NEIGHBOURS + 1) / scatter.size, _WIDEST_FIRST_SPAN)
+    logs = np.linspace(np.log(narrowest), 0, _SPANS_TRIED)
     residuals, leverages = np.zeros((2, len(logs), len(scatter)))
     for row, span in enumerate(np.exp(logs)):
         hat = _Neighbours(scatter, span, most_exact_cells=0)
-        residuals[row], leverages[row] = scatter.roots - hat.apply(scatter.roots), hat.leverage
+        residuals[row] = scatter.roots - hat.apply(scatter.roots)
+        leverages[row] = hat.leverage
     if scatter.data.days is None:
         risk = (residuals / np.maximum(1 - leverages, 1e-6)) ** 2 @ scatter.weights
     else:
@@ -77,11 +89,9 @@ class _Neighbours:
         self._bins = self._sources = np.flatnonzero(scatter.observed)
         self._x = self._bins.astype(float)
         self._count = min(max(int(span * scatter.size + 1e-10), FEWEST_NEIGHBOURS), scatter.size)
-        stride = (
-            1
-            if self._count * scatter.size <= most_exact_cells
-            else max(1, self._count // _NODES_PER_WINDOW)
-        )
+        stride = 1
+        if self._count * scatter.size > most_exact_cells:
+            stride = max(1, self._count // _NODES_PER_WINDOW)
         self._nodes = np.unique(np.append(self._x[::stride], self._x[-1]))
         if scatter.periodic:
             self._sources = np.tile(self._bins, 3)
@@ -97,8 +107,7 @@ class _Neighbours:
     def fit(self, roots: Floats) -> Floats:
         from statsmodels.nonparametric.smoothers_lowess import lowess  # Slow to import.
 
-        # statsmodels' time grows with nodes x bins, which only these weights avoid.
-        if len(self._nodes) * len(self._x) > 50 * _MOST_EXACT_CELLS:
+        if len(self._nodes) * len(self._x) > _MOST_STATSMODELS_CELLS:
             return self.apply(roots)
         share = min((self._count + 0.5) / len(self._x), 1)
         at_nodes = lowess(
@@ -109,7 +118,8 @@ class _Neighbours:
 
     @cached_property
     def _weights(self) -> csr_array:
-        x, count = self._x, self._count
+        x = self._x
+        count = self._count
         starts = np.searchsorted((x[:-count] + x[count:]) / 2, self._nodes)
         windows = starts[:, None] + np.arange(count)
         offsets = x[windows] - self._nodes[:, None]

@@ -13,37 +13,49 @@ from rootunroot.errors import InputError, check_amount
 
 from .base import Smoothed, Smoother
 from .spline_even import CircleSpline, IntervalSpline, even_spline
-from .spline_weighted import WeightedSpline
+from .spline_weighted import LEAST_RELATIVE_WEIGHT, WeightedSpline
 
-_LOG_PENALTY_STEP = 1.0
+_LOG_PENALTY_STEP = 1.0  # The width follows the penalty's fourth root, so this is a 28% step.
+_LEAST_SEARCHED_PENALTY = 2e-3  # With bins a unit apart, this all but interpolates.
+# Penalties, relative to the weights, that leave no df to gain or to lose.
+_LOOSEST_PENALTY = 1e-7
+_STIFFEST_PENALTY = 100  # times the number of bins to the fourth
 
 
 @dataclass(frozen=True)
 class Spline(Smoother):
-    """Cubic smoothing spline with `df` degrees of freedom, or as many as minimise Cp.
+    """The cubic smoothing spline: the fastest smoother, and a good one for smooth curves.
 
-    It minimises sum w_k (Y_k - g(T_k))^2 + penalty * int g''^2 (Reinsch, 1967).
+    It minimises sum w_k (Y_k - g(T_k))^2 + penalty * int g''^2.
 
-    >>> import rootunroot as ru
-    >>> fit = ru.estimate_counts([3, 9, 20, 31, 18, 7, 2, 1], range(9), smoother=ru.Spline(df=4))
-    >>> round(fit.df, 3)
-    4.0
+    Attributes:
+        df: Degrees of freedom, from 2 (a line; 1 round a circle) to the number of observed bins.
+            Fewer is smoother. "auto" takes as many as minimise Mallows' Cp.
+
+    Raises:
+        InputError: If `df` is not positive or, once there are bins, lies outside that range.
+
+    References:
+        Reinsch (1967), Smoothing by spline functions.
+
+    Example:
+        >>> import rootunroot as ru
+        >>> counts = [3, 9, 20, 31, 18, 7, 2, 1]
+        >>> fit = ru.estimate_counts(counts, range(9), smoother=ru.Spline(df=4))
+        >>> round(fit.df, 3)
+        4.0
     """
 
     df: float | Literal["auto"] = "auto"
     name: ClassVar[str] = "spline"
     label: ClassVar[str] = "smoothing spline"
     amount: ClassVar[str] = "df"
-    amount_help: ClassVar[str] = "Degrees of freedom: fewer is smoother."
-
-    @classmethod
-    def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
-        return min(scatter.size, 999), 2
 
     def __post_init__(self) -> None:
         check_amount("df", self.df)
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
+        """Find the penalty, and fit by a transform at equal weights or else a banded solve."""
         if design is not None and self.df == "auto":
             return self.smooth(scatter).smoother.smooth(scatter, design)
         weights = scatter.weights if design is None else scatter.weights * design
@@ -57,15 +69,17 @@ class Spline(Smoother):
         hat = WeightedSpline(weights, penalty, scatter.periodic)
         if even:
             spline = solver(len(scatter), np.array([penalty]))
-            fitted, df = spline.fit(scatter.roots, spectrum), spline.df[0]
+            fitted = spline.fit(scatter.roots, spectrum)
+            df = spline.df[0]
         else:
-            fitted, df = hat.apply(scatter.roots), hat.leverage.sum()
+            fitted = hat.apply(scatter.roots)
+            df = hat.leverage.sum()
         return Smoothed(Spline(float(df)) if self.df == "auto" else self, fitted, hat)
 
 
 def _log_penalties(size: int) -> Floats:
     """From nearly interpolating to nearly straight."""
-    return np.arange(np.log(2e-3), 4 * np.log(size), _LOG_PENALTY_STEP)
+    return np.arange(np.log(_LEAST_SEARCHED_PENALTY), 4 * np.log(size), _LOG_PENALTY_STEP)
 
 
 @lru_cache(maxsize=8)
@@ -74,7 +88,8 @@ def _every_even_spline(size: int, periodic: bool) -> CircleSpline | IntervalSpli
 
 
 def _penalty_by_risk(scatter: Scatter, spectrum: Floats) -> float:
-    log_penalties, weights, roots = _log_penalties(len(scatter)), scatter.weights, scatter.roots
+    log_penalties = _log_penalties(len(scatter))
+    weights, roots = scatter.weights, scatter.roots
     if scatter.nearly_even:
         splines = _every_even_spline(len(scatter), scatter.periodic)
         return least_risk(
@@ -103,8 +118,9 @@ def _penalty_for_df(df: float, scatter: Scatter, weights: Floats, even: bool) ->
             reached = WeightedSpline(weights, penalty, scatter.periodic).leverage.sum()
         return float(np.log(reached / df))
 
-    loosest = np.log(1e-7 * max(weights[weights > 0].min(), 1e-8 * weights.max()))
-    stiffest = np.log(100 * weights.mean() * float(len(scatter)) ** 4)
+    least_weight = max(weights[weights > 0].min(), LEAST_RELATIVE_WEIGHT * weights.max())
+    loosest = np.log(_LOOSEST_PENALTY * least_weight)
+    stiffest = np.log(_STIFFEST_PENALTY * weights.mean() * float(len(scatter)) ** 4)
     if excess(loosest) <= 0:
         return float(np.exp(loosest))
     if excess(stiffest) >= 0:

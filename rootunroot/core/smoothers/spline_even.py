@@ -26,9 +26,11 @@ class CircleSpline:
 
     @staticmethod
     def transform(y: Floats) -> Floats:
+        """The Fourier coefficients of y."""
         return rfft(y)
 
     def residual_squares(self, spectrum: Floats) -> Floats:
+        """At each penalty, by Parseval's identity."""
         return (1 - self._gain) ** 2 @ (self._copies * np.abs(spectrum) ** 2)
 
     def fit(self, y: Floats, spectrum: Floats) -> Floats:
@@ -68,6 +70,7 @@ class IntervalSpline:
         return lost, 1 + lost @ self._corner_squares
 
     def residual_squares(self, sines: Floats) -> Floats:
+        """At each penalty, by Parseval's identity and the two rank-one corrections."""
         lost, lost_at_corners = self._lost_power
         at_corners = (self._corners * sines).T
         multiples = self._gain @ at_corners / self._denominators
@@ -82,4 +85,5 @@ class IntervalSpline:
 
 
 def even_spline(periodic: bool) -> type[CircleSpline] | type[IntervalSpline]:
+    """The solver for a circle or for an interval."""
     return CircleSpline if periodic else IntervalSpline

@@ -10,15 +10,18 @@ from rootunroot.core.numerics.banded import SparseRows, band_of_inverse
 
 # Knots far closer than the smoothing width add nothing but rounding error to the solve.
 _KNOTS_PER_WIDTH = 12
-_LEAST_RELATIVE_WEIGHT = 1e-8
-_DERIVATIVE_STEP = 1e-3
+LEAST_RELATIVE_WEIGHT = 1e-8  # Smaller weights would make the Cholesky factor fail.
+_DERIVATIVE_STEP = 1e-3  # A central difference's error is about its square.
+_FEWEST_KNOTS = 16  # Thinning stops here, so that even a stiff spline has room to bend.
 
 
 class WeightedSpline:
     """Minimises sum w (y - g)^2 + penalty * int g''^2, with the bins at 0, 1, 2 and so on."""
 
     def __init__(self, weights: Floats, penalty: float, periodic: bool) -> None:
-        self._all_weights, self._penalty, self._periodic = weights, penalty, periodic
+        self._all_weights = weights
+        self._penalty = penalty
+        self._periodic = periodic
 
     @cached_property
     def _observed(self) -> Ints:
@@ -27,14 +30,15 @@ class WeightedSpline:
     @cached_property
     def _weights(self) -> Floats:
         weights = self._all_weights[self._observed]
-        return np.maximum(weights, _LEAST_RELATIVE_WEIGHT * weights.max())
+        return np.maximum(weights, LEAST_RELATIVE_WEIGHT * weights.max())
 
     @cached_property
     def _knots(self) -> Floats:
         """Knots at observed bins, with three more beyond each end."""
-        bins, period = self._observed, len(self._all_weights)
+        bins = self._observed
+        period = len(self._all_weights)
         width = (self._penalty / self._weights.max()) ** 0.25
-        spacing = max(1, min(int(width / _KNOTS_PER_WIDTH), len(bins) // 16))
+        spacing = max(1, min(int(width / _KNOTS_PER_WIDTH), len(bins) // _FEWEST_KNOTS))
         chosen = np.rint(np.linspace(0, len(bins) - 1, (len(bins) - 1) // spacing + 1))
         knots = bins[chosen.astype(int)].astype(float)
         if self._periodic:
@@ -43,7 +47,8 @@ class WeightedSpline:
         return np.concatenate([knots[0] - margin[::-1], knots, knots[-1] + margin])
 
     def _rows(self, intervals: Ints, values: Floats) -> SparseRows:
-        columns, width = intervals[:, None] + np.arange(4), len(self._knots) - 4
+        columns = intervals[:, None] + np.arange(4)
+        width = len(self._knots) - 4
         if not self._periodic:
             return SparseRows(columns, values, width, reach=3)
         # Numbering a circle from both ends in turn keeps neighbours close, so it stays banded.
@@ -87,16 +92,19 @@ class WeightedSpline:
         return full
 
     def apply(self, values: Floats) -> Floats:
+        """B A^-1 B' W y for each row y, with the basis B and A = B' W B + penalty x roughness."""
         basis = self._basis.matrix
         right = basis.T @ (values[..., self._observed] * self._weights).T
         return self._on_all_bins((basis @ cho_solve_banded((self._cholesky, True), right)).T)
 
     @cached_property
     def leverage(self) -> Floats:
+        """The diagonal of B A^-1 B' W, which needs only the band of A^-1."""
         forms = self._basis.quadratic_forms(band_of_inverse(self._cholesky))
         return self._on_all_bins(forms * self._weights)
 
     def covariance(self, noise: Floats) -> Floats:
+        """The diagonal of B A^-1 M A^-1 B', with M = B' W diag(noise) W B."""
         # The sandwich A^-1 M A^-1 is minus the derivative of (A + eM)^-1, which stays banded.
         relative = self._weights * noise[self._observed]
         step = _DERIVATIVE_STEP / relative.max()

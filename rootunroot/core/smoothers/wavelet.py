@@ -58,7 +58,6 @@ class Wavelet(Smoother):
     name: ClassVar[str] = "wavelet"
     label: ClassVar[str] = "wavelet shrinkage"
     amount: ClassVar[str] = "threshold"
-    amount_help: ClassVar[str] = "Threshold: higher keeps less detail."
     takes_design_weights: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
@@ -70,10 +69,6 @@ class Wavelet(Smoother):
                 f"wavelet must be haar, dbN, symN or coifN, such as sym8; got {self.wavelet!r}.",
                 "wavelet",
             )
-
-    @classmethod
-    def amount_range(cls, scatter: Scatter) -> tuple[float, float]:
-        return 0.1, 100
 
     def smooth(self, scatter: Scatter, design: Floats | None = None) -> Smoothed:
         """Shrink the roots' coefficients. Design weights are not taken."""
