@@ -28,7 +28,9 @@ if TYPE_CHECKING:
     from .core.smoothers.wavelet import Wavelet as Wavelet
     from .errors import InputError as InputError
     from .errors import Question as Question
+    from .planning.forecast.backtest import Backtest as Backtest
     from .planning.forecast.backtest import backtest as backtest
+    from .planning.forecast.backtest import backtest_ahead as backtest_ahead
     from .planning.forecast.model import DaysModel as DaysModel
     from .planning.forecast.model import fit_days as fit_days
     from .planning.forecast.outlook import Outlook as Outlook
@@ -55,7 +57,7 @@ _NAMES = {
     "core.density.fit": ["Fit"],
     "core.inference.comparison": ["Comparison", "compare"],
     "planning.forecast.model": ["DaysModel", "fit_days"],
-    "planning.forecast.backtest": ["backtest"],
+    "planning.forecast.backtest": ["Backtest", "backtest", "backtest_ahead"],
     "planning.queues.erlang": ["Staffing", "staff"],
     "core.inference.peaks": ["Peak"],
     "service.result": ["Service"],

@@ -24,7 +24,7 @@ _ADJUSTMENT = re.compile(
     rf"{_DAYS}:? *(?:(?P<percent>[+-]{_AMOUNT}) *%|= *(?P<total>{_AMOUNT}))"
     rf"(?: +(?P<hours>{_HOURS}))?"
 )
-_MOST_LINES = 400  # More than a line for each day of a year.
+MOST_LINES = 400  # More than a line for each day of a year.
 
 
 @dataclass(frozen=True)
@@ -108,8 +108,8 @@ def checked_lines(name: str, parse: Callable[[str], object], given: object) -> t
     # A comma before a date also starts a line, as it does in other lists of dates.
     pieces = (line for part in parts for line in re.split(rf"[;\n]|,(?= *{_DATE})", _text(part)))
     lines = tuple(" ".join(line.split()) for line in pieces if line.strip())
-    if len(lines) > _MOST_LINES:
-        raise InputError(f"{name} can have at most {_MOST_LINES} lines.", name)
+    if len(lines) > MOST_LINES:
+        raise InputError(f"{name} can have at most {MOST_LINES} lines.", name)
     for line in lines:
         try:
             parse(line)

@@ -10,6 +10,9 @@ if TYPE_CHECKING:
 
 # By a result's class: the module here, and its function from the result and a theme to a figure.
 _DRAWN_BY = {
+    "Outlook": ("forecast_ahead", "of_outlook"),
+    "DaysModel": ("forecast_model", "of_model"),
+    "Backtest": ("forecast_model", "of_backtest"),
     "Fit": ("density", "of_fit"),
     "Arrivals": ("density", "of_arrivals"),
     "Service": ("service", "of_service"),
@@ -21,7 +24,7 @@ def plot(result: object, *, dark: bool = False, **options: Any) -> "go.Figure":
 
     Args:
         result: What `estimate`, `smooth`, `compare`, `read_arrivals`, `service`, `fit_days`,
-            `forecast`, `backtest`, `staff`, `schedule`, `replay` or `plan` returned.
+            `forecast`, `backtest_ahead`, `staff`, `schedule`, `replay` or `plan` returned.
         dark: Whether to draw on a dark background.
         **options: For an estimate: `level`, `kind` (of the band) and `minutes` (the interval that
             arrivals are counted in, or None for the density).

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+import rootunroot as ru
 from rootunroot.analysis.settings.file import read_settings
-from rootunroot.teaching.simulate import served_log
+from rootunroot.teaching.simulate import call_log, served_log
 from tests.app.test_commands import run
 
 RELEASED = Path(__file__).with_name("released")
@@ -25,6 +26,12 @@ def test_a_format_1_file_opens_whole():
     )
     assert opened["axis"] == stored["axis"]
     assert entries(stored).items() <= entries(opened).items()
+
+
+def test_a_coming_date_left_out_in_a_format_1_file_is_still_closed():
+    plan = read_settings(FORMAT_1.read_bytes()).plan.forecast_part()
+    totals = ru.forecast(ru.read_arrivals(call_log(days=42, volume=0.2)), plan).totals()
+    assert totals.loc[totals["mean"] == 0, "date"].astype(str).tolist() == ["2026-04-15"]
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from rootunroot.errors import InputError
+from rootunroot.planning.calendar import MOST_LINES
 
 from .all import REVIEW_PARTS, AllSettings
 
@@ -45,4 +46,7 @@ def read_settings(text: str | bytes) -> AllSettings:
 
 def _from_format_1(settings: AllSettings) -> AllSettings:
     """Give each entry whose meaning has changed the meaning that it was saved with."""
+    # A coming date that was left out was closed. The forecast passes over the past ones.
+    closed = settings.filters.without[-MOST_LINES:]
+    settings = settings.with_values("plan", closed=closed)
     return settings

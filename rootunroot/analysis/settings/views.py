@@ -35,6 +35,7 @@ class ViewSettings(Settings):
     )
     service_view: str | None = setting(None, "View", "Which part of the answer is shown.")
     plan_view: str | None = setting(None, "View", "Which part of the plan is shown.")
+    plan_group: str | None = setting(None, "Show", "Whose forecast is drawn.", empty="the total")
     smooth_source: str | None = setting(None, "Data", "The table to smooth.", choices=SOURCES)
     derivative: bool = setting(False, "Show the derivative", "The curve's slope.")
     kernel_at: float | None = None

@@ -2,38 +2,214 @@
 
 from functools import cached_property
 
-from rootunroot.analysis.plan import Plan
-from rootunroot.plot.forecast import topic_figures
-from rootunroot.plot.theme import Theme
+import numpy as np
+import pandas as pd
 
-from .topic import Plot, Table, Topic
+from rootunroot.analysis.code import call
+from rootunroot.analysis.review import Review
+from rootunroot.dates import MINUTES_A_DAY, date_of
+from rootunroot.planning.forecast.outlook import Outlook, forecast
+from rootunroot.planning.forecast.settings import ForecastSettings
+from rootunroot.plot.forecast_ahead import days_figure, groups_figure, intervals_figure
+from rootunroot.plot.theme import Theme
+from rootunroot.words import counted, number_text
+
+from .topic import Brief, Plot, Table, Topic
+
+TOTAL = "(total)"
+"""The label of all the groups together."""
+
+_RECENT_CHANGE = pd.Timedelta(weeks=13)  # Older changes are listed under Days alone.
+_MOST_NAMED = 3
+_SHORT_HISTORY = 28  # days
+
+
+def outlook_of(review: Review) -> Outlook:
+    """The forecast of the whole, which topics share."""
+    return review.remembered(forecast, review.settings.plan.forecast_part())
+
+
+def shown_group(review: Review) -> str | None:
+    """The group that the picker names, if the forecast has it."""
+    chosen = review.settings.views.plan_group
+    return chosen if chosen in outlook_of(review).groups else None
+
+
+def shown_outlook(review: Review) -> Outlook:
+    """The forecast of that group, or else of the whole."""
+    whole, group = outlook_of(review), shown_group(review)
+    return whole if group is None else whole.groups[group]
+
+
+def forecast_call(settings: ForecastSettings, group: str | None = None) -> list[str]:
+    """Lines that define `outlook`."""
+    lines = [call("outlook = ru.forecast", "arrivals", **settings.not_default())]
+    return lines if group is None else [*lines, f"outlook = outlook.groups[{group!r}]"]
 
 
 class ForecastTopic(Topic):
     label = "Forecast"
     page = "plan"
+    method = (
+        "A day's volume is its weekday's, times the effects of lasting changes, the turn of the "
+        "month, the time of year, a trend and the recent level. Its weekday's shape shares that "
+        "between the intervals. Holidays, their eves and the days after are learned from past "
+        "ones. Unusual days are left out. A range holds 95% of the counts, chance included."
+    )
 
     @cached_property
-    def plan(self) -> Plan:
-        return self.review.remembered(Plan, self.settings.plan)
+    def outlook(self) -> Outlook:
+        return shown_outlook(self.review)
+
+    @cached_property
+    def totals(self) -> pd.DataFrame:
+        return self.outlook.totals()
 
     def title(self) -> str:
-        return self.plan.headline()
+        first, last = self.outlook.dates[[0, -1]]
+        span = f"{last:%d %b %Y}" if first == last else f"{first:%d %b} to {last:%d %b %Y}"
+        group = shown_group(self.review)
+        arrivals = counted(self.totals["to_come"].sum(), "arrival")
+        return f"About {arrivals} to come{f' in {group}' if group else ''}, {span}"
 
     def sentences(self) -> list[str]:
-        return [self.plan.forecast_sentence()]
+        found = [
+            self._busiest(),
+            self._under_way(),
+            self._adjusted(),
+            self._changes(),
+            self._trend(),
+        ]
+        hours = f"Opening hours found in the data: {'; '.join(self.outlook.opening)}."
+        return list(filter(None, [" ".join(filter(None, found)), hours, self._without_holidays()]))
+
+    def _without_holidays(self) -> str | None:
+        if self.arrivals.filters.holidays:
+            return None
+        return "No region's holidays are chosen, so a coming holiday is forecast as a usual day."
+
+    def _busiest(self) -> str:
+        table = self.outlook.intervals()
+        table = table[(table["status"] != "passed") & (table["mean"] > 0)]
+        if table.empty:
+            return "Nothing is to come: it is closed for the rest of these days."
+        top = table.loc[table["mean"].idxmax()]
+        size = f"{_amount(top['mean'])} (95% range: {top['lower']:,.0f} to {top['upper']:,.0f})"
+        if self.outlook.minutes == MINUTES_A_DAY:
+            return f"The busiest day is {top['date']:%A %d %b}, with {size}."
+        start = f"{top['date']:%A %d %b} at {top['time']:%H:%M}"
+        return f"The busiest {self.outlook.minutes} minutes to come start {start}, with {size}."
+
+    def _under_way(self) -> str | None:
+        if self.outlook.now is None:
+            return None
+        day = self.totals.iloc[0]
+        come = counted(day["mean"] - day["to_come"], "arrival")
+        return (
+            f"The first day is updated by its {come} up to {self.outlook.now:%H:%M}, and should "
+            f"end with {day['mean']:,.0f} ({day['lower']:,.0f} to {day['upper']:,.0f})."
+        )
+
+    @cached_property
+    def _is_adjusted(self) -> bool:
+        return not np.allclose(self.totals["mean"], self.totals["unadjusted"])
+
+    def _adjusted(self) -> str | None:
+        if not self._is_adjusted:
+            return None
+        adjusted, own = self.totals[["mean", "unadjusted"]].sum()
+        return f"Your adjustments take these days from the model's {own:,.0f} to {adjusted:,.0f}."
+
+    def _changes(self) -> str | None:
+        changes = self.outlook.model.changes
+        recent = changes[changes["since"] >= self.outlook.history.index[-1] - _RECENT_CHANGE]
+        named = [
+            f"{row.change} on {row.since:%d %b}." for row in recent[-_MOST_NAMED:].itertuples()
+        ]
+        return " ".join([*named, "The forecast follows that."]) if named else None
+
+    def _trend(self) -> str | None:
+        if not round(trend := self.outlook.model.trend, 3):
+            return None
+        return f"Volume is {'growing' if trend > 0 else 'falling'} by {abs(trend):.1%} a week."
+
+    def doubts(self) -> list[str]:
+        outlook, doubts = self.outlook, []
+        if len(strays := outlook.record.history.strays):
+            dates = ", ".join(str(date_of(day)) for day in strays)
+            doubts.append(f"The forecast ignores {dates}: far from the other days, as if mistyped.")
+        if len(outlook.history) < _SHORT_HISTORY:
+            doubts.append(f"The forecast rests on only {len(outlook.history)} days.")
+        if outlook.minutes != outlook.settings.minutes < MINUTES_A_DAY:
+            doubts.append(
+                f"The data's own intervals allow none shorter than {outlook.minutes} min."
+            )
+        if guessed := outlook.unseen_holidays:
+            names = ", ".join(f"{name} ({day:%d %b})" for day, name in guessed.items())
+            doubts.append(f"Not in the history, so a guess with a wide range: {names}.")
+        return doubts
 
     def tables(self) -> list[Table]:
-        return [
-            Table("Forecast", lambda: self.plan.forecast),
-            Table("Daily totals", lambda: self.plan.totals, is_shown=True),
+        whole = outlook_of(self.review)
+        headings = {"mean": "Forecast", "unadjusted": "Model's own", "lower": "From", "upper": "To"}
+        tables = [
+            Table("Forecast", lambda: _by_interval(whole)),
+            Table("Daily totals", self._daily, is_shown=True, headings=headings),
         ]
+        if whole.groups:
+            tables.append(Table("Forecast by group", lambda: _by_group(whole), is_shown=True))
+        return tables
+
+    def _daily(self) -> pd.DataFrame:
+        """Without the columns that say nothing."""
+        is_telling = {
+            "unadjusted": self._is_adjusted,
+            "to_come": self.outlook.now is not None,
+            "note": self.totals["note"].any(),
+        }
+        return self.totals[[name for name in self.totals if is_telling.get(name, True)]]
 
     def plots(self, theme: Theme) -> list[Plot]:
-        return [Plot(figure) for figure in topic_figures("forecast", self.plan, theme)]
+        plots = [Plot(days_figure(self.outlook, theme), height=280)]
+        if self.outlook.minutes < MINUTES_A_DAY:
+            plots.append(Plot(intervals_figure(self.outlook, theme)))
+        if self.outlook.groups:
+            plots.append(Plot(groups_figure(self.outlook, theme), height=280))
+        return plots
+
+    def brief(self) -> Brief:
+        top = self.totals.loc[self.totals["mean"].idxmax()]
+        days = counted(len(self.totals), "day")
+        figures = {
+            f"in the next {days}": f"{self.totals['to_come'].sum():,.0f}",
+            f"on the busiest, {top['date']:%a %d %b}": f"{top['mean']:,.0f}",
+        }
+        return Brief("What is coming", f"{self.title()}.", figures)
 
     def script(self) -> list[str]:
-        return self.plan.script()
+        lines = forecast_call(self.settings.plan.forecast_part(), shown_group(self.review))
+        return [*lines, "forecast = outlook.intervals()", "totals = outlook.totals()"]
+
+
+def _amount(mean: float) -> str:
+    return number_text(round(mean, 1), finest=1) if mean < 10 else f"{mean:,.0f}"
+
+
+def _by_interval(whole: Outlook) -> pd.DataFrame:
+    if not whole.groups:
+        return whole.intervals()
+    parts = [(TOTAL, whole), *whole.groups.items()]
+    return pd.concat(
+        [each.intervals().assign(group=label) for label, each in parts], ignore_index=True
+    )
+
+
+def _by_group(whole: Outlook) -> pd.DataFrame:
+    rows = [
+        (label, each.to_come.sum(axis=None), each.mean.sum(axis=1).max(), each.mean.max(axis=None))
+        for label, each in [*whole.groups.items(), (TOTAL, whole)]
+    ]
+    return pd.DataFrame(rows, columns=["group", "to_come", "busiest_day", "busiest_interval"])
 
 
 TOPIC = ForecastTopic

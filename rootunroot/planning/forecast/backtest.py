@@ -25,7 +25,6 @@ FLOOR = "Poisson floor"
 
 _FEWEST_TRAINING_DAYS = FEWEST_DAYS + 5
 _FEWEST_TESTED_DAYS = 5
-_MOST_FITS = 80  # Beyond this many, a backtest further ahead starts from every few days.
 
 
 def backtest(
@@ -77,9 +76,8 @@ def backtest_ahead(
     tested = earliest + np.flatnonzero(was_open[earliest:])[-days:]
     origins = np.unique(tested[:, None] - np.arange(horizon))
     origins = origins[origins >= earliest]
-    step = 1 if horizon == 1 else -(-len(origins) // _MOST_FITS)
     trials = []
-    for origin in origins[:: step + (step % 7 == 0)]:
+    for origin in origins:
         known = busy[busy < origin]
         start = known[-window] if window and len(known) > window else 0
         rows = tested[(tested >= origin) & (tested < origin + horizon)]

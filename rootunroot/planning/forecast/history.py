@@ -94,6 +94,10 @@ class History:
         counts = table.reindex(dates_of(self.days)).to_numpy(dtype=float)
         return replace(self, counts=np.where(self.is_left_out[:, None], np.nan, counts))
 
+    def to_frame(self) -> pd.DataFrame:
+        """The counts, by date and interval."""
+        return pd.DataFrame(self.counts, dates_of(self.days), self.intervals)
+
     def between(self, start: int, stop: int) -> "History":
         """The rows from `start` up to `stop`."""
         rows = slice(start, stop)

@@ -13,6 +13,7 @@ from rootunroot.errors import InputError, check_level
 
 from .backtest import Backtest, backtest_ahead
 from .fitting.averages import ratio
+from .fitting.holidays import occasions_on
 from .fitting.parts import Parts, fit_parts
 from .history import History, dates_of, day_number
 from .model import DaysModel
@@ -147,8 +148,7 @@ class Outlook:
     @cached_property
     def history(self) -> pd.DataFrame:
         """The counts that the model learned from."""
-        past = self.record.history
-        return pd.DataFrame(past.counts, dates_of(past.days), past.intervals)
+        return self.record.history.to_frame()
 
     def _wide(self, values: Floats) -> pd.DataFrame:
         return pd.DataFrame(values, self.dates, self.record.history.intervals)
@@ -249,6 +249,18 @@ class Outlook:
     def opening(self) -> list[str]:
         """The opening hours found in the data, as the setting `opening` takes them."""
         return found_hours(self.model.parts, self.record.edges)
+
+    @cached_property
+    def unseen_holidays(self) -> dict[pd.Timestamp, str]:
+        """The coming holidays that are not in the history, so that their forecasts are guesses."""
+        parts = self.model.parts
+        return {
+            self.dates[row]: occasion.name
+            for row, occasion in occasions_on(parts.region, self.prediction.days).items()
+            if occasion.role == "holiday"
+            and self.prediction.totals[row] > 0
+            and not parts.effects.of(occasion).is_known
+        }
 
     @cached_property
     def backtest(self) -> Backtest:

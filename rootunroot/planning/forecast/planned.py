@@ -22,6 +22,7 @@ _BORROWED_DEVIATION = 0.5  # relative; of the arrivals in hours that were never 
 _TRICKLE_RATE = 4.0  # an hour
 _TRICKLE_SHARE = 0.04
 _TRICKLE_HOURS = 2.0
+_CLEARLY_OPEN = 3.0  # times that; so many arrivals are never a trickle
 
 
 def share_within(hours: Iterable[Hours], edges: Floats) -> Floats:
@@ -41,12 +42,18 @@ def usual_hours(parts: Parts, edges: Floats) -> Mask:
     # A running median keeps one chance arrival from opening the night.
     width = int(_TRICKLE_HOURS / lengths.max()) | 1
     steady = median_filter(rates, (1, width), mode="nearest")
-    is_slight = np.maximum(steady, rates / 3) < min(_TRICKLE_RATE, _TRICKLE_SHARE * busy)
+    trickle = min(_TRICKLE_RATE, _TRICKLE_SHARE * busy)
+    is_slight = (steady < trickle) & (rates < _CLEARLY_OPEN * trickle)
     is_open = parts.openness.is_open.copy()
     for weekday, row in enumerate(is_slight):
         for start, stop in runs(row):
             is_at_an_end = start == 0 or stop == len(row)
             if is_at_an_end or edges[stop] - edges[start] >= _TRICKLE_HOURS:
+                is_open[weekday, start:stop] = False
+        # The stragglers after a midnight closing are no opening of their own.
+        for start, stop in runs(is_open[weekday]):
+            is_brief = edges[stop] - edges[start] < _TRICKLE_HOURS
+            if is_brief and rates[weekday, start:stop].max() < _CLEARLY_OPEN * trickle:
                 is_open[weekday, start:stop] = False
     return is_open
 

@@ -58,7 +58,7 @@ class ForecastSettings(Settings):
         "Opening hours",
         'Hours in place of those found in the data: "mon-fri 8-18", "sun closed", or a half day '
         'such as "2026-12-24 8-13".',
-        metavar='"DAYS HOURS"',
+        metavar="DAYS 8-18",
     )
     closed: Closures = setting(
         (),
@@ -71,7 +71,7 @@ class ForecastSettings(Settings):
         "Adjustments",
         'What you know and the data does not: "tue +20%", a set total such as "2026-03-10 =5000", '
         'or "2026-03-10 +50% 9-12".',
-        metavar='"DAYS CHANGE"',
+        metavar="DAYS +20%",
     )
 
     def forecast_part(self) -> "ForecastSettings":

@@ -10,6 +10,7 @@ import numpy as np
 from rootunroot.arrivals.counting.holidays import holiday_names
 from rootunroot.core.arrays import Floats, Ints, Mask
 from rootunroot.core.density.roots import OFFSET, root
+from rootunroot.words import counted
 
 from .averages import denoised, ratio
 from .seasons import YEAR, place_in_year
@@ -72,6 +73,8 @@ class Effect:
     """What it adds to the variance of the volume, relative to an ordinary day's square."""
     source: str
     """Where that comes from, in words."""
+    is_known: bool = True
+    """Whether this very occasion was seen."""
     is_closed: bool = False
 
 
@@ -113,12 +116,13 @@ class Effects:
         alike, family, own = (self._teaching(rows) for rows in (alike, family, own))
         unseen = _UNSEEN_DEVIATION[occasion.role] ** 2
         if not alike:
-            return Effect(factors, unseen, "none like it was seen open, so it is taken as usual")
+            return Effect(factors, unseen, "none seen open yet, so a usual day", is_known=False)
         between = (unseen + len(alike) * np.var(self._volumes[alike])) / len(alike)
         observed = float(np.var(self._volumes[alike], ddof=1)) if len(alike) > 1 else 0.0
         factors = self._refined(factors, alike, max(observed, _DOUBT * self.spread))
         if not (own := own or family):
-            return Effect(factors, between, f"not seen before, so it follows {len(alike)} like it")
+            source = f"not seen yet, so like {counted(len(alike), 'other')}"
+            return Effect(factors, between, source, is_known=False)
         factors = self._refined(factors, own, _DOUBT * self.spread)
         variance = np.var(self._volumes[own]) + min(between, _DOUBT * self.spread) / len(own)
         times = "once" if len(own) == 1 else f"{len(own)} times"
