@@ -1,0 +1,148 @@
+"""`smooth` at its defaults against mgcv's s(x, k = 40), on simulated curves"""
+
+import hashlib
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+import rootunroot as ru
+
+from .measure import print_table
+from .peers import has_r
+
+
+def _bump(x: np.ndarray, middle: float, width: float) -> np.ndarray:
+    return np.exp(-(((x - middle) / width) ** 2) / 2)
+
+
+# The constants of the automatic bandwidth were set on the first half alone.
+CURVES: dict[str, dict[str, Callable[[np.ndarray], np.ndarray]]] = {
+    "tuning": {
+        "line": lambda x: x,
+        "sine": lambda x: np.sin(7 * x),
+        "four waves": lambda x: np.sin(25 * x),
+        "root": np.sqrt,
+        "bump on a slope": lambda x: 4 * x + 2 * _bump(x, 0.5, 0.045),
+        "steep rise": lambda x: expit(40 * (x - 0.3)),
+        "chirp": lambda x: np.sqrt(x * (1.01 - x)) * np.sin(2.6 * np.pi / (x + 0.3)),
+        "kink": lambda x: np.abs(x - 0.35),
+    },
+    "held-out": {
+        "parabola": lambda x: (x - 0.3) ** 2,
+        "cosine": lambda x: np.cos(4 * np.pi * x),
+        "decay": lambda x: np.exp(-6 * x),
+        "logarithm": lambda x: np.log(x + 0.02),
+        "two peaks": lambda x: _bump(x, 0.2, 0.03) + 0.8 * _bump(x, 0.7, 0.12),
+        "step": lambda x: x + (x > 0.4),
+        "damped wave": lambda x: np.exp(-4 * x) * np.sin(22 * x),
+        "Gu and Wahba": lambda x: 0.2 * x**11 * (10 - 10 * x) ** 6 + 1e4 * x**3 * (1 - x) ** 10,
+    },
+}
+DESIGNS: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
+    "even": lambda rng, n: rng.random(n),
+    "skewed": lambda rng, n: rng.lognormal(0, 0.7, n),
+    "clustered": lambda rng, n: rng.choice([0.15, 0.45, 0.85], n) + rng.normal(0, 0.05, n),
+    "gappy": lambda rng, n: 0.4 * rng.random(n) + 0.6 * rng.integers(0, 2, n),
+}
+NOISES: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
+    "normal": lambda rng, n: rng.normal(size=n),
+    "skewed": lambda rng, n: rng.exponential(size=n) - 1,
+}
+DRAWS = {200: 6, 5000: 3}  # by sample size
+NOISE_SHARES = (0.25, 0.5, 1.0)  # of the curve's own deviation; the draws take them in turn
+
+_CACHE = Path(__file__).parents[1] / "build" / "mgcv"
+_METHODS = ("GCV.Cp", "REML")
+
+# One x serves many y, so the basis, which is most of mgcv's work, is set up once.
+_MGCV = """
+suppressMessages(library(mgcv))
+arguments <- commandArgs(TRUE)
+columns <- matrix(readBin(arguments[1], "double", 1e7), nrow = as.integer(arguments[3]))
+x <- columns[, 1]; y <- columns[, 2]
+model <- gam(y ~ s(x, k = 40), fit = FALSE)
+fits <- sapply(arguments[4:5], function(method) apply(columns[, -1], 2, function(y) {
+    model$y <- y
+    fitted(suppressWarnings(gam(G = model, method = method)))
+}))
+writeBin(as.vector(fits), arguments[2])
+"""
+
+
+@dataclass(frozen=True)
+class Case:
+    """One simulated sample, with the error of mgcv's fit under each of its two criteria."""
+
+    curve: str
+    design: str
+    noise: str
+    x: np.ndarray
+    y: np.ndarray
+    truth: np.ndarray
+    peer_errors: np.ndarray
+
+
+def mgcv_fits(x: np.ndarray, ys: list[np.ndarray]) -> np.ndarray:
+    """Fitted values, by criterion and y. They are kept under build/, by a hash of the input."""
+    columns = np.array([x, *ys])
+    kept = _CACHE / hashlib.sha256(_MGCV.encode() + columns.tobytes()).hexdigest()
+    if not kept.exists():
+        _CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory() as folder:
+            script, given = Path(folder, "fit.R"), Path(folder, "columns")
+            script.write_text(_MGCV)
+            columns.tofile(given)
+            subprocess.run(["Rscript", script, given, kept, str(len(x)), *_METHODS], check=True)
+    return np.fromfile(kept).reshape(len(_METHODS), len(ys), len(x))
+
+
+def cases(half: str) -> Iterator[Case]:
+    """Every sample of the "tuning" or the "held-out" half."""
+    rng = np.random.default_rng(list(CURVES).index(half))
+    kinds = list(product(CURVES[half], NOISES))
+    for (n, draws), design in product(DRAWS.items(), DESIGNS):
+        for draw in range(draws):
+            x = DESIGNS[design](rng, n)
+            x = (x - x.min()) / np.ptp(x)
+            share = NOISE_SHARES[draw % len(NOISE_SHARES)]
+            truths = [CURVES[half][curve](x) for curve, _ in kinds]
+            ys = [
+                truth + share * truth.std() * NOISES[noise](rng, n)
+                for truth, (_, noise) in zip(truths, kinds, strict=True)
+            ]
+            errors = np.mean((mgcv_fits(x, ys) - truths) ** 2, axis=2).T
+            for (curve, noise), y, truth, peer in zip(kinds, ys, truths, errors, strict=True):
+                yield Case(curve, design, noise, x, y, truth, peer)
+
+
+def main() -> None:
+    if not has_r("mgcv"):
+        print("Skipped: this needs R with mgcv.")
+        return
+    for half in CURVES:
+        rows = [
+            (case.curve, case.design, case.noise, len(case.x), *case.peer_errors, _error(case))
+            for case in cases(half)
+        ]
+        kinds = ["curve", "x", "noise", "n"]
+        table = pd.DataFrame(rows, columns=[*kinds, *_METHODS, "ours"])
+        means = table.groupby(kinds).mean()
+        logs = np.log(means[list(_METHODS)].div(means["ours"], axis=0))
+        parts = [logs.groupby(kind).mean().rename(f"{kind}: {{}}".format) for kind in kinds]
+        ratios = np.exp(pd.concat([*parts, logs.mean().to_frame("all").T]))
+        print_table(
+            [f"{half} half", *(f"mgcv's error over ours, {method}" for method in _METHODS)],
+            map(list, ratios.itertuples()),
+        )
+        print()
+
+
+def _error(case: Case) -> float:
+    return float(np.mean((ru.smooth(case.x, case.y).fitted - case.truth) ** 2))
