@@ -9,11 +9,26 @@ from scipy.special import ndtr, stdtrit
 from rootunroot.core.arrays import Floats, runs
 from rootunroot.core.inference.bands import tube_multiplier
 
-from .groups import Points, Sample
-from .windows import LocalFit, kernel_sums
+from .knots import cell_starts, spacing_of
+from .model import Model
+from .points import TINY, spread_over
+from .sample import Sample
+from .smoothness import Smoothness
+from .windows import LocalFit
 
-_PRIOR_POINTS = 3.0  # Where points are few, the variance leans on the overall one.
-_NOISE_WIDTHS = 1.5
+_MOST_RESIDUALS = 100_000  # The variance needs no more, except where x is sparse.
+_OUTER_SHARE = 0.01  # So at each end of x, all of this share is kept.
+_NOISE_CELLS = 200
+_FOLDS = 5
+_NOISE_WIDTHS = 0.5 * 1.5 ** np.arange(17)  # in mean cells, from half of one to far more than all
+_FEWEST_RESIDUALS = 7  # a window's worth, below which a variance is not worth having
+_FREEDOM_KEPT = 0.7  # The second pass of `_moving_ratio` acts as a window this much narrower.
+_FEWEST_FREEDOM = 5  # that heavy tails can leave; with fewer, Student's multiplier runs away
+_LEAST_NOISE = 1e-4  # of its mean, where y is constant for a stretch
+_LEAST_FREEDOM = 1e-6  # A row that the curve passes through says nothing of the noise.
+# A bandwidth that was chosen from these very data is widest where noise has hidden a bend.
+_CHOSEN_NARROWING = 0.75
+_TOLERANCE = 3.0  # A middle too noisy to draw as a curve still gives a true, wide band.
 
 
 @dataclass(frozen=True)
@@ -25,60 +40,127 @@ class Noise:
     freedom: Floats
 
     @classmethod
-    def of(
-        cls, sample: Sample, residuals: Floats, freedom: Floats, nodes: Floats, deviation: float
-    ) -> "Noise":
-        """A kernel average of squared residuals, each over its expected share of the variance."""
-        known = np.isfinite(residuals) & (freedom > 1e-6)
+    def of(cls, model: Model) -> "Noise":
+        """A moving sum of squared residuals, over the same sum of 1 - 2 l_ii + sum_j l_ij^2.
+
+        That is each residual's expected share of the variance (Ruppert, Wand, Holst and Hossjer,
+        1997). The window moves by rank, so it holds enough rows wherever x is sparse. Its width is
+        the one with the best normal likelihood on rows that were held out.
+        """
+        rows = _thinned(model.sample)
+        leverage = model.unit_leverage_at(rows.x) * model.weights_of(rows)
+        freedom = 1 - 2 * leverage + model.noise_gain_at(rows.x)
+        squares = (rows.y - model.fitted_at(rows.x)) ** 2
+        known = np.isfinite(squares) & (freedom > _LEAST_FREEDOM)
         if not known.any():
-            return cls(nodes, np.full(len(nodes), np.nan), np.ones(len(nodes)))
-        shares = replace(
-            sample,
-            x=sample.x[known],
-            y=residuals[known] ** 2 / freedom[known],
-            weights=freedom[known],
+            return cls(np.zeros(1), np.full(1, np.nan), np.ones(1))
+        shares = replace(rows, y=squares / np.maximum(freedom, _LEAST_FREEDOM), weights=freedom)
+        points = shares.taken(known).rows()
+        starts = cell_starts(spacing_of(points), _NOISE_CELLS)
+        cell = spread_over(np.arange(len(starts)), starts, len(points))
+        slot = cell * _FOLDS + np.arange(len(points)) % _FOLDS
+        squares, counts = (
+            np.bincount(slot, values, _FOLDS * len(starts)).reshape(-1, _FOLDS)
+            for values in (points.weight * points.y, points.weight)
         )
-        width = min(
-            _NOISE_WIDTHS * deviation, (sample.quantile(0.9) - sample.quantile(0.1)) / 8 or np.inf
+        floor = _LEAST_NOISE * squares.sum() / counts.sum() + TINY
+        count = counts.sum(axis=1)
+        rank = (np.cumsum(count) - count / 2) / count.mean()
+        half_squares = (rank[:, None] - rank) ** 2 / 2
+        windows = np.exp(-np.minimum(half_squares / _NOISE_WIDTHS[:, None, None] ** 2, 100))
+
+        def held_out_loss(window: Floats) -> float:
+            others = (v.sum(axis=1, keepdims=True) - v for v in (squares, counts))
+            variance = _moving_ratio(window, *others, floor=floor)
+            return float(np.sum(counts * np.log(variance) + squares / variance))
+
+        best = np.argmin([held_out_loss(window) for window in windows])
+        # Where cells hold few rows, take a wider window than the best one.
+        too_narrow = np.sum(windows @ count < _FEWEST_RESIDUALS, axis=0)
+        window = windows[np.clip(too_narrow, best, len(windows) - 1), np.arange(len(starts))]
+        variance = _moving_ratio(window, squares.sum(axis=1), count, floor=floor)
+        # Satterthwaite's degrees of freedom, and fewer where the noise has heavy tails.
+        freedom = _FREEDOM_KEPT * (window @ count) ** 2 / (window**2 @ count)
+        kurtosis = np.average((points.y / variance[cell]) ** 2, weights=points.weight)
+        lowered = np.maximum(
+            freedom * 2 / max(kurtosis - 1, 2), np.minimum(freedom, _FEWEST_FREEDOM)
         )
-        points = shares.grouped(16 * width, sharp_edges=False).paired(width / 4)
-        squares, count = (
-            kernel_sums(points, v, nodes, width) for v in (points.weight * points.y, points.weight)
-        )
-        overall = points.weight @ points.y / points.weight.sum()
-        variance = (squares + _PRIOR_POINTS * overall) / (count + _PRIOR_POINTS)
-        return cls(
-            nodes,
-            variance,
-            np.minimum(np.sqrt(2) * count + _PRIOR_POINTS, max(points.weight.sum(), 1)),
-        )
+        return cls(points.merged(starts).x, variance, np.maximum(lowered, 1))
+
+
+def _moving_ratio(window: Floats, *sums: Floats, floor: float) -> Floats:
+    """Of squares to counts, and then of the same over that (Jones, Linton and Nielsen, 1995).
+
+    The second pass takes back what a noisy stretch leaks into a quiet one beside it.
+    """
+    squares, counts = sums
+    total = np.maximum(window @ counts, TINY)
+    first = window @ squares / total + floor
+    return first * (window @ (squares / first)) / total + floor
+
+
+def _thinned(sample: Sample) -> Sample:
+    if len(sample) <= _MOST_RESIDUALS:
+        return sample
+    is_kept = np.random.default_rng(0).random(len(sample)) < _MOST_RESIDUALS / 2 / len(sample)
+    is_kept |= sample.x < sample.quantile(_OUTER_SHARE)
+    is_kept |= sample.x > sample.quantile(1 - _OUTER_SHARE)
+    return sample.taken(is_kept)
+
+
+def band_edges(
+    model: Model, noise: Noise, drawn: Floats, t: Floats, level: float, derivative: int
+) -> tuple[Floats, Floats]:
+    """A simultaneous band for the truth, widened to hold the `drawn` curve.
+
+    Its middle is a fit whose bias is of a higher order (Calonico, Cattaneo and Farrell, 2018).
+    Where the points are too few for that degree, the highest one that they can bear stands in.
+    """
+    own = model.smoothness
+    degree, bandwidths = own.highest_degree + 2, own.bandwidths * _CHOSEN_NARROWING
+    if not own.varies:
+        degree, bandwidths = degree - (own.highest_degree - derivative) % 2, own.bandwidths
+    middles = [
+        Smoothness(own.x, bandwidths, np.full(len(own.x), float(each)))
+        for each in range(degree, own.lowest_degree, -1)
+    ]
+    lower, upper = np.full((2, len(t)), np.nan)
+    for smoothness in [*middles, own]:
+        is_wanted = np.isnan(lower) & np.isfinite(drawn)
+        if not is_wanted.any():
+            break
+        fit = replace(model.fit, smoothness=smoothness, tolerance=_TOLERANCE)
+        middle = fit.predict(t, derivative)
+        half = half_width(fit, noise, t, level, derivative, simultaneous=True)
+        lower[is_wanted] = np.minimum(middle - half, drawn)[is_wanted]
+        upper[is_wanted] = np.maximum(middle + half, drawn)[is_wanted]
+    return lower, upper
 
 
 def half_width(
     fit: LocalFit, noise: Noise, t: Floats, level: float, derivative: int, simultaneous: bool
 ) -> Floats:
-    """For a simultaneous band, `t` must be in order and close together."""
-    points: Points = fit.reduced
+    """Student's multiplier times sqrt(sum_i l_i(t)^2 variance(x_i)).
+
+    For a simultaneous band the chance comes from the tube formula (Sun and Loader, 1994), and `t`
+    must be in order and close together.
+    """
+    points = fit.reduced
     deviation = np.sqrt(points.square * np.interp(points.x, noise.x, noise.variance))
     pieces = []
     for block in fit.blocks(t, derivative, points):
         rows, width = block.unit.shape
         columns = block.starts[:, None] + np.arange(width)
-        parts = (
-            (block.unit * block.window(deviation)).ravel(),
-            columns.ravel(),
-            width * np.arange(rows + 1),
-        )
+        values = block.unit * block.window(deviation)
+        parts = (values.ravel(), columns.ravel(), width * np.arange(rows + 1))
         pieces.append(csr_array(parts, shape=(rows, len(points))))
     weights = vstack(pieces, format="csr")
     error = np.sqrt(weights.power(2).sum(axis=1))
     chance = (1 + level) / 2
     if simultaneous:
-        joined = error[1:] * error[:-1] > 0
-        correlation = (
-            weights[1:].multiply(weights[:-1]).sum(axis=1)[joined]
-            / (error[1:] * error[:-1])[joined]
-        )
+        neighbours = error[1:] * error[:-1]
+        joined = neighbours > 0
+        correlation = weights[1:].multiply(weights[:-1]).sum(axis=1)[joined] / neighbours[joined]
         length = np.arccos(np.clip(correlation, -1, 1)).sum()
         chance = ndtr(tube_multiplier(level, length, max(1, len(runs(error > 0)))))
     return stdtrit(np.interp(t, noise.x, noise.freedom), chance) * error

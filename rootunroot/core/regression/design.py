@@ -8,15 +8,19 @@ from rootunroot.core.arrays import Floats
 from rootunroot.core.density.estimate import estimate
 from rootunroot.core.density.fit import Fit
 
-from .groups import Points, Sample
-from .windows import LocalFit, kernel_sums
+from .sample import Sample
+from .windows import BLOCK_CELLS, LocalFit, windows_of
 
 DESIGNS = ("kernel", "root-unroot")
 
+_NORMAL_QUARTILE_RANGE = 1.349  # in deviations
+_REACH = 7  # bandwidths, beyond which the Gaussian is under 1e-10 of its height
+_MOST_FLOOR = 0.01  # of the mean density
+
 
 def reference_bandwidth(sample: Sample) -> float:
-    """Silverman's rule."""
-    quartile_spread = (sample.quantile(0.75) - sample.quantile(0.25)) / 1.349
+    """Silverman's (1986) rule: 0.9 min(deviation, quartile range / 1.349) n^(-1/5)."""
+    quartile_spread = (sample.quantile(0.75) - sample.quantile(0.25)) / _NORMAL_QUARTILE_RANGE
     spread = min(float(sample.glimpse.std()), quartile_spread or np.inf)
     return 0.9 * (spread or sample.greatest - sample.least) * len(sample) ** -0.2
 
@@ -24,21 +28,36 @@ def reference_bandwidth(sample: Sample) -> float:
 class DesignDensity:
     """Positive at every x_i: the kernel estimate by nature, the root-unroot estimate by a floor."""
 
-    def __init__(self, sample: Sample, points: Points, kind: str, bandwidth: float) -> None:
-        self._sample, self.kind, self.bandwidth = sample, kind, bandwidth
-        self._local = LocalFit(points, bandwidth, 0, "gaussian")
+    def __init__(self, sample: Sample, kind: str, local: LocalFit) -> None:
+        """`local` is a Gaussian fit with the kernel estimate's points and bandwidth."""
+        self._sample = sample
+        self._kind = kind
+        self._local = local
 
     @cached_property
     def _root_unroot(self) -> Fit:
         return estimate(self._sample.x)
 
     def __call__(self, t: Floats) -> Floats:
-        if self.kind == "root-unroot":
-            floor = min(0.01, 1 / len(self._sample)) / (self._sample.greatest - self._sample.least)
+        sample = self._sample
+        if self._kind == "root-unroot":
+            floor = min(_MOST_FLOOR, 1 / len(sample)) / (sample.greatest - sample.least)
             return np.maximum(self._root_unroot.pdf(t), floor)
-        points = self._local.points_for(len(t))
-        sums = kernel_sums(points, points.weight, t, self.bandwidth)
-        return sums / (points.weight.sum() * self.bandwidth * np.sqrt(2 * np.pi))
+        return self._kernel_estimate(t)
+
+    def _kernel_estimate(self, t: Floats) -> Floats:
+        """sum_i w_i phi((x_i - t) / h) / (h sum_i w_i)."""
+        points, bandwidth = self._local.points_for(len(t)), self._local.smoothness.bandwidths[0]
+        starts, stops = np.searchsorted(points.x, [t - _REACH * bandwidth, t + _REACH * bandwidth])
+        width = int((stops - starts).max(initial=1))
+        starts = np.minimum(starts, len(points) - width)
+        sums = np.empty(len(t))
+        for first in range(0, len(t), step := 1 + BLOCK_CELLS // width):
+            rows = slice(first, first + step)
+            distance = (windows_of(points.x, starts[rows], width) - t[rows, None]) / bandwidth
+            weights = windows_of(points.weight, starts[rows], width)
+            sums[rows] = np.einsum("ij,ij->i", np.exp(-(distance**2) / 2), weights)
+        return sums / (points.weight.sum() * bandwidth * np.sqrt(2 * np.pi))
 
     @cached_property
     def _at_nodes(self) -> tuple[Floats, Floats]:
@@ -47,4 +66,4 @@ class DesignDensity:
 
     def at_data(self, x: Floats) -> Floats:
         """Quick for many x, which must be the data's own."""
-        return self(x) if self.kind == "root-unroot" else np.interp(x, *self._at_nodes)
+        return self(x) if self._kind == "root-unroot" else np.interp(x, *self._at_nodes)

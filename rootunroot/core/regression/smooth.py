@@ -1,30 +1,42 @@
 """`smooth`: checking its arguments, and setting up the fit."""
 
+from datetime import timedelta
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rootunroot.core.arrays import Floats, Mask, as_floats
 from rootunroot.core.binning.passes import extremes, in_threads
+from rootunroot.core.binning.units import Units, measured
 from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.weights import weight_exponent
 from rootunroot.errors import InputError, check_amount, check_choice
 
-from .bandwidth import cross_validated_bandwidth
+from .bandwidth import chosen_smoothness
+from .copies import without_copies
 from .curve import SmoothCurve
-from .design import DESIGNS, DesignDensity, reference_bandwidth
-from .groups import Sample
+from .design import DESIGNS, reference_bandwidth
+from .model import Model
+from .points import run_starts
+from .sample import Sample
+from .smoothness import Smoothness
+
+DEGREES = (0, 1, 2, 3)
+
+_CHOSEN_DEGREES = (1, 2)  # A cubic as well gains 1%, and makes the ends of the curve less steady.
 
 
 def smooth(
     x: ArrayLike,
     y: ArrayLike,
-    degree: int = 1,
-    bandwidth: float | str = "auto",
+    degree: int | str = "auto",
+    bandwidth: float | str | timedelta = "auto",
     kernel: str = "gaussian",
     weights: str | float | ArrayLike = "none",
     *,
     design: str = "kernel",
-    design_bandwidth: float | str = "auto",
+    design_bandwidth: float | str | timedelta = "auto",
 ) -> SmoothCurve:
     """Smooth `y` on `x` with Einbeck's design-weighted local polynomial.
 
@@ -32,13 +44,28 @@ def smooth(
     a are a power of the estimated density of the x_i. Pairs with a missing value are left out.
 
     Args:
-        degree: 0 to 3.
-        bandwidth: h, or "auto" to leave one out, which is done without design weights.
+        x: Numbers, datetimes or durations: a list, or a NumPy, pandas, Polars or Arrow column.
+        y: The same, one for each x.
+        degree: 0 to 3. "auto" is 1 with a set bandwidth; with a chosen one it moves between 1
+            and 2 along x.
+        bandwidth: h, which then holds everywhere; for times, a duration such as "7D". Or "auto",
+            which chooses h at each x, without design weights: wide where x is sparse or the curve
+            is straight, and narrow at its bends.
         kernel: "gaussian", whose h is its deviation; or "epanechnikov", "tricube" or "uniform",
             whose h is a half-width.
         weights: "none", "robust", "inverse", an exponent of the density, or one weight a point.
         design: The density estimate, "kernel" or "root-unroot".
         design_bandwidth: For the kernel estimate; "auto" is Silverman's rule.
+
+    Returns:
+        A `SmoothCurve`, with `predict`, `band`, `fitted`, `leverage` and `bandwidth_at`.
+
+    Raises:
+        InputError: For columns of different lengths, infinite values, or too few different x.
+
+    References:
+        Einbeck (2009), "Design-weighted local smoothing", a talk. Fan and Gijbels (1996), "Local
+        Polynomial Modelling and Its Applications".
 
     >>> import numpy as np, rootunroot as ru
     >>> x = np.linspace(0, 3, 100)
@@ -46,62 +73,82 @@ def smooth(
     >>> print(f"{curve.predict(2.0):.3f} {curve.predict(2.0, derivative=1):.3f}")
     4.000 4.000
     """
-    if degree not in range(4):
-        raise InputError(f"degree must be 0, 1, 2 or 3; got {degree!r}.")
-    check_amount("bandwidth", bandwidth)
-    check_amount("design_bandwidth", design_bandwidth)
+    if degree not in (*DEGREES, "auto"):
+        raise InputError(f'degree must be 0, 1, 2, 3 or "auto"; got {degree!r}.', "degree")
+    degrees = _CHOSEN_DEGREES if degree == "auto" else (int(degree),)
     check_choice("kernel", kernel, KERNELS)
     check_choice("design", design, DESIGNS)
-    is_named = np.ndim(weights) == 0
-    exponent = weight_exponent(weights) if is_named else 0.0  # type: ignore[arg-type]
-    sample, used = _checked_sample(x, y, None if is_named else weights)
+    (x, x_units), (y, y_units) = measured("x", x), measured("y", y)
+    width = _length("bandwidth", bandwidth, x_units)
+    design_width = _length("design_bandwidth", design_bandwidth, x_units)
+    columns, exponent = {"x": x, "y": y}, 0.0
+    if np.ndim(weights) == 0:
+        exponent = weight_exponent(weights)  # type: ignore[arg-type]
+    else:
+        columns["weights"] = as_floats("weights", weights)
+    sample, used = _checked_sample(columns)
 
-    width = (
-        cross_validated_bandwidth(sample, int(degree), kernel)
-        if bandwidth == "auto"
-        else float(bandwidth)
-    )
-    design_width = (
-        reference_bandwidth(sample) if design_bandwidth == "auto" else float(design_bandwidth)
-    )
-    finest = min(width, 16 * design_width)
-    points = sample.grouped(finest, sharp_edges=kernel != "gaussian")
-    if np.count_nonzero(points.x[1:] != points.x[:-1]) < degree:
-        raise InputError(f"Degree {degree} needs at least {degree + 1} different values of x.")
-    left_out = 0 if used is None else len(used) - len(sample)
-    notes = (f"{left_out:,} points with a missing value or no weight were left out.",) * bool(
-        left_out
-    )
-    density = DesignDensity(sample, points, design, design_width)
-    return SmoothCurve(sample, points, used, density, width, int(degree), kernel, exponent, notes)
+    notes = []
+    if used is not None and (left_out := len(used) - len(sample)):
+        notes.append(f"Points left out for a missing value or no weight: {left_out:,}.")
+    if width is None:
+        distinct = without_copies(sample)
+        if copies := len(sample) - len(distinct):
+            notes.append(
+                f"Points that copy another, and so add weight but no evidence: {copies:,}."
+            )
+        smoothness = chosen_smoothness(distinct, degrees, kernel)
+    else:
+        smoothness = Smoothness.fixed(width, degrees[0])
+    design_width = design_width or reference_bandwidth(sample)
+    model = Model.of(sample, smoothness, kernel, design, design_width, exponent)
+    if len(run_starts(model.points.x)) <= degrees[0]:
+        needed = degrees[0] + 1
+        raise InputError(f"degree {degree} needs at least {needed} different x.", "degree")
+    return SmoothCurve(model, used, x_units, y_units, degrees[0], tuple(notes))
 
 
-def _checked_sample(
-    x: ArrayLike, y: ArrayLike, weights: ArrayLike | None
-) -> tuple[Sample, Mask | None]:
-    given = {"x": x, "y": y} | ({} if weights is None else {"weights": weights})
-    columns: list[Floats] = [
-        np.atleast_1d(as_floats(name, v).squeeze()) for name, v in given.items()
-    ]
-    if any(column.ndim != 1 or column.shape != columns[0].shape for column in columns):
-        shapes = ", ".join(f"{name} {c.shape}" for name, c in zip(given, columns, strict=True))
+def _length(name: str, given: Any, units: Units) -> float | None:
+    """A bandwidth in x's numbers, or None for "auto"."""
+    if isinstance(given, str) and given == "auto":
+        return None
+    if units.kind != "number" and np.ndim(given) == 0:
+        given = float(Units("duration").numbers(name, given))
+    elif isinstance(given, timedelta | np.timedelta64):
+        raise InputError(f"{name} is a duration, but x holds plain numbers.", name)
+    check_amount(name, given)
+    return float(given)
+
+
+def _checked_sample(given: dict[str, Floats]) -> tuple[Sample, Mask | None]:
+    """The rows that have all their values, and which they are if any may be missing."""
+    columns = {name: np.atleast_1d(column.squeeze()) for name, column in given.items()}
+    x, y = columns["x"], columns["y"]
+    if any(column.ndim != 1 or column.shape != x.shape for column in columns.values()):
+        shapes = ", ".join(f"{name} {column.shape}" for name, column in columns.items())
         raise InputError(f"Give columns of one length; the shapes are {shapes}.")
-    if not len(columns[0]):
-        raise InputError("x is empty: there is nothing to smooth.")
-    ends = extremes(columns[0])
-    used: Mask | None = None
-    total = sum(in_threads(lambda part: columns[1][part].sum(), len(columns[1])))
-    if weights is not None or not np.isfinite([*ends, total]).all():
-        for name, column in zip(given, columns, strict=True):
-            if np.isinf(column).any() or (name == "weights" and (column < 0).any()):
-                raise InputError(
-                    f"{name} holds infinite{' or negative' * (name == 'weights')} values."
-                )
-        used = np.asarray(np.all([*np.isfinite(columns), *(w > 0 for w in columns[2:])], axis=0))
-        columns = [column[used] for column in columns]
-        if not used.any():
-            raise InputError("No point has both x and y: there is nothing to smooth.")
-        ends = extremes(columns[0])
-    if ends[0] == ends[1]:
-        raise InputError(f"Every x is {ends[0]:g}, so there is no curve to draw.")
-    return Sample(columns[0], columns[1], None if weights is None else columns[2], *ends), used
+    if not len(x):
+        raise InputError("x is empty: there is nothing to smooth.", "x")
+    sample, used = Sample(x, y, columns.get("weights"), *extremes(x)), None
+    total = sum(in_threads(lambda part: y[part].sum(), len(y)))
+    if sample.weights is not None or not np.isfinite([sample.least, sample.greatest, total]).all():
+        used = _usable(columns)
+        sample = sample.taken(used)
+    if sample.least == sample.greatest:
+        raise InputError(f"Every x is {sample.least:g}, so there is no curve to draw.", "x")
+    return sample, used
+
+
+def _usable(columns: dict[str, Floats]) -> Mask:
+    used = np.ones(len(columns["x"]), dtype=bool)
+    for name, column in columns.items():
+        if np.isinf(column).any():
+            raise InputError(f"{name} holds infinite values. Use NaN to leave a point out.", name)
+        used &= ~np.isnan(column)
+    if "weights" in columns:
+        if (columns["weights"] < 0).any():
+            raise InputError("weights holds negative values.", "weights")
+        used &= columns["weights"] > 0
+    if not used.any():
+        raise InputError("No point has both x and y: there is nothing to smooth.")
+    return used

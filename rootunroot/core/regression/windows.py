@@ -12,19 +12,31 @@ from rootunroot.core.arrays import Floats, Ints
 from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.numerics.local import solve_moments
 
-from .groups import MOST_EXACT_POINTS, Points
+from .points import Points, run_starts
+from .smoothness import Smoothness
 
-_BLOCK_CELLS = 26_000  # Arrays this small stay in the cache, and need no fresh memory.
-_MOST_EXACT_CELLS = 1 << 22
-_PAIRS_PER_BANDWIDTH = (3, 3, 5, 6, 6, 6)  # by degree
+BLOCK_CELLS = 16_000  # Arrays this small stay in the cache, and need no fresh memory.
+
+_NODES_PER_BANDWIDTH = 16  # Lines between them stay within 0.1% of the curve.
+# Pairs a bandwidth, by degree, that keep the curve within 0.1% of its range.
+_GAUSSIAN_PAIRS = (3, 3, 5, 6, 6, 6)
+_LEAST_SAVING = 3  # points a cell, below which pairing does not repay its own cost
+_MOST_POINTS_AT_AN_EDGE = 20  # of a uniform window, whose other points are paired
+_UNIFORM_PLACES = 2048  # at a time, which bounds the memory
+_COMPACT_PAIRS = 14  # The kink at such a kernel's edge needs more.
+# The Gaussian is cut where all further points together weigh exp(-this) of the nearest one.
+_EXACT_TAIL, _PAIRED_TAIL = 22, 8
+# A power is dropped where its pivot is under this share of its own moment, or of the total weight.
+_LEAST_PIVOT, _LEAST_MOMENT = 1e-11, 1e-80
 
 # Beyond these the fit would magnify the noise, or the curve's bends, too much to mean anything.
 # The second of each pair holds in a gap, over half a kernel's deviation from the nearest point.
-_MOST_NOISE_GAIN = (3.0, 1.3)
-_MOST_ABSOLUTE_WEIGHT = (30.0, 8.0)
+_MOST_NOISE_GAIN = np.array([3.0, 1.3])
+_MOST_ABSOLUTE_WEIGHT = np.array([30.0, 8.0])
+_SLACK_PER_DERIVATIVE = 10.0
 
 
-def _rows(values: Floats, starts: Ints, width: int) -> Floats:
+def windows_of(values: Floats, starts: Ints, width: int) -> Floats:
     """values[start : start + width] for each start. `sliding_window_view` is slow to set up."""
     shape = (len(values) - width + 1, width)
     return np.ndarray(shape, np.float64, np.ascontiguousarray(values), strides=(8, 8))[starts]
@@ -43,65 +55,75 @@ class Block:
     nearest: Floats
 
     def window(self, values: Floats) -> Floats:
-        return _rows(values, self.starts, self.unit.shape[1])
+        """Of one value a point, those in each row's window."""
+        return windows_of(values, self.starts, self.unit.shape[1])
 
     def total(self, values: Floats, power: int = 1) -> Floats:
-        return np.einsum(
-            "ij,ij->i", self.unit if power == 1 else self.unit**power, self.window(values)
-        )
+        """Each row's sum of unit ** power times the points' values."""
+        unit = self.unit if power == 1 else self.unit**power
+        return np.einsum("ij,ij->i", unit, self.window(values))
 
 
+@dataclass(frozen=True, eq=False)
 class LocalFit:
-    """Minimises sum K((x_i - t)/h) w_i (y_i - polynomial(x_i))^2 at each t."""
+    """Minimises sum K((x_i - t)/h) w_i (y_i - polynomial(x_i))^2 at each t (Fan and Gijbels)."""
 
-    def __init__(self, points: Points, bandwidth: float, degree: int, kernel: str) -> None:
-        self.points, self.bandwidth, self.degree, self.kernel = points, bandwidth, degree, kernel
+    points: Points
+    smoothness: Smoothness
+    kernel: str
+    most_exact_cells: int
+    """With more places times points than this, cells of points are replaced by pairs."""
+    tolerance: float = 1.0
+    """How many times the usual limits the fit may magnify the noise before it is NaN."""
 
     @cached_property
     def reduced(self) -> Points:
-        if self.kernel != "gaussian" or len(self.points) < 600:
+        """Far fewer points that give nearly the same fit."""
+        if self.kernel == "uniform":  # A pair astride its edge would count wrongly in full.
             return self.points
-        return self.points.paired(self.bandwidth / _PAIRS_PER_BANDWIDTH[self.degree])
+        pairs = _GAUSSIAN_PAIRS[self.smoothness.highest_degree]
+        if self.kernel != "gaussian":
+            pairs = _COMPACT_PAIRS
+        starts = self.smoothness.cell_starts(self.points.x, pairs)
+        if len(self.points) < _LEAST_SAVING * len(starts):
+            return self.points
+        return self.points.paired(starts).in_order()
 
     def points_for(self, places: int) -> Points:
-        is_cheap = len(self.points) <= min(MOST_EXACT_POINTS, _MOST_EXACT_CELLS / max(places, 1))
-        return self.points if is_cheap else self.reduced
+        """The points to use for so many places."""
+        return self.points if len(self.points) * places <= self.most_exact_cells else self.reduced
 
-    @property
-    def _scale(self) -> float:
-        return min(self.bandwidth, self.points.x[-1] - self.points.x[0]) or 1.0
+    def _scale(self, t: Floats) -> Floats:
+        span = self.points.x[-1] - self.points.x[0]
+        return np.minimum(self.smoothness.bandwidth_at(t), span or 1.0)
 
-    def _kernel(self, x: Floats, t: Floats | float, nearest: Floats) -> Floats:
+    def _heights(self, from_nearest: Floats, here: Floats, bandwidth: Floats) -> Floats:
+        """The kernel, given the points' and the place's distances from the nearest point."""
         if self.kernel != "gaussian":
-            return KERNELS[self.kernel].height((x - t) / self.bandwidth)
+            return KERNELS[self.kernel].height((from_nearest - here) * (1 / bandwidth))
         # Relative to the nearest point's, so that it does not underflow in a gap.
-        exponent = x - nearest
-        exponent *= x + (nearest - 2 * t)
-        exponent *= -0.5 / self.bandwidth**2
+        exponent = from_nearest - 2 * here
+        exponent *= from_nearest
+        exponent *= -0.5 / bandwidth**2
         return np.exp(exponent, out=exponent)
 
     def _windows(self, points: Points, t: Floats) -> tuple[Ints, Ints, Floats]:
         """Where each window starts and stops, and the x nearest to its place."""
-        x = points.x
+        x, degree = points.x, self.smoothness.highest_degree
         above = np.minimum(np.searchsorted(x, t), len(x) - 1)
         below = np.maximum(above - 1, 0)
         nearest = np.where(t - x[below] < x[above] - t, x[below], x[above])
-        reach: Floats | float = self.bandwidth * (1 + 1e-9)
+        reach = self.smoothness.bandwidth_at(t) * (1 + 1e-9)
         if self.kernel == "gaussian":
             # Round a lone point the polynomial leans on far ones, however little they weigh.
-            distinct = x[np.concatenate([[True], x[1:] != x[:-1]])]
-            around = np.searchsorted(distinct, t)[:, None] + np.arange(
-                -self.degree - 1, self.degree + 1
-            )
-            distance = np.abs(distinct.take(around, mode="clip") - t[:, None])
-            distance[(around < 0) | (around >= len(distinct))] = np.inf
-            # Go out until all the other points together would hardly count beside the nearest.
-            outweighed = np.log(
-                points.weight.sum() / np.minimum(points.weight[above], points.weight[below])
-            )
-            margin = 22 if points is self.points else 8 + 2 * self.degree
-            tail = self.bandwidth * np.sqrt(2 * (outweighed + margin))
-            reach = np.hypot(np.sort(distance, axis=1)[:, self.degree], tail)
+            endless = np.full(degree + 1, np.inf)
+            distinct = np.concatenate([-endless, x[run_starts(x)], endless])
+            around = windows_of(distinct, np.searchsorted(distinct, t) - degree - 1, 2 * degree + 2)
+            needed = np.sort(np.abs(around - t[:, None]), axis=1)[:, degree]
+            lightest = np.minimum(points.weight[above], points.weight[below])
+            tail = _EXACT_TAIL if points is self.points else _PAIRED_TAIL + 2 * degree
+            exponent = np.log(points.weight.sum() / lightest) + tail
+            reach = np.hypot(needed, reach * np.sqrt(2 * exponent))
         return np.searchsorted(x, t - reach), np.searchsorted(x, t + reach, side="right"), nearest
 
     def blocks(
@@ -110,86 +132,121 @@ class LocalFit:
         """`t` must be finite. Where the data cannot support a fit, `unit` is NaN."""
         points = self.points_for(len(t)) if points is None else points
         starts, stops, nearest = self._windows(points, t)
-        cost, first = np.cumsum(np.maximum(stops - starts, 8)), 0
+        widths = np.maximum(stops - starts, 1)
+        cost = np.cumsum(widths)
+        first = 0
         while first < len(t):
-            last = max(int(np.searchsorted(cost, cost[first] + _BLOCK_CELLS)), first + 1)
-            width = max(int((stops - starts)[first:last].max()), 1)
-            rows = slice(first, min(last, first + 1 + 8 * _BLOCK_CELLS // width))
-            yield self._block(
-                points,
-                rows,
-                np.minimum(starts[rows], len(points) - width),
-                width,
-                t[rows],
-                nearest[rows],
-                derivative,
-            )
+            last = max(int(np.searchsorted(cost, cost[first] + BLOCK_CELLS)), first + 1)
+            width = int(widths[first:last].max())
+            rows = slice(first, min(last, first + 1 + 4 * BLOCK_CELLS // width))
+            inside = np.minimum(starts[rows], len(points) - width)
+            near = (windows_of(v, inside, width) for v in (points.x, points.weight, points.square))
+            unit, polynomial = self._solved(tuple(near), t[rows], nearest[rows], derivative)
+            yield Block(rows, inside, unit, polynomial, nearest[rows])
             first = rows.stop
 
-    def _block(
+    def _solved(
         self,
-        points: Points,
-        rows: slice,
-        starts: Ints,
-        width: int,
+        near: tuple[Floats, ...],
         t: Floats,
         nearest: Floats,
         derivative: int,
-    ) -> Block:
-        x, weight = _rows(points.x, starts, width), _rows(points.weight, starts, width)
-        # Powers are taken about the nearest point, which keeps tiny weights on the others exact.
-        scale = self._scale
-        v, here = (x - nearest[:, None]) / scale, (t - nearest) / scale
-        kernel = self._kernel(x, t[:, None], nearest[:, None])
-        term, moments = kernel * weight, []
-        for power in range(2 * self.degree + 1):
-            moments.append(term.sum(axis=1))
-            term = term * v if power < 2 * self.degree else term
-        target = [
-            perm(j, derivative) * here ** max(j - derivative, 0) for j in range(self.degree + 1)
-        ]
-        stacked = np.array(moments)
-        least_pivots = np.maximum(1e-11 * stacked[::2], 1e-80 * stacked[0])
-        coefficients, is_short = solve_moments(stacked, np.array(target), least_pivots)
+        is_cut: bool = False,
+    ) -> tuple[Floats, Floats]:
+        """A block's `unit` and `polynomial`, from its windows' x, weights and squares.
 
-        unit = np.broadcast_to(coefficients[-1][:, None], v.shape)
-        for coefficient in coefficients[-2::-1]:
-            unit = unit * v + coefficient[:, None]
-        unit = unit * kernel
-        gain = np.sqrt(np.einsum("ij,ij,ij->i", unit, unit, _rows(points.square, starts, width)))
-        absolute = np.einsum("ij,ij->i", np.abs(unit), weight)
-        in_gap = (np.abs(t - nearest) > self.bandwidth * KERNELS[self.kernel].deviation / 2) * 1
+        With `is_cut` the windows hold just what a uniform kernel covers, though a pair may stray.
+        """
+        x, weight, squares = near
+        scale = self._scale(t)
+        bandwidth = self.smoothness.bandwidth_at(t) / scale
+        # Powers are taken about the nearest point, which keeps tiny weights on the others exact.
+        distance = x - nearest[:, None]
+        distance *= 1 / scale[:, None]
+        here = (t - nearest) / scale
+        heights = 1.0 if is_cut else self._heights(distance, here[:, None], bandwidth[:, None])
+        term, moments = heights * weight, []
+        moments.append(term.sum(axis=1))
+        for power in range(2 * self.smoothness.highest_degree):
+            if power:
+                term *= distance
+            moments.append(np.einsum("ij,ij->i", term, distance))
+        polynomial, is_short = self._polynomial(np.array(moments), t, here, derivative)
+
+        unit = np.repeat(polynomial[-1][:, None], x.shape[1], axis=1)
+        for coefficient in polynomial[-2::-1]:
+            unit *= distance
+            unit += coefficient[:, None]
+        unit *= heights
+        gain = np.sqrt(np.einsum("ij,ij,ij->i", unit, unit, squares))
+        absolute = np.einsum("ij,ij->i", np.abs(unit, out=term), weight)
+        deviation = bandwidth * KERNELS[self.kernel].deviation
+        in_gap = (np.abs(here) > deviation / 2).astype(int)
         slack = (
-            10.0 * max(1, scale / self.bandwidth / KERNELS[self.kernel].deviation)
-        ) ** derivative
-        is_wild = gain > slack * np.take(_MOST_NOISE_GAIN, in_gap)
-        is_wild |= absolute > slack * np.take(_MOST_ABSOLUTE_WEIGHT, in_gap)
+            self.tolerance * (_SLACK_PER_DERIVATIVE * np.maximum(1, 1 / deviation)) ** derivative
+        )
+        is_wild = gain > slack * _MOST_NOISE_GAIN[in_gap]
+        is_wild |= absolute > slack * _MOST_ABSOLUTE_WEIGHT[in_gap]
         # With too few points for the degree, the fit is still determined at the points themselves.
         is_gap = is_wild | (is_short & ((here != 0) | (derivative > 0)))
         factor = np.where(is_gap, np.nan, scale**-derivative)
-        return Block(rows, starts, unit * factor[:, None], coefficients * factor, nearest)
+        unit *= factor[:, None]
+        return unit, polynomial * factor
 
-    def _unit_at(self, block: Block, t: Floats | float, x: Floats) -> Floats:
-        heights = polyval((x - block.nearest) / self._scale, block.polynomial, tensor=False)
-        return heights * self._kernel(x, t, block.nearest)
+    def _polynomial(
+        self, moments: Floats, t: Floats, here: Floats, derivative: int
+    ) -> tuple[Floats, np.ndarray]:
+        """Each degree's solution, blended; and where even the lowest has too few points."""
+        terms = self.smoothness.highest_degree + 1
+        target = np.array(
+            [perm(j, derivative) * here ** max(j - derivative, 0) for j in range(terms)]
+        )
+        least = np.maximum(_LEAST_PIVOT * moments[::2], _LEAST_MOMENT * moments[0])
+        polynomial, shortages = np.zeros((terms, len(t))), []
+        for degree, share in self.smoothness.shares_at(t).items():
+            solved, is_short = solve_moments(moments, target[: degree + 1], least[: degree + 1])
+            polynomial[: degree + 1] += share * solved
+            shortages.append(is_short)
+        return polynomial, shortages[0]
+
+    def _unit_at(self, block: Block, t: Floats, x: Floats) -> Floats:
+        scale = self._scale(t)
+        distance, here = (x - block.nearest) / scale, (t - block.nearest) / scale
+        heights = self._heights(distance, here, self.smoothness.bandwidth_at(t) / scale)
+        return heights * polyval(distance, block.polynomial, tensor=False)
 
     def unit_weights(self, t: float, x: Floats, derivative: int) -> Floats:
         """The fit at `t` gives a point at each `x` this much for each unit of its own weight."""
-        return self._unit_at(next(self.blocks(np.array([t]), derivative)), t, x)
+        place = np.array([t])
+        return self._unit_at(next(self.blocks(place, derivative)), place, x)
 
     def predict(self, t: Floats, derivative: int = 0) -> Floats:
+        """The fit, or a derivative, at finite places."""
+        if self.kernel == "uniform" and len(self.points) * len(t) > self.most_exact_cells:
+            parts = np.array_split(t, 1 + len(t) // _UNIFORM_PLACES)
+            return np.concatenate([self._uniform_fit(part, derivative) for part in parts])
         values, points = np.empty(len(t)), self.points_for(len(t))
         weighted = points.weight * points.y
         for block in self.blocks(t, derivative, points):
             values[block.rows] = block.total(weighted)
         return values
 
+    def _uniform_fit(self, t: Floats, derivative: int) -> Floats:
+        x = self.points.x
+        cells = self.smoothness.cell_starts(x, _GAUSSIAN_PAIRS[-1])
+        cells = np.union1d(cells, np.arange(0, len(x), _MOST_POINTS_AT_AN_EDGE))
+        starts, stops, nearest = self._windows(self.points, t)
+        near = self.points.with_paired_middles(cells, starts, stops)
+        windows = (near.x, near.weight, near.square)
+        unit, _ = self._solved(windows, t, nearest, derivative, is_cut=True)
+        return np.einsum("ij,ij,ij->i", unit, near.weight, near.y)
+
     def nodes(self) -> Floats:
         """Places among the points at which to fit, close enough to interpolate between."""
         x = self.points.x
-        if len(x) ** 2 <= _MOST_EXACT_CELLS:
+        if len(x) ** 2 <= self.most_exact_cells:
             return np.unique(x)
-        starts = self.points.cell_starts(self.bandwidth / 16)
+        starts = self.smoothness.cell_starts(x, _NODES_PER_BANDWIDTH)
         return np.unique(x[np.concatenate([starts, starts - 1])])
 
     def at_own_places(self, nodes: Floats) -> tuple[Floats, Floats, Floats]:
@@ -198,24 +255,7 @@ class LocalFit:
         points = self.points_for(len(nodes))
         weighted = points.weight * points.y
         for block in self.blocks(nodes, 0, points):
-            fit[block.rows], squares[block.rows] = (
-                block.total(weighted),
-                block.total(points.square, 2),
-            )
+            fit[block.rows] = block.total(weighted)
+            squares[block.rows] = block.total(points.square, 2)
             leverage[block.rows] = self._unit_at(block, nodes[block.rows], nodes[block.rows])
         return fit, leverage, squares
-
-
-def kernel_sums(points: Points, values: Floats, t: Floats, bandwidth: float) -> Floats:
-    """sum_i exp(-(x_i - t)^2 / 2 h^2) values_i."""
-    x, sums = points.x, np.empty(len(t))
-    starts, stops = np.searchsorted(x, t - 7 * bandwidth), np.searchsorted(x, t + 7 * bandwidth)
-    width = max(int((stops - starts).max()), 1)
-    starts = np.minimum(starts, len(x) - width)
-    for first in range(0, len(t), step := 1 + _BLOCK_CELLS // width):
-        rows = slice(first, first + step)
-        near, own = (_rows(v, starts[rows], width) for v in (x, values))
-        sums[rows] = np.einsum(
-            "ij,ij->i", np.exp(-(((near - t[rows, None]) / bandwidth) ** 2) / 2), own
-        )
-    return sums

@@ -1,0 +1,99 @@
+"""Weighted points, each of which may stand for several rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints
+
+TINY = 1e-300
+"""A divisor in place of zero, where what is divided is zero too."""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """`weight` is the sum of a point's rows' weights, and `x` and `y` are their weighted means."""
+
+    x: Floats
+    y: Floats
+    weight: Floats
+    square: Floats
+    """The sum of the rows' squared weights, so that y has the variance s^2 square / weight^2."""
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __getitem__(self, which: np.ndarray | slice) -> "Points":
+        return Points(self.x[which], self.y[which], self.weight[which], self.square[which])
+
+    def times(self, factors: Floats) -> "Points":
+        """The same points, with each one's weight multiplied."""
+        return Points(self.x, self.y, self.weight * factors, self.square * factors**2)
+
+    def merged(self, starts: Ints) -> "Points":
+        """One point for each cell. Cell i holds the points from `starts[i]` to the next start."""
+        offset = self.x - spread_over(self.x[starts], starts, len(self))
+        terms = (self.weight, self.weight * offset, self.weight * self.y, self.square)
+        weight, sum_x, sum_y, square = (np.add.reduceat(term, starts) for term in terms)
+        return Points(self.x[starts] + sum_x / weight, sum_y / weight, weight, square)
+
+    def paired(self, starts: Ints) -> "Points":
+        """Two points for each cell, which keep its weight, means, spread in x and covariance.
+
+        They lie at mean(x) -+ sd(x), with y = mean(y) -+ cov(x, y) / sd(x). For a smooth kernel
+        the error is of third order in the cell's width, and none for a lone point.
+        """
+        cells = self.merged(starts)
+        offset = self.x - spread_over(cells.x, starts, len(self))
+        moment = self.weight * offset
+        spread = np.sqrt(np.add.reduceat(moment * offset, starts) / cells.weight)
+        # Centring y keeps the covariance exact when y is far from zero.
+        y_offset = self.y - spread_over(cells.y, starts, len(self))
+        covariance = np.add.reduceat(moment * y_offset, starts) / cells.weight
+        rise = covariance / np.where(spread > 0, spread, np.inf)
+        sides = np.array([-1.0, 1.0])
+        return Points(
+            (cells.x[:, None] + sides * spread[:, None]).ravel(),
+            (cells.y[:, None] + sides * rise[:, None]).ravel(),
+            np.repeat(cells.weight / 2, 2),
+            np.repeat(cells.square / 2, 2),
+        )
+
+    def in_order(self) -> "Points":
+        """Sorted by x. This is quick where they nearly are."""
+        return self[np.argsort(self.x, kind="stable")]
+
+    def with_paired_middles(self, cells: Ints, starts: Ints, stops: Ints) -> "Points":
+        """A row of points for each window, from `starts` to `stops`, padded with no weight.
+
+        The `cells` that lie wholly inside it are paired; the points at its ends stay as they are.
+        """
+        bounds = np.append(cells, len(self))
+        first = np.searchsorted(bounds, starts)
+        last = np.maximum(np.searchsorted(bounds, stops, side="right") - 1, first)
+        runs = [
+            (starts, np.minimum(bounds[first], stops)),
+            (len(self) + 2 * first, len(self) + 2 * last),
+            (bounds[last], stops),
+        ]
+        indices = []
+        for begin, end in runs:
+            index = begin[:, None] + np.arange(max((end - begin).max(), 1))
+            indices.append(np.where(index < end[:, None], index, -1))
+        padding = Points(self.x[:1], *np.zeros((3, 1)))
+        return concatenated(self, self.paired(cells), padding)[np.hstack(indices)]
+
+
+def concatenated(*parts: Points) -> Points:
+    """One after another."""
+    return Points(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+def run_starts(labels: np.ndarray) -> Ints:
+    """Where each run of equal labels starts."""
+    return np.flatnonzero(np.concatenate([[True], labels[1:] != labels[:-1]]))
+
+
+def spread_over(values: Floats, starts: Ints, size: int) -> Floats:
+    """Each cell's value, repeated for each of the `size` points that the cells hold."""
+    return np.repeat(values, np.concatenate([starts[1:], [size]]) - starts)

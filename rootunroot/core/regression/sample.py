@@ -1,0 +1,132 @@
+"""The rows as given, and their reduction to far fewer points: a fit's cost does not grow with n."""
+
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints, Mask
+from rootunroot.core.binning.passes import extremes, in_threads, scattered_indices
+
+from .points import Points, concatenated
+
+MOST_EXACT_POINTS = 6000
+
+_MOST_CELLS = 1 << 19
+_OUTER_SHARE = 0.002  # Where cells cannot span all of x, this much at each end is kept as it is.
+_CHUNK = 1 << 14  # A chunk and its scratch arrays stay in the processor's cache.
+_EDGE_TOLERANCE = 1e-6  # of a cell; the least x must not round into the cell before
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Finite rows in any order, with their own positive weights if they have any."""
+
+    x: Floats
+    y: Floats
+    weights: Floats | None
+    least: float
+    greatest: float
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    @cached_property
+    def glimpse(self) -> Floats:
+        """Sorted x: all of it, or a fixed random sample."""
+        if len(self) <= MOST_EXACT_POINTS:
+            return np.sort(self.x)
+        return np.sort(self.x[scattered_indices(len(self))])
+
+    def quantile(self, share: float) -> float:
+        """Of x, from the glimpse."""
+        return float(self.glimpse[round(share * (len(self.glimpse) - 1))])
+
+    def rows(self, kept: Ints | slice = slice(None)) -> Points:
+        """These rows as they are, in order of x."""
+        order = np.argsort(self.x[kept])
+        weights = np.ones(len(order)) if self.weights is None else self.weights[kept][order]
+        return Points(self.x[kept][order], self.y[kept][order], weights, weights**2)
+
+    def grouped(self, step: float, exact_share: float = 0) -> Points:
+        """A point for the rows of each cell of width `step`, or the rows themselves if few.
+
+        At each end of x, `exact_share` of the rows are kept as they are.
+        """
+        low, high = self.least, self.greatest
+        most_cells = min(_MOST_CELLS, len(self))
+        if exact_share or (high - low) / step > most_cells:
+            share = exact_share or _OUTER_SHARE
+            low, high = self.quantile(share), self.quantile(1 - share)
+        if len(self) <= MOST_EXACT_POINTS or (high - low) / step > most_cells:
+            return self.rows()
+        cells = _Cells(self, low, step, int((high - low) / step) + 1)
+        weight, offset, total, square = cells.sums()
+        kept = 1 + np.flatnonzero(weight[1:-1])
+        x = cells.origin + step * (kept + offset[kept] / weight[kept])
+        points = Points(x, total[kept] / weight[kept], weight[kept], square[kept])
+        if not (weight[0] or weight[-1]):
+            return points
+        return concatenated(points, self.rows(cells.rows_beyond())).in_order()
+
+    def taken(self, kept: Ints | Mask) -> "Sample":
+        """Some of the rows, of which there must be at least one."""
+        weights = None if self.weights is None else self.weights[kept]
+        return Sample(self.x[kept], self.y[kept], weights, *extremes(self.x[kept]))
+
+
+class _Cells:
+    """`count` equal cells from `low`, with one more at each end for all that lies beyond."""
+
+    def __init__(self, sample: Sample, low: float, step: float, count: int) -> None:
+        self._sample = sample
+        self._step = step
+        self._count = count + 2
+        self.origin = low - step * (1 + _EDGE_TOLERANCE)
+        last = (sample.greatest - self.origin) / step
+        self._overflows = sample.least < low or last >= self._count - 1
+
+    def _position(self, x: Floats) -> Floats:
+        """In cells from the origin."""
+        position = x - self.origin
+        position *= 1 / self._step
+        if self._overflows:
+            np.clip(position, 0, self._count - 1, out=position)
+        return position
+
+    def rows_beyond(self) -> Ints:
+        """Those in the two end cells."""
+        position = self._position(self._sample.x)
+        return np.flatnonzero((position < 1) | (position >= self._count - 1))
+
+    def sums(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """Each cell's sums of w, w d, w y and w^2, where d is how far into the cell a row lies."""
+        sample = self._sample
+        if sample.weights is not None:
+            position = self._position(sample.x)
+            index = position.astype(np.int64)
+            weight, offset, total, square = (
+                np.bincount(index, sample.weights * factor, self._count)
+                for factor in (1, position - index, sample.y, sample.weights)
+            )
+            return weight, offset, total, square
+        # Three sums in one scattered addition. The imaginary part is y. The real part is
+        # lift + position, whose sum is count (lift + cell) + sum(d); as 0 <= sum(d) < count and
+        # the lift is well above any count, the two come apart again.
+        lift = 2.0 * len(sample)
+        totals = reduce(np.add, in_threads(lambda part: self._packed(part, lift), len(sample)))
+        lifted_cells = lift + np.arange(self._count)
+        count = np.rint(totals.real / (lifted_cells + 0.5))
+        return count, totals.real - count * lifted_cells, totals.imag, count
+
+    def _packed(self, part: slice, lift: float) -> np.ndarray:
+        totals = np.zeros(self._count, dtype=complex)
+        scratch = np.empty(_CHUNK, dtype=complex)
+        for start in range(part.start, part.stop, _CHUNK):
+            chunk = slice(start, min(start + _CHUNK, part.stop))
+            position = self._position(self._sample.x[chunk])
+            packed = scratch[: len(position)]
+            np.add(position, lift, out=packed.real)
+            packed.imag = self._sample.y[chunk]
+            np.add.at(totals, position.astype(np.int64), packed)
+        return totals

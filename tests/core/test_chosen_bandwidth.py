@@ -1,0 +1,152 @@
+"""The bandwidth that `smooth` chooses, its band, and columns that are not plain floats."""
+
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rootunroot as ru
+from tests.core.test_smooth import direct_weights, wavy
+
+
+def error(x, y, truth, **options):
+    return np.mean((ru.smooth(x, y, **options).fitted - truth) ** 2)
+
+
+@pytest.mark.parametrize("kernel", ["gaussian", "tricube"])
+def test_it_is_least_squares_at_the_bandwidth_and_degree_that_it_reports(rng, kernel):
+    x, y = wavy(rng, 150)
+    curve = ru.smooth(x, y, kernel=kernel)
+    for t in (0.1, 0.4, 0.7):
+        line, parabola = (direct_weights(x, t, curve.bandwidth_at(t), p, kernel) for p in (1, 2))
+        row = line + (curve.degree_at(t) - 1) * (parabola - line)
+        np.testing.assert_allclose(curve.equivalent_kernel(t), row, atol=1e-7)
+        assert curve.predict(t) == pytest.approx(row @ y)
+
+
+def test_a_set_bandwidth_stays_fixed_and_linear(rng):
+    curve = ru.smooth(*wavy(rng, 200), bandwidth=0.1)
+    assert set(curve.bandwidth_at(curve.grid)) == {0.1}
+    assert set(curve.degree_at(curve.grid)) == {1}
+
+
+def test_it_narrows_at_a_spike_and_beats_every_single_bandwidth(rng):
+    x = rng.random(4000)
+    truth = x + 2 * np.exp(-(((x - 0.3) / 0.01) ** 2))
+    y = truth + rng.normal(0, 0.3, len(x))
+    at_spike, far_off = ru.smooth(x, y).bandwidth_at([0.3, 0.8])
+    assert at_spike < far_off / 5
+    single = min(error(x, y, truth, bandwidth=h) for h in np.geomspace(0.001, 0.02, 8))
+    assert error(x, y, truth) < 0.6 * single
+
+
+def test_a_hundred_waves_are_not_taken_for_noise(rng):
+    x = rng.random(10_000)
+    assert error(x, np.sin(630 * x) + rng.normal(0, 0.3, len(x)), np.sin(630 * x)) < 0.01
+
+
+@pytest.mark.parametrize("n", [300, 9000])
+@pytest.mark.parametrize("copies", [lambda rng, n: 3, lambda rng, n: rng.integers(1, 5, n)])
+def test_repeated_rows_add_no_evidence(rng, n, copies):
+    x, y = wavy(rng, n)
+    rows = rng.permutation(np.repeat(np.arange(n), copies(rng, n)))
+    once, repeated = ru.smooth(x, y), ru.smooth(x[rows], y[rows])
+    assert repeated.df == pytest.approx(once.df, rel=0.3)
+    widths = [np.median(band.upper - band.lower) for band in (once.band(), repeated.band())]
+    assert widths[1] == pytest.approx(widths[0], rel=0.25)
+    assert "copy another" in repeated.notes[0]
+
+
+def test_rows_that_are_equal_by_chance_are_all_evidence(rng):
+    dose = rng.integers(0, 40, 3000)
+    curve = ru.smooth(dose, rng.random(3000) < (dose / 40) ** 4)
+    assert not curve.notes
+
+
+@pytest.mark.parametrize("n", [300, 8000])
+@pytest.mark.parametrize("apart", [30, 1e6])
+def test_far_apart_clusters_are_fitted_as_well_as_each_alone(rng, n, apart):
+    (a, first), (b, second) = wavy(rng, n), wavy(rng, n)
+    alone = (error(a, first, np.sin(7 * a)) + error(b, second, np.sin(7 * b))) / 2
+    together = error(np.r_[a, b + apart], np.r_[first, second], np.sin(7 * np.r_[a, b]))
+    assert together < 1.3 * alone
+
+
+def test_a_few_noisy_rows_in_a_sparse_stretch_do_not_lead_the_curve(rng):
+    x = np.r_[0.5, 1, 3, rng.uniform(7, 24, 20_000)]
+    y = np.r_[5, 4000, 2, rng.exponential(200 + 40 * np.sin(x[3:]))]
+    curve = ru.smooth(x, y)
+    assert curve.leverage.max() < 0.06
+    assert 0 < curve.predict(curve.grid).min() < curve.predict(curve.grid).max() < 500
+
+
+@pytest.mark.slow
+def test_the_banks_night(bank_months):
+    months = [pd.read_csv(path, sep="\t").query("ser_time > 0") for path in bank_months]
+    for calls in [*months, pd.concat(months)]:
+        curve = ru.smooth(pd.to_timedelta(calls.vru_entry), calls.ser_time)
+        assert curve.predict(curve.grid).min() > 0
+        assert curve.leverage.max() < 0.06
+    assert curve.predict(curve.grid).max() < 300
+
+
+def test_exact_data_is_followed_and_tiny_samples_work():
+    x = np.linspace(0, 6, 15)
+    np.testing.assert_allclose(ru.smooth(x, np.sin(x)).fitted, np.sin(x), atol=0.05)
+    np.testing.assert_allclose(ru.smooth(x, np.full(15, 3.0)).fitted, 3)
+    np.testing.assert_allclose(ru.smooth([1, 2], [5, 7]).predict(1.5), 6)
+
+
+def test_the_units_of_x_and_y_do_not_matter(rng):
+    x, y = wavy(rng, 400)
+    scaled = ru.smooth(1e9 + 1e4 * x, 1e-30 * (y + 50)).fitted
+    np.testing.assert_allclose(1e30 * scaled - 50, ru.smooth(x, y).fitted, atol=1e-4)
+
+
+def test_the_band_is_narrow_where_the_noise_is_small(rng):
+    x = np.sort(rng.random(150))
+    band = ru.smooth(x, rng.normal(0, np.where(x < 0.3, 1, 25)), bandwidth=0.04).band()
+    width = band.upper - band.lower
+    assert np.median(width[band.x < 0.15]) < np.median(width[band.x > 0.5]) / 12
+
+
+def test_leaving_points_out_keeps_the_bandwidths(rng):
+    x, y = wavy(rng, 150)
+    y[3] = np.nan
+    fewer = ru.smooth(x, y, degree=1).leaving_out(x > 0.7)
+    kept = (x <= 0.7) & np.isfinite(y)
+    row = direct_weights(x[kept], 0.6, ru.smooth(x, y, degree=1).bandwidth_at(0.6), 1, "gaussian")
+    assert fewer.predict(0.6) == pytest.approx(row @ y[kept])
+    assert np.array_equal(np.isfinite(fewer.fitted), kept)
+    with pytest.raises(ru.InputError, match="too few points"):
+        fewer.leaving_out(x > 0)
+
+
+@pytest.mark.parametrize("zone", [None, "Europe/Oslo"])
+@pytest.mark.parametrize("library", ["pandas", "polars", "pyarrow"])
+def test_datetimes_and_durations_go_in_and_come_out(library, zone):
+    days = np.arange(60)
+    frame = pd.DataFrame(
+        {
+            "day": pd.Timestamp("2024-01-01", tz=zone) + pd.to_timedelta(days, "D"),
+            "wait": pd.to_timedelta(np.where(days == 5, np.nan, 100 + 2 * days), "s"),
+        }
+    )
+    module = pytest.importorskip(library)
+    table = {"pandas": "DataFrame", "polars": "from_pandas", "pyarrow": "table"}[library]
+    columns = getattr(module, table)(frame)
+    for bandwidth in ("7D", timedelta(days=7)):
+        curve = ru.smooth(columns["day"], columns["wait"], bandwidth=bandwidth)
+        assert curve.bandwidth == np.timedelta64(7, "D")
+    assert curve.n == 59
+    assert curve.predict("2024-01-11") == np.timedelta64(120, "s")
+    assert curve.predict("2024-01-11", derivative=1) == pytest.approx(2 / 86_400)
+    assert curve.to_frame()["x"].iloc[0] == frame["day"].iloc[0]
+    assert curve.band().lower.dtype.kind == curve.fitted.dtype.kind == "m"
+    assert "band for the curve" in repr(curve.band())
+
+
+def test_a_duration_is_no_bandwidth_for_plain_numbers():
+    with pytest.raises(ru.InputError, match="x holds plain numbers"):
+        ru.smooth([1, 2, 3], [1, 2, 4], bandwidth=timedelta(days=1))
