@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.special import ndtr, stdtrit
 
 from rootunroot.core.arrays import Floats, runs
-from rootunroot.core.inference.bands import tube_multiplier
+from rootunroot.core.inference.bands import Band, tube_multiplier
 
 from .knots import cell_starts, spacing_of
 from .model import Model
@@ -29,6 +29,15 @@ _LEAST_FREEDOM = 1e-6  # A row that the curve passes through says nothing of the
 # A bandwidth that was chosen from these very data is widest where noise has hidden a bend.
 _CHOSEN_NARROWING = 0.75
 _TOLERANCE = 3.0  # A middle too noisy to draw as a curve still gives a true, wide band.
+
+
+class TimeBand(Band):
+    """A band whose edges are datetimes or durations."""
+
+    def __repr__(self) -> str:
+        seconds = (self.upper - self.lower) / np.timedelta64(1, "s")
+        plain = Band(self.x, 0 * seconds, seconds, self.level, self.kind, self.scale)
+        return f"{plain!r} s"
 
 
 @dataclass(frozen=True)
@@ -60,7 +69,7 @@ class Noise:
         cell = spread_over(np.arange(len(starts)), starts, len(points))
         slot = cell * _FOLDS + np.arange(len(points)) % _FOLDS
         squares, counts = (
-            np.bincount(slot, values, _FOLDS * len(starts)).reshape(-1, _FOLDS)
+            np.bincount(slot, values, _FOLDS * len(starts)).astype(float).reshape(-1, _FOLDS)
             for values in (points.weight * points.y, points.weight)
         )
         floor = _LEAST_NOISE * squares.sum() / counts.sum() + TINY

@@ -14,7 +14,7 @@ from rootunroot.core.inference.bands import Band
 from rootunroot.core.weights import weight_exponent
 from rootunroot.errors import InputError, check_choice, check_level
 
-from .bands import Noise, band_edges, half_width
+from .bands import Noise, TimeBand, band_edges, half_width
 from .copies import without_copies
 from .model import Model
 
@@ -193,8 +193,10 @@ class SmoothCurve:
             lower, upper = drawn - half, drawn + half
         if derivative:
             return Band(self.grid, lower, upper, level, kind, "derivative")
+        if self._y_units.kind == "number":
+            return Band(self.grid, lower, upper, level, kind, "curve")
         values = self._y_units.values
-        return Band(self.grid, values(lower), values(upper), level, kind, "curve")
+        return TimeBand(self.grid, values(lower), values(upper), level, kind, "curve")
 
     def to_frame(self, level: float = 0.95, kind: str = "simultaneous") -> "pd.DataFrame":
         """A row for each point of `grid`: the curve, its band and slope, and what shaped them."""

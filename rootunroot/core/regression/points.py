@@ -94,6 +94,6 @@ def run_starts(labels: np.ndarray) -> Ints:
     return np.flatnonzero(np.concatenate([[True], labels[1:] != labels[:-1]]))
 
 
-def spread_over(values: Floats, starts: Ints, size: int) -> Floats:
+def spread_over(values: np.ndarray, starts: Ints, size: int) -> np.ndarray:
     """Each cell's value, repeated for each of the `size` points that the cells hold."""
     return np.repeat(values, np.concatenate([starts[1:], [size]]) - starts)

@@ -106,7 +106,7 @@ class _Cells:
             position = self._position(sample.x)
             index = position.astype(np.int64)
             weight, offset, total, square = (
-                np.bincount(index, sample.weights * factor, self._count)
+                np.bincount(index, sample.weights * factor, self._count).astype(float)
                 for factor in (1, position - index, sample.y, sample.weights)
             )
             return weight, offset, total, square
