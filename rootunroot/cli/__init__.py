@@ -10,10 +10,11 @@ from .estimate import estimate
 from .forecast import forecast
 from .inspect import inspect
 from .options import as_typed, option_names
-from .review import compare, review, staff
+from .review import compare, review
 from .serve import serve
 from .service import service
 from .smooth import smooth
+from .staff import shifts, staff
 from .terminal import printable
 
 
@@ -40,7 +41,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, inspect, estimate, smooth, service, compare, forecast, staff, review],
+    commands=[serve, inspect, estimate, smooth, service, compare, forecast, staff, shifts, review],
     invoke_without_command=True,
 )
 @click.version_option(package_name="rootunroot")

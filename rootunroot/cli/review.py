@@ -101,14 +101,6 @@ def compare(**options: Any) -> None:
 
 @click.command()
 @review_options
-@options_of(PlanSettings)
-def staff(**options: Any) -> None:
-    """Work out the agents that the coming days need."""
-    run(["staffing", "forecast"], ["plan"], **options)
-
-
-@click.command()
-@review_options
 @_compare_options
 @_curve_options
 @options_of(PlanSettings)

@@ -14,6 +14,7 @@ from rootunroot.setting import Settings, Shown, setting
 
 from .compare import CompareSettings
 from .fit import FitSettings
+from .rosters import RosterSettings
 from .smooth import SmoothSettings
 from .views import ViewSettings
 
@@ -34,6 +35,7 @@ class AllSettings(Settings):
     service: ServiceSettings = Field(default_factory=ServiceSettings)
     compare: CompareSettings = Field(default_factory=CompareSettings)
     plan: PlanSettings = Field(default_factory=PlanSettings)
+    rosters: RosterSettings = Field(default_factory=RosterSettings)
     smooth: SmoothSettings = Field(default_factory=SmoothSettings)
     smooth_reading: Reading = Field(default_factory=Reading)
     """For a file that is dropped on Smooth."""

@@ -23,6 +23,9 @@ _MODULES = (
     "comparison",
     "forecast",
     "staffing",
+    "shifts",
+    "staffing_what_if",
+    "check",
     "backtest",
     "days",
 )

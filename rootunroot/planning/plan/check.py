@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,15 @@ from rootunroot.planning.replay.replay import replay
 from rootunroot.planning.timetable import Timetable
 from rootunroot.service.result import Service
 
-from .rosters import OwnRoster
+from .rosters import OwnRoster, read_roster
 
+REPLAY_SETTINGS = (
+    "within_seconds",
+    "handle_seconds",
+    "wrap_seconds",
+    "callers_give_up",
+    "patience_seconds",
+)
 ASSUMPTIONS = (
     "The replay takes one queue, first come first served, with every planned agent there and able "
     "to take any call. Calls keep their own times and handle times where the file has them; "
@@ -59,6 +67,17 @@ class Check:
     def by(self, what: str) -> pd.DataFrame:
         """The figures for each "date", or each "time" of day."""
         check_choice("what", what, ("date", "time"))
+        return self._by_date.copy() if what == "date" else self._by_time.copy()
+
+    @cached_property
+    def _by_date(self) -> pd.DataFrame:
+        return self._by("date")
+
+    @cached_property
+    def _by_time(self) -> pd.DataFrame:
+        return self._by("time")
+
+    def _by(self, what: str) -> pd.DataFrame:
         minutes = self.minutes if what == "time" else None
         promised = _promised(self.planned, what)
         replayed = self.replayed.by(what, minutes)
@@ -74,6 +93,24 @@ class Check:
             f"answered {totals['achieved']:.0%} of {totals['offered']:,.0f} calls within "
             f"{self.replayed.within_seconds:g} s{promise if totals['promised'] >= 0 else ''}."
         )
+
+
+def check(
+    calls: Arrivals, saved_plan: Any, settings: StaffingSettings | None = None, **keywords: Any
+) -> Check:
+    """Replay newer calls on a plan that was saved before they came.
+
+    Args:
+        calls: What `read_arrivals` gave. It must cover some of the plan's dates.
+        saved_plan: The CSV or workbook of `rootunroot staff`, or `Plan.intervals`. Any dated
+            roster will do, but has no promise to compare with.
+        keywords: The settings that the plan was made with: `within_seconds`, `handle_seconds`,
+            `wrap_seconds`, `callers_give_up` and `patience_seconds`. They override `settings`.
+    """
+    if not isinstance(calls, Arrivals):
+        raise InputError("calls must be what read_arrivals gives.", "calls")
+    chosen = (settings or StaffingSettings()).changed(**keywords)
+    return check_roster(calls, read_roster(saved_plan, "saved_plan"), chosen, is_saved=True)
 
 
 def check_roster(
@@ -95,7 +132,7 @@ def check_roster(
             "saved_plan",
         )
     seen = Timetable.of(seen.loc[dates], "calls", grid.minutes)
-    rows = roster.rows.reindex(columns=["day", "start", "end", "agents", "calls", "service_level"])
+    rows = roster.rows
     place = seen.interval_at((MINUTES_A_DAY * rows["day"] + rows["start"]).to_numpy())
     is_seen = (place >= 0) & np.isfinite(seen.values[place])
     planned = rows[is_seen].assign(

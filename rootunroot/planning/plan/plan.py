@@ -17,7 +17,7 @@ from rootunroot.planning.shifts.shift import Shift
 
 from . import words
 from .agents import Agents
-from .check import Check, check_roster
+from .check import Check, check, check_roster
 from .pooling import queues_apart_and_pooled
 from .rosters import OwnRoster, read_roster
 from .settings import PlanSettings
@@ -146,12 +146,24 @@ class Plan:
         return pd.DataFrame(rows, pd.Index(targets, name="target"))
 
     @cached_property
+    def groups(self) -> dict[str, "Plan"]:
+        """Each queue's plan with agents of its own. The setting `group` names the column."""
+        alone = self.settings.changed(group=None, agents=None)
+        return {
+            label: Plan(self.calls.select(where={self.settings.group: label}), work, alone)
+            for label, work in self.work.groups.items()
+        }
+
+    @cached_property
     def queues(self) -> pd.DataFrame:
         """The `totals` of each queue with agents of its own; of all those together; and of one
         pool that takes every call. The setting `group` names the column of queues."""
         if not self.work.groups:
             raise InputError("Name the column that holds the queues, as `group`.", "group")
-        return queues_apart_and_pooled(Agents(self.work, self.settings))
+        return queues_apart_and_pooled(
+            Agents(self.work, self.settings),
+            {label: plan.staffing for label, plan in self.groups.items()},
+        )
 
     @cached_property
     def roster(self) -> Roster:
@@ -178,8 +190,7 @@ class Plan:
         With `saved_plan`, a file or table such as `intervals`, replay its dates on that instead.
         """
         if saved_plan is not None:
-            saved = read_roster(saved_plan, "saved_plan")
-            return check_roster(self.calls, saved, self.settings, is_saved=True)
+            return check(self.calls, saved_plan, self.settings)
         if not (isinstance(weeks, int) and 1 <= weeks <= MOST_DAYS_AHEAD // 7):
             raise InputError(f"weeks must be from 1 to {MOST_DAYS_AHEAD // 7}.", "weeks")
         earlier = self._made_before(7 * weeks)
@@ -202,15 +213,19 @@ class Plan:
         settings = self.settings.changed(
             days=days, start=first.date(), so_far="", adjust=(), group=None
         )
-        before = self.calls.select(until=(first - pd.Timedelta(days=1)).date())
-        return Plan(
-            before, Work(forecast(before, settings.forecast_part())), settings, self.own_roster
-        )
+        if days not in self.work.earlier:
+            before = self.calls.select(until=(first - pd.Timedelta(days=1)).date())
+            self.work.earlier[days] = Work(forecast(before, settings.forecast_part()))
+        work = self.work.earlier[days]
+        return Plan(work.outlook.arrivals, work, settings, self.own_roster)
 
     @property
     def sentences(self) -> list[str]:
         """What it takes, what set that, and what it assumes."""
-        return words.staffing(self.staffing)
+        sentences = words.staffing(self.staffing)
+        if self.groups and not self.is_what_if:
+            sentences.append(words.pooling(self.queues))
+        return sentences
 
     def __repr__(self) -> str:
         return "\n".join(self.sentences)

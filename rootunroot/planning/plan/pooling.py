@@ -11,9 +11,8 @@ POOLED = "All, pooled"
 _SUMMED = ("calls", "agent_hours", "scheduled_hours", "full_time_equivalents")
 
 
-def queues_apart_and_pooled(pooled: Agents) -> pd.DataFrame:
-    """A row of totals for each group of the forecast, for their sum, and for the pool."""
-    queues = {label: Agents(work, pooled.settings) for label, work in pooled.work.groups.items()}
+def queues_apart_and_pooled(pooled: Agents, queues: dict[str, Agents]) -> pd.DataFrame:
+    """A row of totals for each queue, for their sum, and for the pool."""
     table = pd.DataFrame([queue.totals(queue.usual) for queue in queues.values()], list(queues))
     apart = table[list(_SUMMED)].sum()
     for name in ("handle_seconds", "service_level", "abandoned"):

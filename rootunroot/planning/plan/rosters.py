@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ FORMS = (
 
 _MOST_ROWS = 600_000  # A year of minutes.
 _MOST_DAYS = 800  # Two years. A longer span comes from a mistyped date.
+_LAST_DAY = 84_370  # The end of 2200.
 _FIRST_MONDAY = 4  # In days from 1970. Weekdays are given the dates of that week.
 # Words in a column's name, the likeliest first.
 _NAMES = {
@@ -46,7 +47,24 @@ class OwnRoster:
     A saved plan also has each row's `calls` and `service_level`. Rows add up where they overlap.
     """
 
+    COLUMNS: ClassVar = ["day", "start", "end", "agents", "calls", "service_level"]
+
     rows: pd.DataFrame
+
+    def __post_init__(self) -> None:
+        rows = self.rows.reindex(columns=self.COLUMNS)
+        is_usable = (
+            rows["day"].between(0, _LAST_DAY)
+            & rows["start"].between(0, rows["end"])
+            & (rows["end"] <= 2 * MINUTES_A_DAY)
+            & (rows["agents"].abs() <= MOST_AGENTS)
+        )
+        if rows.empty or not is_usable.all() or np.ptp(rows["day"]) > _MOST_DAYS:
+            raise InputError(
+                f"A roster's dates must lie within {_MOST_DAYS} days of each other, in the years "
+                "1970 to 2200. Look for a mistyped date."
+            )
+        object.__setattr__(self, "rows", rows.astype({"day": int, "start": int, "end": int}))
 
     @classmethod
     def of_plan(cls, intervals: pd.DataFrame, grid: Timetable) -> "OwnRoster":
@@ -59,6 +77,12 @@ class OwnRoster:
     def is_weekly(self) -> bool:
         """Whether it names weekdays, not dates."""
         return bool(self.rows["day"].max() < _FIRST_MONDAY + 7)
+
+    def is_repeated_for(self, grid: Timetable) -> bool:
+        """Whether it has dates, and they begin too late or end too soon for those with work."""
+        days = grid.days[grid.frame.sum(axis=1) > 0]
+        own = self.rows["day"]
+        return not self.is_weekly and bool(((days < own.min()) | (days > own.max())).any())
 
     def on(self, grid: Timetable) -> Floats:
         """The mean agents in each interval. Dates beyond its own repeat its first or last week."""
@@ -153,8 +177,6 @@ def _from_cells(cells: pd.DataFrame) -> OwnRoster:
         rows["day"] = _days(cells["day"].ffill().bfill().fillna(""))
     else:
         rows = rows.merge(pd.DataFrame({"day": _FIRST_MONDAY + np.arange(7)}), how="cross")
-    if np.ptp(rows["day"]) > _MOST_DAYS:
-        raise InputError(f"The roster spans over {_MOST_DAYS} days. Look for a mistyped date.")
     return OwnRoster(rows.reset_index(drop=True))
 
 

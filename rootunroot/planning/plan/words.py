@@ -41,8 +41,8 @@ def staffing(agents: Agents) -> list[str]:
     return [
         headline(agents),
         _promise(agents),
+        *limits(agents),
         _shrinkage(agents),
-        *_limits(agents),
         _busy_day(agents),
         _assumed(agents),
     ]
@@ -74,7 +74,7 @@ def _shrinkage(agents: Agents) -> str:
     )
 
 
-def _limits(agents: Agents) -> list[str]:
+def limits(agents: Agents) -> list[str]:
     """The rules that set the number in place of the target, with their cost."""
     settings, set_by = agents.settings, np.asarray(agents.usual.set_by)
     intervals = f"of {agents.work.is_open.sum():,} open intervals"
@@ -170,12 +170,40 @@ def shifts(roster: Roster) -> list[str]:
     ]
 
 
+def tradeoff(table: pd.DataFrame, target: float) -> list[str]:
+    """What the next step up in service costs, from the table of `Plan.tradeoff`."""
+    place = min(table.index.get_loc(target), len(table) - 2)
+    lower, upper = table.iloc[place], table.iloc[place + 1]
+    more = upper["scheduled_hours"] - lower["scheduled_hours"]
+    return [
+        f"A target of {upper.name * 100:g}% takes {counted(more, 'more hour')} than one of "
+        f"{lower.name * 100:g}%.",
+        f"That is {more / lower['scheduled_hours']:.0%} more, and the share to expect in time goes "
+        f"from {lower['service_level']:.0%} to {upper['service_level']:.0%}.",
+    ]
+
+
+def check_headline(result: Check) -> str:
+    """What the replay achieved, against the promise if there was one."""
+    totals = result.totals
+    promise = f", and promised {totals['promised']:.0%}" if totals["promised"] >= 0 else ""
+    return (
+        f"The plan would have answered {totals['achieved']:.0%} within "
+        f"{result.replayed.within_seconds:g} s{promise}."
+    )
+
+
 def check(result: Check) -> list[str]:
-    """What was promised and achieved, the worst day, and how far out the forecast was."""
-    totals, days = result.totals, result.by("date").dropna(subset="achieved")
-    sentences = [repr(result)]
+    """What was replayed, how far out the forecast was, and the worst day."""
+    totals = result.totals
+    days = result.by("date").dropna(subset="achieved")
+    plan = "the saved plan"
     if not result.is_saved:
-        sentences.append("That plan was made with these settings, from the earlier calls alone.")
+        plan = "the plan that these settings would have given beforehand"
+    sentences = [
+        f"The {counted(totals['offered'], 'call')} from {result.dates[0]:%d %b} to "
+        f"{result.dates[-1]:%d %b %Y} were replayed on {plan}."
+    ]
     if totals["forecast_calls"] > 0:
         excess = totals["offered"] / totals["forecast_calls"] - 1
         sentences.append(

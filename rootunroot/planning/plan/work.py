@@ -1,6 +1,6 @@
 """A forecast of arrivals, turned into the calls that agents must answer and the hours to staff."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +23,9 @@ _NEIGHBOURING_MINUTES = 30
 # parts of the usual share. The second is small, so that a swamped hour does not pass for shut.
 _SHUT_OFFERED = 1 / 3
 _SHUT_ANSWERED = 0.05
+# Just before opening, an early agent takes a call or two a day. That does not open the interval.
+_FEW_CALLS = 2
+_SHUT_OFFERED_IF_FEW = 2 / 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +37,12 @@ class Work:
     Attributes:
         outlook: The arrivals to expect.
         whole: For one queue, all of them. It lends what the queue's own calls cannot say.
+        earlier: The same for the last so many days, as it stood before them. Checks keep it here.
     """
 
     outlook: Outlook
     whole: "Work | None" = None
+    earlier: dict[int, "Work"] = field(default_factory=dict)
 
     @cached_property
     def groups(self) -> dict[str, "Work"]:
@@ -64,7 +69,9 @@ class Work:
         if calls.filters.where:
             calls = replace(calls, filters=calls.filters.model_copy(update={"where": ()}))
         arrived, offered, answered = self._recent(calls, "offered", "answered")
-        is_shut = offered * arrived.sum() < _SHUT_OFFERED * offered.sum() * arrived
+        weeks = min(len(self.outlook.history), _RECENT_DAYS) / 7
+        part = np.where(offered < _FEW_CALLS * weeks, _SHUT_OFFERED_IF_FEW, _SHUT_OFFERED)
+        is_shut = offered * arrived.sum() < part * offered.sum() * arrived
         is_shut |= answered * arrived.sum() < _SHUT_ANSWERED * answered.sum() * arrived
         return is_shut & (arrived >= _FEWEST_ARRIVALS)
 

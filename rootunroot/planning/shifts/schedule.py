@@ -30,6 +30,7 @@ class Roster:
             `break_start`, `people` and their `paid_hours`. The date is the day that it starts on.
         on_duty: People at work, and not on a break, all through each interval.
         need: The need that was covered, in the same shape.
+        minutes: The length of an interval.
         needed_hours: The hours in that need.
         paid_hours: The hours of all the shifts, without their unpaid breaks.
         least_hours: No roster can pay for fewer. It is under `paid_hours` only where the search
@@ -39,6 +40,7 @@ class Roster:
     starts: pd.DataFrame
     on_duty: pd.DataFrame
     need: pd.DataFrame
+    minutes: int
     needed_hours: float
     paid_hours: float
     least_hours: float
@@ -122,6 +124,7 @@ def schedule(
         starts=_starts_table(tours.only(people > 0), people[people > 0], kinds),
         on_duty=table.like(on_duty),
         need=table.like(wanted.astype(np.int64)),
+        minutes=table.minutes,
         needed_hours=float(wanted.sum()) * table.minutes / 60,
         paid_hours=paid_minutes / 60,
         least_hours=min(least_minutes, paid_minutes) / 60,

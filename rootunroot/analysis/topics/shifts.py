@@ -1,0 +1,82 @@
+"""On which shifts?"""
+
+from functools import cached_property
+
+import pandas as pd
+
+from rootunroot.analysis.planning import plan_call, plan_of
+from rootunroot.planning.plan import words
+from rootunroot.planning.shifts.schedule import Roster
+from rootunroot.plot.shifts import of_roster, starts_figure
+from rootunroot.plot.theme import Theme
+
+from .topic import Brief, Plot, Table, Topic
+
+
+class ShiftsTopic(Topic):
+    """The shifts that cover the plan with the fewest paid hours."""
+
+    label = "Shifts"
+    page = "plan"
+    method = (
+        "Every allowed start and break of every shift is a candidate. An integer program picks how "
+        "many people work each, for the fewest paid hours that keep the need on duty. The need is "
+        "the agents with shrinkage, to the nearest person. Named people are not assigned."
+    )
+
+    @cached_property
+    def roster(self) -> Roster:
+        """The plan's shifts."""
+        return plan_of(self.review).roster
+
+    def title(self) -> str:
+        return words.shifts(self.roster)[0].removesuffix(".")
+
+    def sentences(self) -> list[str]:
+        return words.shifts(self.roster)[1:]
+
+    def tables(self) -> list[Table]:
+        return [
+            Table("Shifts", lambda: self.roster.starts),
+            Table("Shifts by day", self._by_day, is_shown=True),
+            Table("Cover", self._cover),
+        ]
+
+    def _by_day(self) -> pd.DataFrame:
+        starts = self.roster.starts
+        people = starts.pivot_table("people", "date", "shift", "sum", fill_value=0)
+        days = starts.groupby("date").agg(
+            people=("people", "sum"),
+            first_start=("start", "min"),
+            last_start=("start", "max"),
+            paid_hours=("paid_hours", "sum"),
+        )
+        return people.add_prefix("on ").join(days).reset_index()
+
+    def _cover(self) -> pd.DataFrame:
+        starts = plan_of(self.review).forecast.starts
+        people = {"need": self.roster.need, "on_duty": self.roster.on_duty}
+        columns = {name: table.to_numpy().ravel() for name, table in people.items()}
+        return pd.DataFrame({"date": starts.normalize(), "time": starts.time, **columns})
+
+    def plots(self, theme: Theme) -> list[Plot]:
+        if self.roster.starts.empty:
+            return []
+        starts = starts_figure(self.roster, theme)
+        return [
+            Plot(of_roster(self.roster, theme), 300),
+            Plot(starts, starts["layout"].pop("height")),
+        ]
+
+    def brief(self) -> Brief:
+        return Brief("What it takes", words.shifts(self.roster)[0])
+
+    def script(self) -> list[str]:
+        return [
+            plan_call(self.review),
+            "shifts = plan.roster.starts",
+            "cover = plan.roster.on_duty",
+        ]
+
+
+TOPIC = ShiftsTopic
