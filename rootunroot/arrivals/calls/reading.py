@@ -10,6 +10,9 @@ from rootunroot.setting import Settings, setting
 NONE = "none"
 """As a column name: the file has no such column, whatever it looks like."""
 
+PLUS = " + "
+"""Joins the names of columns whose counts are to be added."""
+
 
 def _as_several(value: object) -> object:
     if value is None:

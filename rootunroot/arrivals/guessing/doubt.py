@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
+from rootunroot.arrivals import sql
 from rootunroot.arrivals.files.table import column_index
 from rootunroot.errors import Question
 
@@ -31,6 +32,22 @@ class RowDoubt(TypedDict):
     column: str
     question: str
     answers: dict[str, dict[str, Any]]
+
+
+@dataclass
+class Findings:
+    """SQL for rows after a step of the survey, with what the user must be told or asked."""
+
+    rows: str
+    notes: list[str] = field(default_factory=list)
+    doubts: list[RowDoubt] = field(default_factory=list)
+
+    def set_aside(self, condition: str, reason: str) -> None:
+        """Leave the rows that meet `condition` unused, with `reason` in their column `aside`."""
+        applies = f"moment IS NOT NULL AND ({condition})"
+        moment = f"CASE WHEN {applies} THEN NULL ELSE moment END"
+        aside = f"CASE WHEN {applies} THEN {sql.literal(reason)} ELSE aside END"
+        self.rows = f"(SELECT * REPLACE ({moment} AS moment, {aside} AS aside) FROM {self.rows})"
 
 
 def is_material(*totals: float) -> bool:

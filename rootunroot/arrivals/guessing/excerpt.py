@@ -18,6 +18,8 @@ BLANK = 0
 _MOST_ROWS = 100_000
 _MOST_CELLS = 2_000_000  # Keeps a wide table's excerpt as cheap as a narrow one's.
 _FEWEST_ROWS = 1000
+_FEWEST_STEPS = 4  # A few counts may go up by one through chance.
+_NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +87,14 @@ def code_sql(column: Column) -> str:
     """The cell's code. It is salted, so that equal labels in two columns do not add up alike."""
     salted = f"hash({label_sql(column)} || '/{column.index}')"
     return f"(CASE WHEN trim({column.sql}) <> '' THEN {salted} ELSE {BLANK}::UBIGINT END)"
+
+
+def counts_rows(column: Column) -> bool:
+    """Whether the column goes up, or down, by one from row to row."""
+    steps = np.diff(column.numbers) if column.is_numeric else np.zeros(0)
+    if len(steps) < _FEWEST_STEPS:
+        return False
+    return bool(max(np.mean(steps == 1), np.mean(steps == -1)) > _NEARLY_ALL)
 
 
 def distinct_count(values: NDArray[np.generic]) -> int:

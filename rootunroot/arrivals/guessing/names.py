@@ -28,7 +28,7 @@ def _any_word(patterns: str) -> re.Pattern[str]:
 
 _DEMAND = _any_word(
     r"""\w*offered offers? nco receiv\w* incoming inbound arriv\w* presented entries entered
-    entran\w* eingeh\w* eingang\w* angebot\w* recus? presentes offerts? recibid\w* ofrecid\w*
+    entrante?s? eingeh\w* eingang\w* angebot\w* recus? presentes offerts? recibid\w* ofrecid\w*
     entradas recebid\w* ricevut\w* offerte aangeboden inkom\w* attendances?"""
 )
 _COUNT = _any_word(
@@ -38,7 +38,7 @@ _COUNT = _any_word(
     cantidad quantidade aantal antal antall liczba (number|num|no|nr)_of nombre(_de?)? of"""
 )
 _OUTCOME = _any_word(
-    r"""\w*answer\w* ans aban\w* abn\w* handled nch missed lost dropped transfer\w* overflow\w*
+    r"""\w*answer\w* ans aban\w* abn\w* handled nch acd missed lost dropped transfer\w* overflow\w*
     outbound outgoing exits? departures? resolved closed angenommen\w* beantw\w* verloren\w*
     aufgelegt\w* repondus? traites? perdus? atendid\w* contestad\w* perdid\w* rispost\w* perse
     gemist\w* besvar\w* injur\w* killed"""
@@ -50,8 +50,9 @@ _MEASURE = _any_word(
     staff\w* fte headcount operators? mitarbeiter\w* medewerkers? conseillers? forecast\w*
     predicted planned target temp temperat\w* humid\w* wind\w* rain\w* snow\w* precip\w* cloud\w*
     pressure price cost revenue amount fare score rating age distance lat latitude lon lng
-    longitude year month week weekday id code zip\w* index rank priority capacity"""
+    longitude year month week weekday id code zip\w* index rank priority capacity date"""
 )
+_PART_OF_TIME = _any_word("day hour hr")
 _RUNNING = _any_word(r"cum\w* kum\w* acum\w* running so_far to_date ytd")
 _END = _any_word(
     r"""ende?d? end(time|date) stop\w* clos\w* resol\w* complet\w* finish\w* updated? modified
@@ -98,7 +99,7 @@ def count_name(name: str) -> CountName:
     ['demand', 'count', 'outcome', 'measure']
     """
     words = words_of(name)
-    if _MEASURE.search(words):
+    if _MEASURE.search(words) or _PART_OF_TIME.fullmatch(words):
         return "measure"
     if _OUTCOME.search(words):
         return "outcome"
@@ -141,6 +142,8 @@ def direction_of(label: str, column_name: str) -> Direction | None:
     """The direction that a label states. "Outbound sales" states one only in a direction column."""
     words = _CALL_WORD.sub("", words_of(label)).strip()
     is_direction = _DIRECTION.search(words_of(column_name))
+    if len(words) == 1 and not is_direction and not _OUTGOING.search(words_of(column_name)):
+        return None  # I and O may also be inside and outside, or two kinds of patient.
     finds = re.Pattern.search if is_direction else re.Pattern.fullmatch
     if finds(_INCOMING, words):
         return "in"

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from copy import copy
+from dataclasses import replace
 
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.reading import NONE, Reading
+from rootunroot.arrivals.calls.reading import NONE, PLUS, Reading
 from rootunroot.arrivals.columns.column import Column, is_total_sql
 from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.counting.tally import Tally
@@ -14,19 +15,19 @@ from rootunroot.arrivals.files.table import column_index
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError
 
-from .counts.choice import PLUS, Count, CountChoice
-from .counts.subtotals import find_subtotals
+from .counts.choice import CountChoice
+from .counts.count import Count
+from .counts.tidy import at_interval_starts, tidy_counts
 from .date_order import choose_order
-from .doubt import RowDoubt
+from .doubt import Findings, RowDoubt
 from .rows.direction import direction_doubts
 from .rows.merging import MergeChoice, Merging
 from .rows.midnight import is_false_midnight
 from .rows.overlap import Overlap, OverlapChoice, require_one_interval, without_repeated_files
-from .time_source import TimeSource, choose_time
+from .time_source import TimeSource, choose_time, placeholders_among
 
 _MOST_NEW_SPELLINGS = 2000
 _SECOND = MINUTE // 60
-_HOUR = 60 * MINUTE
 
 
 class Survey:
@@ -59,6 +60,7 @@ class Survey:
         self.rows = ""
 
         self._learn_spellings()
+        self._keep_real_placeholders()
         if self.read:
             self._choose_count()
         self._leave_out_rows()
@@ -106,6 +108,11 @@ class Survey:
             if self.unread >= unread:
                 break
 
+    def _keep_real_placeholders(self) -> None:
+        if self.unread and self.tally and (real := placeholders_among(self.tally.seconds)):
+            self.time = replace(self.time, real_days=real)
+            self._parse()
+
     def _unread_cells(self, column: Column) -> list[str]:
         shape = f"regexp_replace({column.sql}, '\\d', '0', 'g'), right({column.sql}, 6)"
         query = f"""SELECT min({column.sql}) FROM {self.rows} WHERE moment IS NULL GROUP BY {shape}
@@ -124,10 +131,8 @@ class Survey:
     def _named_counts(self, name: str) -> list[Column]:
         is_one = any(column.name.casefold() == name.casefold() for column in self.columns)
         columns = [self._named(part) for part in ([name] if is_one else name.split(PLUS))]
-        if self.tally is None:
-            raise InputError("A count column needs times beside it, and these are plain numbers.")
         for column in columns:
-            if not column.is_numeric:
+            if column.distinct and not column.is_numeric:
                 raise InputError(f'"{column.name}" holds no numbers, so it cannot be the count.')
         return columns
 
@@ -141,6 +146,8 @@ class Survey:
                     self.others, self.rows, self.tally, self.reading, seconds, self._total_with
                 )
                 self.count = choice.named(named) if named else choice.guessed()
+            elif named:
+                self.count = Count.of_weights(named, self.reading.decimal)
         if self.reading.cumulative and not self.count:
             raise InputError(
                 "cumulative needs a column of counts. Name it with `count`.", "cumulative"
@@ -159,15 +166,17 @@ class Survey:
         if self.count:
             self._parse()
         overlap = self._drop_overlap()
-        if self.read and self.count:
-            self._tidy_counts(self.count, overlap)
-        elif self.read and self.tally and not self.time.is_dates:
+        if not self.read or not self.tally:
+            return
+        if self.count:
+            self._tidy_counts(self.count, self.tally, overlap)
+        elif not self.time.is_dates:
             self._set_midnight_aside(self.tally)
 
     def _drop_overlap(self) -> Overlap:
         if len(self._files) == 1 or not self.read:
             return Overlap(self.rows)
-        if self.count:
+        if self.count and self.tally:
             require_one_interval(self.rows, self._files)
         if self.tally and self.time.kind == "stamps":
             choice = OverlapChoice(self.rows, self.others, self.count, self.tally)
@@ -182,41 +191,20 @@ class Survey:
             self._recount(overlap.rows)
         return overlap
 
-    def _tidy_counts(self, count: Count, overlap: Overlap) -> None:
-        """From a number on each row to the arrivals in the interval that starts at its moment."""
-        rows = self.rows
-        if count.running:
-            rows = count.running.counts_sql(rows, [overlap.source, *(c.sql for c in count.key)])
-            rows = _setting_aside(rows, "weight IS NULL", "a counter's last reading, or a jump")
-            self.notes.append(f'"{count.name}" holds running totals, so their rises are counted.')
-        for found in find_subtotals(rows, count.key):
-            if found.condition:
-                rows = _setting_aside(rows, found.condition, "a total")
-            if found.doubt:
-                self.doubts.append(found.doubt)
-        if (start := self._interval_start(count)) != "moment":
-            rows = f"(SELECT * REPLACE ({start} AS moment) FROM {rows})"
-        if rows != self.rows:
-            self._recount(rows)
-
-    def _interval_start(self, count: Count) -> str:
-        assert self.tally is not None
-        unit, start = self.tally.rounding[0] * _SECOND, "moment"
-        step = round((count.step or 0) / 60) * MINUTE
-        if unit < MINUTE <= step:
-            unit = min(step, _HOUR)
-            start = f"round(moment / {unit})::BIGINT * {unit}"
-            self.notes.append(f"Times are moved to the nearest {unit // MINUTE} minutes.")
-        is_meter = count.running and not count.running.restarts_daily
-        if not is_meter and self.time.columns[-1].names_interval_ends(self.order):
-            start = f"{start} - {unit}"
-            self.notes.append("Each time is the end of its interval, so it is moved to the start.")
-        return start
+    def _tidy_counts(self, count: Count, tally: Tally, overlap: Overlap) -> None:
+        tidy = tidy_counts(self.rows, count, overlap.source)
+        names_ends = self.time.columns[-1].names_interval_ends(self.order)
+        timed = at_interval_starts(tidy.rows, count, tally.rounding[0], names_ends)
+        self.notes += tidy.notes + timed.notes
+        self.doubts += tidy.doubts
+        if timed.rows != self.rows:
+            self._recount(timed.rows)
 
     def _set_midnight_aside(self, tally: Tally) -> None:
         if is_false_midnight(tally, self.reading.keep_midnight):
-            reason = "an unknown time stored as midnight"
-            self._recount(_setting_aside(self.rows, f"moment % {DAY} = 0", reason))
+            found = Findings(self.rows)
+            found.set_aside(f"moment % {DAY} = 0", "an unknown time stored as midnight")
+            self._recount(found.rows)
 
     def _choose_merging(self) -> Merging:
         name = self.reading.id
@@ -260,13 +248,6 @@ class Survey:
         doubts, notes = direction_doubts(self.others, self.rows, is_merged)
         self.doubts += [*doubts, *self.merging.doubts]
         self.notes += notes
-
-
-def _setting_aside(rows: str, condition: str, reason: str) -> str:
-    applies = f"moment IS NOT NULL AND ({condition})"
-    aside = f"CASE WHEN {applies} THEN {sql.literal(reason)} ELSE aside END"
-    return f"""(SELECT * REPLACE (CASE WHEN {applies} THEN NULL ELSE moment END AS moment,
-                                  {aside} AS aside) FROM {rows})"""
 
 
 def names(columns: Sequence[Column]) -> list[str]:

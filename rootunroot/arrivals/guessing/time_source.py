@@ -8,13 +8,13 @@ from typing import Literal
 import numpy as np
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.reading import Reading
+from rootunroot.arrivals.calls.reading import PLUS, Reading
 from rootunroot.arrivals.columns.column import TIME_NAME, Column
 from rootunroot.arrivals.columns.parts import clock_from_numbers, date_from_parts
 from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.columns.zones import chosen_zone
 from rootunroot.arrivals.files.table import column_index, listed
-from rootunroot.core.arrays import Floats
+from rootunroot.core.arrays import Floats, Ints
 from rootunroot.errors import InputError, Question
 
 from .names import says_end
@@ -27,6 +27,7 @@ _DURATION_NAME = re.compile("duration|length|wait|talk|handl|dauer", re.I)
 _MOST_EXPORT_DATES = 100
 _YEAR = 365.25 * DAY
 _LIFETIME = 10 * _YEAR  # No export is made this long after its typical row.
+_NEARBY_DAYS = 366
 _PLAUSIBLE_YEARS = (1700, 2200)
 _PLACEHOLDER_DAYS = (0, -25_567, -25_568, -25_569)  # Zero in Unix and in spreadsheets.
 
@@ -36,6 +37,8 @@ class TimeSource:
     """One column, or a date column and a clock column."""
 
     columns: tuple[Column, ...]
+    real_days: tuple[int, ...] = ()
+    """Days that often stand for "no date", but here lie among the others."""
 
     @property
     def kind(self) -> TimeKind:
@@ -77,7 +80,8 @@ class TimeSource:
         if self.kind != "stamps":
             return "true"
         low, high = (int((year - 1970) * _YEAR) for year in _PLAUSIBLE_YEARS)
-        placeholders = ", ".join(str(day * DAY) for day in _PLACEHOLDER_DAYS)
+        days = (day for day in _PLACEHOLDER_DAYS if day not in self.real_days)
+        placeholders = ", ".join([str(low), *(str(day * DAY) for day in days)])
         return f"{value} BETWEEN {low} AND {high} AND {value} NOT IN ({placeholders})"
 
     def sample(self, order: str | None = None) -> Floats:
@@ -89,6 +93,13 @@ class TimeSource:
         midnight = times % DAY == 0
         is_placeholder = midnight.sum() > 2 + (on_the_hour & ~midnight).sum() / 4
         return np.where(midnight & is_placeholder & (not self.is_dates), np.nan, times)
+
+
+def placeholders_among(seconds: Ints) -> tuple[int, ...]:
+    """Of the days that often stand for "no date", those with other dates close by on both sides."""
+    days = seconds // (DAY // 1_000_000)
+    near = {day: days[np.abs(days - day) <= _NEARBY_DAYS] for day in _PLACEHOLDER_DAYS}
+    return tuple(day for day, days in near.items() if (days < day).any() and (days > day).any())
 
 
 def _time_of_day(value: str) -> str:
@@ -107,6 +118,8 @@ def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeS
         chosen = [columns[column_index(names, name)] for name in reading.time]
         return _named([date if date and c.index == date.index else c for c in chosen], known, rows)
     stamped = [column for column in known if column.role == "stamp"]
+    if _has_only_export_stamps(known, rows):
+        stamped = []
     # A stamp with one value is passed over later, at no cost. Several files may have one each.
     varied = _of_events([column for column in stamped if len(column.distinct) > 1], rows)
     stamps = [TimeSource((c,)) for c in stamped if c in varied or len(c.distinct) == 1]
@@ -129,7 +142,8 @@ def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeS
         return _with_its_date(clock, known, rows)
     if others := stamps or clocks or [TimeSource((column,)) for column in dates]:
         return _earliest(others)
-    return _plain_numbers(known)
+    counts = [name.casefold() for name in (reading.count or "").split(PLUS)]
+    return _plain_numbers([c for c in known if c.name.casefold() not in counts] or known)
 
 
 def _named(chosen: list[Column], columns: Sequence[Column], rows: str) -> TimeSource:
@@ -166,6 +180,15 @@ def _with_its_date(clock: Column, columns: Sequence[Column], rows: str) -> TimeS
     related = _related([TimeSource((date, clock)) for date in _of_events(dates, rows)])
     # Of "Start date, Start time, End date, End time", a clock goes with the date just before it.
     return min(related, key=lambda source: abs(source.columns[0].index - clock.index + 0.25))
+
+
+def _has_only_export_stamps(columns: Sequence[Column], rows: str) -> bool:
+    """Whether the stamps say when the files were made, while a date or a clock varies."""
+    others = (c for c in columns if c.role in ("date", "clock") and not c.is_numeric)
+    stamps = (column for column in columns if column.role == "stamp")
+    return any(len(column.distinct) > 2 for column in others) and all(
+        _is_export_date(column, rows) for column in stamps
+    )
 
 
 def _of_events(columns: list[Column], rows: str) -> list[Column]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
-from rootunroot.arrivals.guessing.excerpt import distinct_count
+from rootunroot.arrivals.guessing.excerpt import counts_rows, distinct_count
 from rootunroot.arrivals.guessing.names import CountName, count_name, id_name
 from rootunroot.core.arrays import Floats
 
@@ -23,7 +23,7 @@ CLEAR_LEAD = 3
 _NAME_POINTS: dict[CountName, int] = {
     "demand": 11,
     "count": 7,
-    "mentions count": 4,
+    "mentions count": 3,
     "unknown": 0,
     "outcome": -1,
     "measure": -4,
@@ -37,19 +37,45 @@ _PATTERN_CORRELATION = 0.3  # Between neighbouring intervals, where there is a d
 _NO_PATTERN_CORRELATION = 0.15
 _SMALL_MEAN = 3  # Where zeros are left out, smaller counts are nearly all 1, and so look steady.
 _NEARLY_ALL = 0.9
-_FEWEST_STEPS = 4  # A few counts may go up by one through chance.
+_STANDARD_ERRORS = 3
 _MOST_NEGATIVE = 0.25  # The share of rows that may hold -1 or the like for "not known".
 _MOST_PARTS_SEARCHED = 40  # Searching costs the cube of this.
+_NINES = re.compile("9{3,}")
+_FAR_OUT = 5  # times the largest other count
 _THREE_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A column of numbers, with its `values` in the excerpt of `series`."""
+    """A column of numbers: its `sql`, and its `values` in the excerpt of `series`."""
 
     column: Column
+    sql: str
     values: Floats
     series: Series
+
+    @classmethod
+    def of(cls, column: Column, sql: str, series: Series) -> "Candidate":
+        """With a far-out 9999 or the like taken as "not known"."""
+        values = series.excerpt.numbers[sql]
+        top = np.max(values, where=np.isfinite(values), initial=0)
+        usual = np.max(values, where=values < top, initial=0)
+        if _NINES.fullmatch(f"{top:.0f}") and top > _FAR_OUT * usual > 0:
+            return cls(
+                column, f"nullif({sql}, {top})", np.where(values < top, values, np.nan), series
+            )
+        return cls(column, sql, values, series)
+
+    @staticmethod
+    def has_open_points(column: Column) -> bool:
+        """Whether the values are all like 1.096, with nothing to say whether they are decimals."""
+        marked = [value for value in column.distinct if "." in value or "," in value]
+        return all(map(_THREE_DECIMALS.fullmatch, marked)) and bool(np.nansum(column.numbers % 1))
+
+    @classmethod
+    def number_sql(cls, column: Column, decimal: str | None) -> str:
+        """SQL for the column's numbers. Counts are whole, so 1.096 is first tried as a thousand."""
+        return column.count_sql(decimal or ("," if cls.has_open_points(column) else None))
 
     @cached_property
     def name_kind(self) -> CountName:
@@ -83,11 +109,7 @@ class Candidate:
         """False for labels, row numbers, signed numbers and numbers that restate the time."""
         if not len(self._known) or np.mean(self.values < 0) > _MOST_NEGATIVE:
             return False
-        steps = np.diff(self.column.numbers)
-        if (
-            len(steps) >= _FEWEST_STEPS
-            and max(np.mean(steps == 1), np.mean(steps == -1)) > _NEARLY_ALL
-        ):
+        if counts_rows(self.column):
             return False
         if self.is_named:
             return True
@@ -137,7 +159,7 @@ class Candidate:
         is_shapeless = dispersion > most and correlation < _NO_PATTERN_CORRELATION
         if not self.is_whole or is_steady or is_shapeless or self._known.max() <= 1:
             return _UNLIKE_A_COUNT
-        if self._known.min() == 1 and self.mean < _SMALL_MEAN:
+        if self.is_small:
             least = 0
         return int(least < dispersion < most) + int(correlation > _PATTERN_CORRELATION)
 
@@ -152,9 +174,20 @@ class Candidate:
         return bool(np.mean(self._known % 1 == 0) >= _NEARLY_ALL)
 
     @property
-    def is_mostly_ones(self) -> bool:
-        """Whether it is like the counts of very short intervals, with the empty ones left out."""
-        return bool(self._known.min() == 1 == np.median(self._known))
+    def is_small(self) -> bool:
+        """Whether it is like the counts of quiet intervals, with the empty ones left out."""
+        return bool(self._known.min() == 1 and self.mean < _SMALL_MEAN and self.is_whole)
+
+    @property
+    def holds_the_twins(self) -> bool:
+        """Whether no rows share a stamp, and its counts above 1 are as many as would have."""
+        series = self.series
+        if self.name_kind != "unknown" or series.has_twins or not self.is_possible:
+            return False
+        if self.column in series.key or len(series.key) > 1 or not self.is_small:
+            return False
+        twins, expected = np.sum(self._known * (self._known - 1)) / 2, series.expected_twins
+        return bool(abs(twins - expected) <= _STANDARD_ERRORS * np.sqrt(twins + expected))
 
     @property
     def is_like_counts(self) -> bool:
@@ -164,7 +197,7 @@ class Candidate:
     @property
     def points(self) -> int:
         """For its name and its values together."""
-        if self.is_named:
+        if self.name_kind in ("demand", "count"):
             # Forecasts and shared-out calls are not whole, and still are the counts.
             return _NAME_POINTS[self.name_kind] + max(self.value_points, -1)
         return _NAME_POINTS[self.name_kind] + self.value_points
@@ -177,6 +210,8 @@ def scores(candidates: Sequence[Candidate]) -> dict[Candidate, int]:
     for candidate in candidates:
         # All that arrived cannot be fewer than those that were answered.
         if candidate.name_kind == "unknown" and candidate.mean < max(outcomes, default=0) / 2:
+            points[candidate] += _UNLIKE_A_COUNT
+        elif candidate.name_kind == "outcome" and any(_includes(c, candidate) for c in candidates):
             points[candidate] += _UNLIKE_A_COUNT
     addable = [candidate for candidate in candidates if candidate.name_kind != "measure"]
     for total in sorted(addable, key=lambda candidate: -candidate.mean)[:_MOST_PARTS_SEARCHED]:
@@ -191,6 +226,13 @@ def scores(candidates: Sequence[Candidate]) -> dict[Candidate, int]:
         if len(addable) > _MOST_PARTS_SEARCHED:
             break
     return dict(sorted(points.items(), key=lambda item: -item[1]))
+
+
+def _includes(whole: Candidate, outcome: Candidate) -> bool:
+    """Whether an unnamed column is always a little above an outcome, as offered is to answered."""
+    if whole.name_kind != "unknown" or not outcome.mean < whole.mean < 2 * outcome.mean:
+        return False
+    return bool(np.mean(whole.counts < outcome.counts) < 1 - _NEARLY_ALL)
 
 
 def _parts_of(total: Candidate, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
@@ -209,9 +251,3 @@ def _parts_of(total: Candidate, candidates: Sequence[Candidate]) -> Sequence[Can
             if is_equal.mean() >= _NEARLY_ALL:
                 return group
     return ()
-
-
-def may_group_thousands(column: Column) -> bool:
-    """Whether every value with a point is like 1.096, which may be a thousand and more."""
-    marked = [value for value in column.distinct if "." in value or "," in value]
-    return bool(marked) and all(map(_THREE_DECIMALS.fullmatch, marked))

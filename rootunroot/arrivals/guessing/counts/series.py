@@ -7,7 +7,7 @@ neighbours, but no twins.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,7 @@ _FEWEST_NEIGHBOURS = 3
 _ROWS_A_SERIES = 3  # With fewer, a label is more like a row's own id.
 _LIKE_GAP = 0.1  # Months differ in length by this much, and late readings by less.
 _USUAL_GAP_SHARE = {"rounded": 0.6, "exact": 0.9}  # Exact stamps must make a stronger case.
+_NEARLY_HALF = 0.47  # Rounds to the nearest step, and series half a step apart all one way.
 _SHORTEST_STEP = 5  # seconds. A busy log has a row in every second.
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)  # Odd, so that multiples of it never collide.
 
@@ -47,6 +48,11 @@ def step_of(tally: Tally, sample_seconds: Floats) -> float | None:
     return unit if unit >= 60 else None
 
 
+def _log_odds(twins: float, neighbours: float) -> float:
+    """The log ratio of the twins' Poisson likelihoods, at a report's mean and at a log's."""
+    return float((1 - _TWINS_IN_A_REPORT) * neighbours / 2 + twins * np.log(_TWINS_IN_A_REPORT))
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """The rows of an excerpt, laid out by interval and by the labels in `key`."""
@@ -54,40 +60,41 @@ class Series:
     excerpt: Excerpt
     step: float
     key: tuple[Column, ...] = ()
+    log_choices: float = 0.0
+    """The log of the number of keys that this one was picked from, which discounts its odds."""
 
     @classmethod
     def find(cls, excerpt: Excerpt, step: float, labels: Sequence[Column]) -> "Series":
-        """With the fewest of `labels` that tell the rows on a stamp apart as well as all do."""
+        """With those of `labels` that best make the rows a report. The worst are dropped first."""
         plain = cls(excerpt, step)
-        strays = _STRAY_TWINS * len(excerpt)
-        if plain._repeats(plain.codes) <= strays:
+        if plain._own_pairs[0] <= _STRAY_TWINS * len(excerpt):
             return plain
         most = len(excerpt) / _ROWS_A_SERIES
         usable = [c for c in labels if 1 < distinct_count(excerpt.codes[c]) <= most]
         usable.sort(key=plain._twin_ratio_within, reverse=True)
         codes = plain.codes + excerpt.combined(usable)
-        allowed = plain._repeats(codes) + strays
+        best = _log_odds(*plain._pairs(codes))
         key = []
         for column in usable:
-            if plain._repeats(codes - excerpt.codes[column]) <= allowed:
-                codes = codes - excerpt.codes[column]
+            without = _log_odds(*plain._pairs(codes - excerpt.codes[column]))
+            if without >= best:
+                codes, best = codes - excerpt.codes[column], without
             else:
                 key.append(column)
-        return cls(excerpt, step, tuple(sorted(key, key=lambda column: column.index)))
+        choices = len(key) * np.log(max(len(usable), 1))
+        return cls(excerpt, step, tuple(sorted(key, key=lambda column: column.index)), choices)
 
     @cached_property
     def slots(self) -> Ints:
         """The number of each row's interval."""
         seconds = self.excerpt.seconds
-        return np.rint((seconds - seconds[len(seconds) // 2]) / self.step).astype(np.int64)
+        steps = (seconds - seconds[len(seconds) // 2]) / self.step
+        return np.floor(steps + _NEARLY_HALF).astype(np.int64)
 
     @cached_property
     def codes(self) -> Codes:
         """Each row's series. Files count as different ones, since they may overlap."""
         return self.excerpt.combined(self.key) + self.excerpt.files.astype(np.uint64) * _SPREAD
-
-    def _repeats(self, codes: Codes) -> int:
-        return len(codes) - distinct_count(codes + self.slots.view(np.uint64))
 
     def _pairs(self, codes: Codes) -> tuple[float, float]:
         cells, rows = np.unique(codes + self.slots.view(np.uint64), return_counts=True)
@@ -106,9 +113,19 @@ class Series:
 
     @property
     def log_odds(self) -> float:
-        """For a report against a log: the log ratio of the twins' two Poisson likelihoods."""
-        twins, neighbours = self._own_pairs
-        return float((1 - _TWINS_IN_A_REPORT) * neighbours / 2 + twins * np.log(_TWINS_IN_A_REPORT))
+        """For a report against a log."""
+        return _log_odds(*self._own_pairs) - self.log_choices
+
+    @cached_property
+    def continuity(self) -> float:
+        """The share of rows whose series also has a row in the next interval."""
+        rows, nexts = self.successions
+        return np.count_nonzero(self.slots[nexts] - self.slots[rows] == 1) / len(self.slots)
+
+    @property
+    def expected_twins(self) -> float:
+        """The pairs of rows that would share a stamp, if this were a log."""
+        return self._own_pairs[1] / 2
 
     @property
     def has_twins(self) -> bool:
@@ -134,6 +151,19 @@ class Series:
         order = np.argsort(self.codes, kind="stable")
         is_followed = np.diff(self.codes[order]) == 0
         return order[:-1][is_followed], order[1:][is_followed]
+
+    def by_counter(self, readings: Floats) -> "Series":
+        """Without labels that only describe a reading, and so cut one counter's readings apart."""
+        series = self
+        for column in self.key:
+            wider = replace(series, key=tuple(c for c in series.key if c is not column))
+            if wider._falls(readings) <= series._falls(readings) + _STRAY_TWINS * len(readings):
+                series = wider
+        return series
+
+    def _falls(self, readings: Floats) -> int:
+        rows, nexts = self.successions
+        return int(np.count_nonzero(readings[nexts] < readings[rows]))
 
     def full_key(self, labels: Sequence[Column]) -> list[Column]:
         """`key`, and other text that never changes in a series. Later rows may need it."""

@@ -106,7 +106,7 @@ class Grouping:
         """The column whose labels differ most between cases' first and last rows, if any does."""
         found = [steps for column in labels if (steps := self._steps_in(column))]
         # A status and the event that sets it differ alike, but only the event opens a case once.
-        return max(found, key=lambda s: (s.contrast * s.opens, -s.openings), default=None)
+        return max(found, key=lambda s: s.contrast * s.opens / max(s.openings, 1), default=None)
 
     def _steps_in(self, column: Column) -> Steps | None:
         codes, cases = self.excerpt.codes[column], self.repeated

@@ -21,12 +21,16 @@ Verdict = Literal["merge", "doubt", "no"]
 
 _PHONE = re.compile(r"[\d+() -]{7,}")
 _TOKEN = re.compile(r"(?!-?\d{1,3}[.,]\d+$)\S*\d\S*")  # Neither words nor a measurement.
+_ADDRESS = re.compile(r"(\d{1,3}\.){3}\d{1,3}|\S+@\S+\.[a-z]+")
+_YEAR_DIGITS = 4  # Numbers this short that rise with time are more often years or prices than ids.
 _GLANCE = 20  # values
 _FEWEST_VALUES = 12  # Fewer are labels, unless the table is tiny.
 _FEWEST_REPEATS = 5  # Without a name, fewer repeated values could be close by chance.
 _SERIAL_CORRELATION = 0.9
 _LOCAL_SPREAD = 0.25  # A reused number's rows have a spread near 1, and a ticket's near 0.
 _ONE_OPENER = 0.95
+_FEWEST_OPENED = 0.25
+_NEARLY_ONCE = 1.3
 _MOST_OPENINGS = 2  # A badge goes in and out daily, but a case is opened about once.
 _FEWEST_STEPS = 3  # "New" and "returning" describe a customer's calls, not a case's steps.
 
@@ -67,6 +71,8 @@ class IdEvidence:
     def name_kind(self) -> IdName:
         """What its name suggests. Phone numbers are a party's, unless the name says otherwise."""
         kind, name = id_name(self.column.name), self.column.name
+        if all(map(_ADDRESS.fullmatch, self.column.distinct[:_GLANCE])) and kind != "case":
+            return "party"
         is_phone = all(map(_PHONE.fullmatch, self.column.distinct[:_GLANCE])) and not self.is_serial
         if is_phone and kind != "case" and not {"id", "column"} & set(words_of(name).split()):
             return "party"
@@ -111,6 +117,8 @@ class IdEvidence:
         """Whether a value spans several of the other's cases, as a customer's does."""
         if not (self.steps and other.steps and self.steps.column is other.steps.column):
             return False
+        if self.name_kind == "case" and other.name_kind != "case" and other.is_tight:
+            return False  # A case has several tasks, each with its own start and end.
         is_wider = self.grouping.arrivals < other.grouping.arrivals
         is_cases = other.steps.openings * _ONE_OPENER <= 1
         return is_wider and is_cases and self.steps.openings > other.steps.openings
@@ -124,7 +132,9 @@ class IdEvidence:
         if self.restarts_daily:
             return "merge"
         if self.steps and (self.is_local or self.steps.openings <= _MOST_OPENINGS):
-            return self._of_steps(self.steps)
+            # Where two lines' counters happen to meet, few of all the calls start on the first.
+            is_common = self.grouping.share_opened_by(self.steps) >= _FEWEST_OPENED
+            return self._of_steps(self.steps) if is_common else "no"
         return self._of_loose_rows(has_row_ids)
 
     def _of_legs(self) -> Verdict:
@@ -139,9 +149,11 @@ class IdEvidence:
         if kind != "unknown":
             return "merge"
         if grouping.repeated < _FEWEST_REPEATS:
-            return "doubt" if grouping.is_simultaneous or self.is_serial else "no"
+            return (
+                "doubt" if self._is_token and (grouping.is_simultaneous or self.is_serial) else "no"
+            )
         if not self._is_token:
-            return "doubt" if grouping.is_simultaneous else "no"
+            return "doubt" if grouping.is_simultaneous and self.unit < SECONDS_A_DAY else "no"
         is_common = is_material(grouping.arrivals, len(self.excerpt))
         if self.is_serial or self.steps or (grouping.is_simultaneous and is_common):
             return "merge"
@@ -158,7 +170,10 @@ class IdEvidence:
         is_plain = self.name_kind == "case" or (has_stages and opens_once and self._is_token)
         if is_plain and self.grouping.share_opened_by(steps) >= _ONE_OPENER:
             return "merge"
-        return "doubt" if self.name_kind != "unknown" or is_usual else "no"
+        if self.name_kind != "unknown":
+            return "doubt"
+        is_case_like = steps.openings < _NEARLY_ONCE or (self.is_local and self._is_token)
+        return "doubt" if is_usual and is_case_like else "no"
 
     def _of_loose_rows(self, has_row_ids: bool) -> Verdict:
         """Rows that are hours or days apart, with nothing to say that they are steps."""
@@ -173,7 +188,10 @@ class IdEvidence:
         if kind == "case":
             is_brief = grouping.stays_within(SECONDS_A_DAY) and grouping.is_mostly_filled
             return "merge" if is_brief else "doubt"
-        return "doubt" if self._is_token and (self.is_serial or is_mostly_at_once) else "no"
+        is_handed_out = self.is_serial and (
+            kind == "id" or len(self.column.distinct[0]) > _YEAR_DIGITS
+        )
+        return "doubt" if self._is_token and (is_handed_out or is_mostly_at_once) else "no"
 
     @property
     def _is_token(self) -> bool:

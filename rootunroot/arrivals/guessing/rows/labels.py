@@ -23,16 +23,23 @@ class Label:
 
 def labels_of(rows: str, columns: Sequence[Column]) -> dict[Column, list[Label]]:
     """The labels of each column on all usable rows, largest first."""
-    found = {}
-    for column in columns:
-        by_cell = f"""SELECT {column.sql}, sum(weight) AS arrivals FROM {rows}
-                      WHERE moment IS NOT NULL GROUP BY 1"""
-        labels = sql.fetch(
-            f"""SELECT {label_sql(column)}, {code_sql(column)},
-                       min(trim(coalesce({column.sql}, ''))), sum(arrivals)::DOUBLE
-                FROM ({by_cell}) GROUP BY 1, 2 ORDER BY 4 DESC, 1"""
-        )
-        found[column] = [Label(*label) for label in labels]
+    if not columns:
+        return {}
+    of_each = (
+        f"""SELECT {number}, {label_sql(column)}, {code_sql(column)},
+                   min(trim(coalesce({column.sql}, ''))), sum(arrivals)::DOUBLE AS total
+            FROM combinations GROUP BY 2, 3"""
+        for number, column in enumerate(columns)
+    )
+    cells = ", ".join(column.sql for column in columns)
+    labels = sql.fetch(
+        f"""WITH combinations AS MATERIALIZED (SELECT {cells}, sum(weight) AS arrivals FROM {rows}
+                                               WHERE moment IS NOT NULL GROUP BY {cells})
+            FROM ({" UNION ALL ".join(of_each)}) ORDER BY 5 DESC, 2"""
+    )
+    found: dict[Column, list[Label]] = {column: [] for column in columns}
+    for number, *label in labels:
+        found[columns[number]].append(Label(*label))
     return found
 
 

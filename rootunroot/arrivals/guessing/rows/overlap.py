@@ -9,10 +9,10 @@ import numpy as np
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.counting.tally import Tally
-from rootunroot.arrivals.guessing.counts.choice import Count
+from rootunroot.arrivals.guessing.counts.count import Count
 from rootunroot.arrivals.guessing.counts.series import Series
 from rootunroot.arrivals.guessing.doubt import Rival, is_material, question_of
-from rootunroot.arrivals.guessing.excerpt import Excerpt, label_sql, room_for_rows
+from rootunroot.arrivals.guessing.excerpt import Excerpt, counts_rows, label_sql, room_for_rows
 from rootunroot.errors import InputError
 
 from .likeness import BLOCK_STAMPS, FilePair, Likeness
@@ -70,7 +70,8 @@ class OverlapChoice:
 
     def __init__(self, rows: str, others: Sequence[Column], count: Count | None, tally: Tally):
         self.rows, self.count, self.tally = rows, count, tally
-        self.others = [c for c in others if not count or c not in count.columns]
+        counts = count.columns if count else ()
+        self.others = [c for c in others if c not in counts and not _numbers_rows(c)]
         spans = sql.fetch(
             f"SELECT file, min(moment), max(moment) FROM {rows} WHERE moment IS NOT NULL "
             "GROUP BY 1 ORDER BY 1"
@@ -213,6 +214,10 @@ class OverlapChoice:
     def _total(overlap: Overlap) -> float:
         query = f"SELECT sum(weight) FROM {overlap.rows} WHERE moment IS NOT NULL"
         return float(sql.fetch(query)[0][0])
+
+
+def _numbers_rows(column: Column) -> bool:
+    return counts_rows(column) and bool(np.nanmin(column.numbers) <= 1)
 
 
 def _digest(source: str, columns: Sequence[Column]) -> str:

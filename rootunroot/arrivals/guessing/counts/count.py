@@ -1,0 +1,62 @@
+"""What each row of a report counts, and the SQL for it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rootunroot.arrivals.calls.reading import PLUS
+from rootunroot.arrivals.columns.column import Column
+
+from .candidates import Candidate
+from .running import Running
+
+
+@dataclass(frozen=True)
+class Count:
+    """One column of counts, or the sum of several."""
+
+    columns: tuple[Column, ...]
+    sql: str
+    step: float
+    """The seconds in an interval."""
+    key: tuple[Column, ...]
+    """The labels that tell apart the rows of one interval."""
+    running: Running | None
+    is_copied: bool
+    """Whether rows on the same stamp repeat one count."""
+
+    @classmethod
+    def of(cls, parts: Sequence[Candidate], labels: Sequence[Column], is_running: bool) -> "Count":
+        """The sum of `parts`. `labels` are the columns that may name its series."""
+        series, values = parts[0].series, parts[0].values
+        if len(parts) > 1:
+            values = np.nansum([part.values for part in parts], axis=0)
+        if is_running:
+            series = series.by_counter(values)
+        return cls(
+            tuple(part.column for part in parts),
+            _sum_sql([part.sql for part in parts]),
+            series.step,
+            tuple(series.full_key(labels)),
+            Running.of(values, series) if is_running else None,
+            is_copied=not is_running and series.copies_its_values(values),
+        )
+
+    @classmethod
+    def of_weights(cls, columns: Sequence[Column], decimal: str | None) -> "Count":
+        """For plain numbers, which have no intervals: how often each occurs, or its weight."""
+        sql = _sum_sql([column.count_sql(decimal) for column in columns])
+        return cls(tuple(columns), sql, step=0, key=(), running=None, is_copied=False)
+
+    @property
+    def name(self) -> str:
+        """As the `count` setting takes it."""
+        return PLUS.join(column.name for column in self.columns)
+
+
+def _sum_sql(numbers: Sequence[str]) -> str:
+    """The sum of those that are known, or NULL if none is."""
+    if len(numbers) == 1:
+        return numbers[0]
+    return f"list_sum(list_filter([{', '.join(numbers)}], lambda count: count >= 0))"

@@ -1,0 +1,44 @@
+"""From a number on each row to the arrivals in the interval that starts at the row's moment."""
+
+from rootunroot.arrivals.columns.spellings import MINUTE
+from rootunroot.arrivals.guessing.doubt import Findings
+
+from .count import Count
+from .subtotals import find_subtotals
+
+_HOUR = 60 * MINUTE
+
+
+def tidy_counts(rows: str, count: Count, source: str) -> Findings:
+    """With running totals turned into counts, and totals of other rows set aside.
+
+    `source` is SQL that is the same on files from one source.
+    """
+    found = Findings(rows)
+    if count.running:
+        found.rows = count.running.counts_sql(rows, [source, *(c.sql for c in count.key)])
+        found.set_aside("weight IS NULL", "a counter's last reading, or a jump")
+        found.notes.append(f'"{count.name}" holds running totals, so their rises are counted.')
+    for subtotals in find_subtotals(found.rows, count.key):
+        if subtotals.condition:
+            found.set_aside(subtotals.condition, "a total")
+        if subtotals.doubt:
+            found.doubts.append(subtotals.doubt)
+    return found
+
+
+def at_interval_starts(rows: str, count: Count, unit: int, names_ends: bool) -> Findings:
+    """With each moment at its interval's start. `unit` is the stamps' rounding in seconds."""
+    found, start = Findings(rows), "moment"
+    length, step = unit * 1_000_000, round(count.step / 60) * MINUTE
+    if length < MINUTE <= step:
+        length = min(step, _HOUR)
+        start = f"round(moment / {length})::BIGINT * {length}"
+        found.notes.append(f"Times are moved to the nearest {length // MINUTE} min.")
+    is_meter = count.running and not count.running.restarts_daily
+    if names_ends and not is_meter:
+        start = f"{start} - {length}"
+        found.notes.append("Each time is the end of its interval, so it is moved to the start.")
+    if found.notes:
+        found.rows = f"(SELECT * REPLACE ({start} AS moment) FROM {rows})"
+    return found
