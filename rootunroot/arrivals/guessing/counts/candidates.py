@@ -1,10 +1,8 @@
 """The evidence, in points, that a column of numbers counts arrivals."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -17,9 +15,6 @@ from rootunroot.core.arrays import Floats
 from .running import Running
 from .series import Series
 
-CLEAR_LEAD = 3
-"""The points by which the best column must lead. Noise and pattern alone give at most two."""
-
 _NAME_POINTS: dict[CountName, int] = {
     "demand": 11,
     "count": 7,
@@ -28,7 +23,8 @@ _NAME_POINTS: dict[CountName, int] = {
     "outcome": -1,
     "measure": -4,
 }
-_UNLIKE_A_COUNT = -3
+UNLIKE_A_COUNT = -3
+"""The points for values that counts of arrivals would not have."""
 
 # Dispersion is variance over mean, which is 1 for Poisson counts.
 _STEADIER_THAN_CHANCE = 0.3
@@ -39,7 +35,6 @@ _SMALL_MEAN = 3  # Where zeros are left out, smaller counts are nearly all 1, an
 _NEARLY_ALL = 0.9
 _STANDARD_ERRORS = 3
 _MOST_NEGATIVE = 0.25  # The share of rows that may hold -1 or the like for "not known".
-_MOST_PARTS_SEARCHED = 40  # Searching costs the cube of this.
 _NINES = re.compile("9{3,}")
 _FAR_OUT = 5  # times the largest other count
 _THREE_DECIMALS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -158,12 +153,12 @@ class Candidate:
         )
         is_shapeless = dispersion > most and correlation < _NO_PATTERN_CORRELATION
         if not self.is_whole or is_steady or is_shapeless or self._known.max() <= 1:
-            return _UNLIKE_A_COUNT
+            return UNLIKE_A_COUNT
         if self.is_small:
             least = 0
         return int(least < dispersion < most) + int(correlation > _PATTERN_CORRELATION)
 
-    @property
+    @cached_property
     def mean(self) -> float:
         """Its mean count."""
         return float(self._known.mean())
@@ -192,7 +187,7 @@ class Candidate:
     @property
     def is_like_counts(self) -> bool:
         """Whether nothing in its values speaks against it."""
-        return self.value_points > _UNLIKE_A_COUNT
+        return self.value_points > UNLIKE_A_COUNT
 
     @property
     def points(self) -> int:
@@ -201,53 +196,3 @@ class Candidate:
             # Forecasts and shared-out calls are not whole, and still are the counts.
             return _NAME_POINTS[self.name_kind] + max(self.value_points, -1)
         return _NAME_POINTS[self.name_kind] + self.value_points
-
-
-def scores(candidates: Sequence[Candidate]) -> dict[Candidate, int]:
-    """The points of each candidate, best first. A total's parts are left out."""
-    points = {candidate: candidate.points for candidate in candidates}
-    outcomes = [candidate.mean for candidate in candidates if candidate.name_kind == "outcome"]
-    for candidate in candidates:
-        # All that arrived cannot be fewer than those that were answered.
-        if candidate.name_kind == "unknown" and candidate.mean < max(outcomes, default=0) / 2:
-            points[candidate] += _UNLIKE_A_COUNT
-        elif candidate.name_kind == "outcome" and any(_includes(c, candidate) for c in candidates):
-            points[candidate] += _UNLIKE_A_COUNT
-    addable = [candidate for candidate in candidates if candidate.name_kind != "measure"]
-    for total in sorted(addable, key=lambda candidate: -candidate.mean)[:_MOST_PARTS_SEARCHED]:
-        parts = _parts_of(total, addable)
-        if parts and total in points and total.is_like_counts:
-            points[total] = max(points[c] for c in (total, *parts) if c in points) + CLEAR_LEAD
-            if any(part.name_kind == "demand" for part in parts):
-                points[total] -= CLEAR_LEAD  # Inbound and outbound: either reading may be meant.
-                continue
-            for part in parts:
-                points.pop(part, None)
-        if len(addable) > _MOST_PARTS_SEARCHED:
-            break
-    return dict(sorted(points.items(), key=lambda item: -item[1]))
-
-
-def _includes(whole: Candidate, outcome: Candidate) -> bool:
-    """Whether an unnamed column is always a little above an outcome, as offered is to answered."""
-    if whole.name_kind != "unknown" or not outcome.mean < whole.mean < 2 * outcome.mean:
-        return False
-    return bool(np.mean(whole.counts < outcome.counts) < 1 - _NEARLY_ALL)
-
-
-def _parts_of(total: Candidate, candidates: Sequence[Candidate]) -> Sequence[Candidate]:
-    """Columns that add up to `total`: all the smaller ones, a run of them, or any two or three."""
-    smaller = [candidate for candidate in candidates if candidate.mean < total.mean]
-    groups: list[Sequence[Candidate]] = [smaller]
-    if len(smaller) <= _MOST_PARTS_SEARCHED:
-        groups += [smaller[start:stop] for start, stop in combinations(range(len(smaller) + 1), 2)]
-        groups += [*combinations(smaller, 2), *combinations(smaller[:12], 3)]
-    is_busy = total.counts > 0
-    rows = np.flatnonzero(is_busy)[:: max(1, is_busy.sum() // 100)]
-    glance = {candidate: np.nan_to_num(candidate.counts[rows]) for candidate in smaller}
-    for group in groups:
-        if len(group) > 1 and len(rows) > 1:
-            is_equal = np.abs(sum(glance[part] for part in group) - total.counts[rows]) < 1e-6
-            if is_equal.mean() >= _NEARLY_ALL:
-                return group
-    return ()

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from .candidates import CLEAR_LEAD, Candidate, scores
+from .candidates import Candidate
+from .scores import CLEAR_LEAD, scores
 from .series import Series
 
 _COARSE_STEP = 300  # seconds. Logs are often stamped to the minute, but seldom more coarsely.
