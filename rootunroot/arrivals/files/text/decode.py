@@ -42,6 +42,8 @@ _OFFERED = {
     "Korean": "cp949",
     "UTF-8": "utf-8",
 }
+_BYTES_JUDGED = 3 * HEAD_BYTES  # A scanned block with its last line, and more to end a character.
+_WIDEST_CHARACTER = 4  # bytes, so that UTF-16 and UTF-32 are judged from the start of one.
 _DUCKDB_READS = ("ascii", "utf-8", "utf-8-sig")
 _SHOW_BYTE = "backslashreplace"
 _FULL_WIDTH = re.compile("[\uff0d-\uff1a]+")
@@ -71,14 +73,25 @@ def encoding_of(data: bytes) -> str:
     raise Question("In which encoding is the text?", answers)
 
 
-def _telling_bytes(path: Path) -> bytes:
-    """From where the accents begin, which may be late; or the start of a file without any."""
+def _scan(path: Path) -> tuple[int, bool]:
+    """In one pass: about where the accents begin, or 0; and whether it is clean UTF-8."""
+    accents_at = None
+    is_clean = True
     with path.open("rb") as file:
-        for block in iter(partial(file.read, HEAD_BYTES), b""):
-            if not block.isascii():
-                return block + file.read(HEAD_BYTES)
+        head = file.read(HEAD_BYTES)
+        is_crlf = b"\r" in head
         file.seek(0)
-        return file.read(HEAD_BYTES)
+        while block := file.read(HEAD_BYTES) + (rest := file.readline(HEAD_BYTES)):
+            start = file.tell() - len(block)
+            if not block.isascii():
+                accents_at = start if accents_at is None else accents_at
+                is_clean = is_clean and _is_plain_utf8(
+                    block if start else block.removeprefix(BOM_UTF8)
+                )
+            is_clean = is_clean and len(rest) < HEAD_BYTES and _has_a_row_a_line(block, is_crlf)
+            if accents_at is not None and not is_clean:
+                break
+    return accents_at or 0, is_clean
 
 
 @dataclass(frozen=True)
@@ -87,11 +100,18 @@ class Text:
 
     path: Path
     encoding: str
+    is_clean: bool
+    """Whether its own bytes are what rewriting it would give, line ends aside."""
 
     @classmethod
     def of(cls, path: Path, encoding: str | None) -> "Text":
-        """The text in the given encoding, or else in the one that its bytes suggest."""
-        return cls(path, encoding or encoding_of(_telling_bytes(path)))
+        """The text in the given encoding, or else in that of the bytes where its accents begin."""
+        _enforce_size(path)
+        accents_at, is_clean = _scan(path)
+        with path.open("rb") as file:
+            file.seek(accents_at - accents_at % _WIDEST_CHARACTER)
+            encoding = encoding or encoding_of(file.read(_BYTES_JUDGED))
+        return cls(path, encoding, is_clean and encoding in _DUCKDB_READS)
 
     @property
     def size(self) -> int:
@@ -107,7 +127,6 @@ class Text:
         return self._read(_whole_rows)
 
     def _read(self, take: Callable[[IO[str], int], str]) -> Iterator[str]:
-        enforce_limit("unpacked_bytes", self.size, "The file")
         with self.path.open("rb") as raw, TextIOWrapper(raw, self.encoding, _SHOW_BYTE) as file:
             wanted = HEAD_BYTES
             lines = 0
@@ -116,8 +135,6 @@ class Text:
                     lines += block.count("\n")
                     done = raw.tell() / self.size
                     enforce_early("rows", lines - 1, done)
-                    if wanted == HEAD_BYTES and 2 * lines / done > limit("rows"):
-                        enforce_limit("rows", _count_lines(self.path) - 1, "The file")
                     report("Reading", done)
                     yield _plain(block)
                     wanted = BLOCK_BYTES
@@ -125,19 +142,6 @@ class Text:
                 raise InputError(
                     f"The text is not in {self.encoding}. Give another `encoding`.", "encoding"
                 ) from None
-
-    def is_already_clean(self) -> bool:
-        """Whether the file's own bytes are what rewriting it would give, line ends aside."""
-        if self.encoding not in _DUCKDB_READS:
-            return False
-        with self.path.open("rb") as file:
-            head = file.read(HEAD_BYTES)
-            is_crlf = b"\r" in head
-            file.seek(len(BOM_UTF8) if head.startswith(BOM_UTF8) else 0)
-            while block := file.read(HEAD_BYTES) + (rest := file.readline(LONGEST_LINE)):
-                if len(rest) == LONGEST_LINE or not _is_clean(block, is_crlf):
-                    return False
-        return True
 
 
 def enforce_early(name: str, so_far: int, done: float) -> None:
@@ -147,11 +151,18 @@ def enforce_early(name: str, so_far: int, done: float) -> None:
     enforce_limit(name, amount, "The file")
 
 
-def _count_lines(path: Path) -> int:
-    """For a file that is near the limit. Parsing it to find out would take twenty times as long."""
+def _enforce_size(path: Path) -> None:
+    """Lines are counted only near the limit. Parsing to find out takes twenty times as long."""
+    size = path.stat().st_size
+    enforce_limit("unpacked_bytes", size, "The file")
     with path.open("rb") as file:
-        blocks = iter(partial(file.read, HEAD_BYTES), b"")
-        return sum(int(np.count_nonzero(np.frombuffer(b, np.uint8) == ord("\n"))) for b in blocks)
+        head = file.read(HEAD_BYTES)
+        lines = head.count(b"\n")
+        enforce_early("rows", lines - 1, len(head) / size if size else 1)
+        if 2 * lines * size > limit("rows") * len(head):
+            for block in iter(partial(file.read, HEAD_BYTES), b""):
+                lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+            enforce_limit("rows", lines - 1, "The file")
 
 
 def _whole_rows(file: IO[str], size: int) -> str:
@@ -191,11 +202,12 @@ def breaks_inside_quotes(block: bytes) -> bool:
     return bool((np.searchsorted(quotes, breaks) % 2).any())
 
 
-def _is_clean(block: bytes, is_crlf: bool) -> bool:
-    if not block.isascii():
-        text = block.decode(errors="replace")
-        if "\ufffd" in text or _plain(text) != text:
-            return False
+def _is_plain_utf8(block: bytes) -> bool:
+    text = block.decode(errors="replace")
+    return "\ufffd" not in text and _plain(text) == text
+
+
+def _has_a_row_a_line(block: bytes, is_crlf: bool) -> bool:
     if b"\0" in block or breaks_inside_quotes(block):
         return False
     if not is_crlf:

@@ -65,7 +65,7 @@ def text_table(
     top = _read_top(lines, separator, header_row)
     dialect = top.dialect
     is_large = original and original.size > _LARGE_BYTES
-    if original and is_large and not dialect.is_spaces and original.is_already_clean():
+    if original and is_large and not dialect.is_spaces and original.is_clean:
         source = _read_csv(original.path, len(top.names), dialect, skip=top.first_line)
         with original.path.open("rb") as file:
             file.seek(-_TAIL_BYTES, 2)

@@ -1,6 +1,8 @@
 """Which of a table's first rows names its columns, and whether they are a table at all."""
 
+import re
 from collections import Counter
+from itertools import pairwise, takewhile
 
 from rootunroot.arrivals.files.cells import CellKind, kind_of
 
@@ -9,6 +11,9 @@ from .dialect import CELLS_EXAMINED, RECORDS_EXAMINED
 _DEEPEST_HEADER_OVER_WORDS = 10  # Where no row holds a number or a time, it is sought this far.
 _CAPTION_REACH = 4  # Rows from a caption that looks like data to the names below it.
 _FEWEST_GRID_LABELS = 8  # A lone row with so many times heads an empty grid.
+_SHORT_NUMBER = re.compile("[0-9]{1,4}")
+_YEARS = range(1800, 2101)
+_CENSUS_YEARS = 10
 _SENTENCE_WORDS = 3
 _FEWEST_ROWS_OF_A_LOG = 8  # Fewer lines of words, with no header, are a note or a chat.
 
@@ -22,6 +27,9 @@ def find_header(rows: list[list[str]]) -> tuple[int | None, int]:
     expected = _value_columns(kinds)
     filled = [sum(map(bool, row)) for row in rows]
     is_caption = [row[0].endswith(":") for row in rows]
+    in_step = [index for index, row in enumerate(rows) if _ends_in_steps(row)]
+    if len(in_step) == 1 < len(rows) and not any(_fits(k, expected) for k in kinds[: in_step[0]]):
+        return in_step[0], in_step[0] + 1
     is_data = [_fits(row, expected) and not is_caption[i] for i, row in enumerate(kinds)]
     usual = sorted(filled)[len(filled) // 2]
     body = next(
@@ -43,6 +51,19 @@ def find_header(rows: list[list[str]]) -> tuple[int | None, int]:
 
     header = max(above, key=name_likeness)
     return header, header + 1
+
+
+def _ends_in_steps(row: list[str]) -> bool:
+    """Whether words are followed by numbers that name columns, as years and hours do."""
+    numbers = [int(cell) for cell in takewhile(_SHORT_NUMBER.fullmatch, reversed(row))][::-1]
+    words = row[: len(row) - len(numbers)]
+    if not words or any(kind_of(cell) in ("number", "time") for cell in words):
+        return False
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    if not steps or min(steps) <= 0:
+        return False
+    are_years = numbers[0] in _YEARS and numbers[-1] in _YEARS and min(steps) <= _CENSUS_YEARS
+    return are_years or (len(steps) == 1 and len(numbers) >= _FEWEST_GRID_LABELS)
 
 
 def _value_columns(kinds: list[list[CellKind]]) -> dict[int, CellKind]:
