@@ -13,6 +13,7 @@ from typing import Any
 import duckdb
 
 from rootunroot.errors import InputError
+from rootunroot.limits import limit
 
 from .progress import listener
 
@@ -23,6 +24,11 @@ LINE_TOO_LONG = (
     "Look for lost line breaks or a huge cell, and export the table without it."
 )
 
+_CAUSES = {
+    "maximum line size": LINE_TOO_LONG,
+    "quoted new lines": "A cell opens a quote that its line does not close. "
+    "Check the separator, or export the table again with its quotes doubled.",
+}
 _DUCKDB_MEMORY_SHARE = 0.8  # Its default limit, which heeds a container's limit too.
 _MEMORY_SHARE = 0.25  # Of the machine, for one process: three workers leave room for the rest.
 _MEMORY_SHARE_OF_ALL_WORKERS = 0.75
@@ -47,7 +53,7 @@ def _database() -> duckdb.DuckDBPyConnection:
 
 def _memory_bytes(database: duckdb.DuckDBPyConnection) -> int:
     """What the operator has set, or else this process's share of the machine."""
-    if chosen := int(os.environ.get("ROOTUNROOT_MAX_MEMORY_BYTES", 0)):
+    if chosen := limit("memory_bytes"):
         return chosen
     query = "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
     machine = database.execute(query).fetchall()[0][0] / _DUCKDB_MEMORY_SHARE
@@ -72,8 +78,9 @@ def cursor() -> Iterator[duckdb.DuckDBPyConnection]:
                 "or raise ROOTUNROOT_MAX_MEMORY_BYTES."
             ) from None
         except duckdb.Error as error:
-            if "maximum line size" in str(error).lower():
-                raise InputError(LINE_TOO_LONG) from None
+            for words, cause in _CAUSES.items():
+                if words in str(error).lower():
+                    raise InputError(cause) from None
             raise
 
 

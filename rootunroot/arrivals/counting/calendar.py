@@ -8,10 +8,7 @@ from rootunroot.core.arrays import Floats, Ints, Mask, runs
 
 from .exposure import Exposure
 from .holidays import holiday_names as holiday_names
-from .holidays import holiday_regions
 from .tally import SECONDS_A_DAY, Tally
-
-holiday_countries = holiday_regions
 
 _MINUTES_A_DAY = 1440
 # Silence is "not watched" where this many arrivals were to be expected: exp(-9) is 1 in 8,000.
