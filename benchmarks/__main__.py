@@ -21,6 +21,7 @@ NAMES = (
     "waits",
     "load",
     "limits",
+    "encodings",
     "accuracy",
     "coverage",
     "tune",
