@@ -67,11 +67,11 @@ def schedule(
 
     Args:
         need: People, with a row a date and a column an interval's start. NaN means closed: a
-            shift keeps out of it, unless the opening is shorter than the shift.
+            shift keeps out of it, unless the opening is too short for any that may be used.
         shifts: The kinds on offer. By default 8.5 hours with a break of 30 minutes, and 4 hours.
         max_part_time: The most part-time shifts on any day.
-        max_part_time_share: The most of a day's shifts that may be part-time. It spares days
-            that are open for less than a full-time shift.
+        max_part_time_share: The most of a day's shifts that may be part-time. Above 0, it
+            spares the days that are too short for a full-time shift.
         minutes: An interval's length, which is needed only if there is one column.
         search_seconds: When to stop looking for a cheaper roster. See `Roster.least_hours`.
 
@@ -87,7 +87,7 @@ def schedule(
     kinds = _checked_kinds(shifts)
     _check_limits(max_part_time, max_part_time_share, search_seconds)
     wanted = np.ceil(np.nan_to_num(table.values) - _ROUNDING_TOLERANCE)
-    tours = possible_tours(table, kinds)
+    tours = possible_tours(table, kinds, max_part_time is not None or max_part_time_share == 0)
     pieces = Pieces.of(table, tours)
     needed = np.flatnonzero(wanted[pieces.interval] > 0)
     _require_reach(table, kinds, tours, pieces.starts[needed], pieces.on_duty[needed])
@@ -102,7 +102,7 @@ def schedule(
         if max_part_time is not None:
             rules.append(_daily_rule(tours, -1.0 * is_part_time, -max_part_time))
         if max_part_time_share is not None and max_part_time_share < 1:
-            is_held = _on_full_days(table, kinds, tours)
+            is_held = _on_full_days(kinds, tours, is_part_time) | (max_part_time_share == 0)
             rules.append(_daily_rule(tours, is_held * (max_part_time_share - is_part_time), 0))
         problem = Problem(
             paid[tours.kind] // unit,
@@ -157,11 +157,10 @@ def _daily_rule(tours: Tours, weights: Floats, least: float) -> tuple[sparse.csr
     return matrix, np.full(len(days), float(least))
 
 
-def _on_full_days(need: Timetable, kinds: list[Shift], tours: Tours) -> Mask:
-    """Whether each tour's day is open for as long as a full-time shift pays."""
-    shortest = min((shift.paid_minutes for shift in kinds if not shift.is_part_time), default=0)
-    open_minutes = need.minutes * need.frame.notna().sum(axis=1).to_numpy()
-    return np.isin(tours.day, need.days[open_minutes >= shortest])
+def _on_full_days(kinds: list[Shift], tours: Tours, is_part_time: Mask) -> Mask:
+    """Whether each tour's day has room for one of the full-time shifts, if any are on offer."""
+    has_none = all(shift.is_part_time for shift in kinds)
+    return np.isin(tours.day, tours.day[~is_part_time]) | has_none
 
 
 def _require_reach(

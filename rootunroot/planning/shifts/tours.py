@@ -1,5 +1,6 @@
 """Every way to work the shifts on offer: a kind, a start and a place for the break."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -29,13 +30,18 @@ class Tours(NamedTuple):
         return Tours(*(values[which] for values in self))
 
 
-def possible_tours(need: Timetable, shifts: Sequence[Shift]) -> Tours:
-    """Those that cover some of the need, in order of their start."""
+def possible_tours(need: Timetable, shifts: Sequence[Shift], is_capped: bool) -> Tours:
+    """Those that cover some of the need, in order of their start.
+
+    A shift runs past a short opening only if it must: if no other fits in it, or if the number of
+    part-timers `is_capped`. One whose paid hours fit may always run over by its break.
+    """
     step = _step(need.minutes)
+    shortest = min(shift.minutes for shift in shifts)
     blocks = []
     for kind, shift in enumerate(shifts):
         if shift.starts is None:
-            starts = _free_starts(need, shift.minutes, step)
+            starts = _free_starts(need, shift, step, math.inf if is_capped else shortest)
         else:
             starts = _named_starts(need, start_ranges(shift.starts), step)
         starts, breaks = _with_breaks(starts, shift, step, need.offsets[0])
@@ -63,18 +69,24 @@ def _step(minutes: int) -> int:
     return steps[0] if steps else minutes
 
 
-def _free_starts(need: Timetable, length: int, step: int) -> Ints:
-    """Those that keep a shift within opening hours or, where it is longer, within the table."""
+def _free_starts(need: Timetable, shift: Shift, step: int, outlasts_under: float) -> Ints:
+    """Those within opening hours. It may outlast an opening of under `outlasts_under` minutes."""
+    length = shift.minutes
     opens, closes = stretches(need, np.isfinite(need.values))
     firsts, lasts = stretches(need, np.ones(len(need.values), dtype=bool))
     around = np.searchsorted(firsts, opens, side="right") - 1
     starts = [np.empty(0, dtype=np.int64)]
     for opening, closing, run in zip(opens, closes, around, strict=True):
-        if lasts[run] - firsts[run] >= length:
-            on_step = np.arange(opening + -opening % step, closing - length, step)
-            flush = np.clip([opening, closing - length], firsts[run], lasts[run] - length)
-            on_grid = on_step if step > need.minutes else np.arange(opening, closing - length, step)
-            starts += [on_grid, flush]
+        if closing - opening >= length:
+            first = opening if step == need.minutes else opening + -opening % step
+            starts += [
+                np.arange(first, closing - length, step),
+                np.array([opening, closing - length]),
+            ]
+        elif lasts[run] - firsts[run] >= length and not (
+            outlasts_under <= closing - opening < shift.paid_minutes
+        ):
+            starts.append(np.array([min(opening, lasts[run] - length)]))
     return np.unique(np.concatenate(starts))
 
 
