@@ -9,17 +9,22 @@ from rootunroot.errors import InputError
 
 from .explore import Exploration
 
-_SIGNIFICANT = 0.01
+_SIGNIFICANT = 0.01  # Real data is never quite Poisson, so a doubt needs more than 5%.
+_NORMAL_95 = 1.96  # holds 95% of standard normal residuals
+_LEAST_SHOWN_PVALUE = 0.001
 
 
 @dataclass(frozen=True)
 class Check:
+    """One diagnostic, as a card shows it."""
+
     title: str
     figure: str
     meaning: str
 
 
 def checks(result: Exploration) -> tuple[Check, Check, Check, Check]:
+    """The residuals, their normality, their dispersion, and the test on the stamps."""
     found = result.fit.diagnostics()
     return _residuals(found), _quantiles(found), _dispersion(result, found), _poisson(result)
 
@@ -36,7 +41,7 @@ def _residuals(found: Diagnostics) -> Check:
         return _too_sparse("Residuals")
     return Check(
         "Residuals",
-        f"{np.mean(np.abs(residuals) > 1.96):.0%} outside the band",
+        f"{np.mean(np.abs(residuals) > _NORMAL_95):.0%} outside the band",
         "Poisson noise leaves about 5% of the roots outside it, and a run on one side is detail "
         "that the curve missed.",
     )
@@ -74,7 +79,9 @@ def _poisson(result: Exploration) -> Check:
         test = result.arrivals.poisson_test()
     except InputError as error:
         return Check("Poisson test", "Not run", str(error))
-    figure = "p < 0.001" if test.pvalue < 0.001 else f"p = {test.pvalue:.2g}"
+    figure = f"p = {test.pvalue:.2g}"
+    if test.pvalue < _LEAST_SHOWN_PVALUE:
+        figure = f"p < {_LEAST_SHOWN_PVALUE}"
     if test.pvalue >= _SIGNIFICANT:
         meaning = "Within each quarter of an hour, the gaps look like those of independent arrivals"
     else:

@@ -13,6 +13,8 @@ from .settings.fit import FitSettings
 
 @dataclass(frozen=True, kw_only=True)
 class Exploration(ShownFit):
+    """A shown fit, with the arrivals and settings that it came from."""
+
     arrivals: Arrivals
     settings: FitSettings
 
@@ -27,6 +29,7 @@ class Exploration(ShownFit):
 
 
 def explore(arrivals: Arrivals, settings: FitSettings) -> Exploration:
+    """Fit the arrivals as the settings say."""
     return Exploration(
         fitting.estimate(arrivals, settings),
         Labels.of(arrivals),
@@ -45,7 +48,8 @@ def curve_table(result: Exploration) -> pd.DataFrame:
         table.insert(0, "time", [result.cell(hours) for hours in table["center"]])
     if not result.minutes:
         return table
-    hours, name = result.minutes / 60, f"per_{result.interval.replace(' ', '_')}"
+    hours = result.minutes / 60
+    name = f"per_{result.interval.replace(' ', '_')}"
     for edge in ("", "_lower", "_upper"):
         table[name + edge] = table[f"rate{edge}"] * hours
     if result.fit.days:

@@ -7,10 +7,12 @@ from rootunroot.words import counted, number_text
 
 from .explore import Exploration
 
+# The longer an axis's places are to write, the fewer fit in a sentence.
 _MOST_PEAKS_LISTED = {"day": 4, "week": 3, "timeline": 2}
 
 
 def headline(result: Exploration) -> str:
+    """How much data there is."""
     receipt = result.arrivals.receipt
     text = counted(receipt.arrivals, result.labels.unit)
     if receipt.days:
@@ -19,22 +21,19 @@ def headline(result: Exploration) -> str:
 
 
 def finding(result: Exploration) -> str:
-    curve, band = result.curve(result.fit), result.band
-    # Only a bin's middle has data on both sides, so the ends of a stretch are not candidates.
-    middles = np.searchsorted(band.x, result.fit.centers)
-    candidates = np.append(middles, band.x.searchsorted([peak.x for peak in result.peaks]))
-    peak = int(candidates[np.nanargmax(curve[candidates])])
-    place = result.place(band.x[peak])
-    if np.nanmax(band.lower) <= np.nanmin(band.upper[np.isfinite(band.upper)]) and _is_clear(
-        result
-    ):
-        return "The band holds a flat line, so no time is clearly busier than another."
-    ends = " to ".join(number_text(edge[peak]) for edge in (band.lower, band.upper))
-    height, sure = number_text(curve[peak]), f"{100 * band.level:g}% band: {ends}"
+    """Where the curve is highest and how high, or that the data cannot say."""
+    if result.is_clock and _may_be_flat(result):
+        return "The differences are within the noise, so no time is clearly busier than another."
+    band = result.band
+    top = _highest_point(result)
+    place = result.place(band.x[top])
+    height = number_text(result.curve(result.fit)[top])
+    ends = " to ".join(number_text(edge[top]) for edge in (band.lower, band.upper))
+    sure = f"{100 * band.level:g}% band: {ends}"
     if not result.is_clock:
-        quartiles = np.interp([0.25, 0.75], result.fit.cdf(band.x), band.x)
-        middle = " and ".join(map(result.place, quartiles))
-        return f"The density peaks near {place} at {height} ({sure}). Half lies between {middle}."
+        middle = " and ".join(map(result.place, result.fit.ppf([0.25, 0.75])))
+        highest = f"The density is highest near {place}, at {height} ({sure})."
+        return f"{highest} Half lies between {middle}."
     subject = f"The average {result.period} is" if result.period else "It is"
     if result.minutes is None:
         return f"{subject} busiest near {place}, at a density of {height} an hour ({sure})."
@@ -44,23 +43,56 @@ def finding(result: Exploration) -> str:
     )
 
 
-def _is_clear(result: Exploration) -> bool:
-    """Only a band for the whole curve can say that it may be flat."""
-    return result.is_clock and result.band.kind == "simultaneous"
+def _may_be_flat(result: Exploration) -> bool:
+    """Whether no peak is supported, and the band for the whole shape holds a flat line.
+
+    The band on show may be another: a pointwise one, or one widened by the days' volumes.
+    """
+    band = result.fit.band(result.level)
+    return not result.peaks and bool(np.nanmax(band.lower) <= np.nanmin(band.upper))
+
+
+def _highest_point(result: Exploration) -> int:
+    """On the grid: a peak or a bin's centre, since a stretch's end has data on one side only."""
+    peaks = [peak.x for peak in (*result.peaks, *result.possible_peaks)]
+    candidates = np.searchsorted(result.fit.grid, np.append(peaks, result.fit.centers))
+    top = int(candidates[np.argmax(result.fit.pdf(result.fit.grid[candidates]))])
+    if result.labels.is_daily:  # Only at its middle does the curve give a day's own count.
+        return int(result.fit.grid.searchsorted(result.fit.centers[_bin_of(result, top)]))
+    return top
+
+
+def _bin_of(result: Exploration, point: int) -> int:
+    return int(np.argmin(np.abs(result.fit.centers - result.fit.grid[point])))
 
 
 def peaks(result: Exploration) -> str:
-    if not result.peaks:
-        return "No peak stands clear of the noise."
-    main = sorted(result.peaks, key=lambda peak: -result.fit.pdf(peak.x))[
-        : _MOST_PEAKS_LISTED[result.arrivals.axis]
-    ]
+    """The highest supported peaks with their intervals, and then any possible ones."""
+    sentences = [_supported(result) if result.peaks else _none_supported(result)]
+    if possible := result.possible_peaks:
+        places = ", ".join(result.place(peak.x) for peak in possible)
+        noun = "peak" if len(possible) == 1 else "peaks"
+        sentences.append(f"Possible {noun}, which noise could explain: {places}.")
+    return " ".join(sentences)
+
+
+def _supported(result: Exploration) -> str:
+    main = result.highest(result.peaks, _MOST_PEAKS_LISTED[result.arrivals.axis])
     places = [
         f"{result.place(peak.x)} ({result.place(peak.lower)} to {result.place(peak.upper)})"
-        for peak in sorted(main, key=lambda peak: peak.x)
+        for peak in main
     ]
-    more = f", and {len(result.peaks) - len(main)} lower ones" * (len(result.peaks) > len(main))
-    return f"Supported peak{'s' * (len(places) > 1)}: {', '.join(places)}{more}."
+    if others := len(result.peaks) - len(main):
+        places.append(f"and {counted(others, 'lower one')}")
+    noun = "peak" if len(main) == 1 else "peaks"
+    return f"Supported {noun}: {', '.join(places)}."
+
+
+def _none_supported(result: Exploration) -> str:
+    is_at_end = _bin_of(result, _highest_point(result)) in (0, result.fit.bins - 1)
+    if is_at_end and not result.fit.periodic and not _may_be_flat(result):
+        return "The curve is highest at its end, and no peak inside it stands clear of the noise."
+    return "No peak stands clear of the noise."
 
 
 def remarks(result: Exploration) -> list[str]:

@@ -8,8 +8,10 @@ import numpy as np
 from rootunroot.core.arrays import Floats
 from rootunroot.core.density.fit import Fit
 from rootunroot.core.inference.bands import Band
+from rootunroot.core.inference.peaks import Peak
+from rootunroot.errors import InputError, is_number
 
-from .axis import MILLISECONDS_AN_HOUR, positions, stamp, x_axis
+from .axis import lengths, positions, stamp, x_axis
 from .shown import Labels, Overlay, ShownFit
 from .theme import Figure, Theme, panel_title, ribbon, swatch
 
@@ -38,10 +40,15 @@ def of_fit(
     kind: str = "simultaneous",
     minutes: int | None = 30,
 ) -> Figure:
-    return density_figure(ShownFit(fit, Labels.of_fit(fit), minutes, level, kind), theme)
+    """What `ru.plot` draws for a fit. `minutes` is the interval that arrivals are counted in."""
+    if minutes is not None and not (is_number(minutes) and minutes > 0):
+        raise InputError(f"minutes must be a positive number or None; got {minutes!r}.", "minutes")
+    shown = ShownFit(fit.in_numbers(), Labels.of_fit(fit), minutes, level, kind)
+    return density_figure(shown, theme)
 
 
 def of_arrivals(arrivals: "Arrivals", theme: Theme, **options: Any) -> Figure:
+    """What `ru.plot` draws for arrivals: their estimate at its defaults."""
     return of_fit(arrivals.estimate(), theme, **options)
 
 
@@ -89,7 +96,11 @@ def density_figure(
 def _titles(shown: ShownFit, theme: Theme, day_range: Band | None) -> dict[str, tuple[str, str]]:
     """Each panel's name and its detail, of which a phone has room for little."""
     fit = shown.fit
-    curve = f"{shown.noun.capitalize()} per {shown.interval}" if shown.minutes else "Density"
+    curve = "Density"
+    if shown.minutes:
+        curve = f"{shown.noun.capitalize()} per {shown.interval}"
+    elif shown.labels.span_name:
+        curve = f"Density per {shown.labels.span_name}"
     bins = f"{fit.bins:,} bins of {shown.bin_width}" if shown.bin_width else f"{fit.bins:,} bins"
     freedom = f"{fit.df:.1f} degrees of freedom"
     if theme.narrow:
@@ -117,6 +128,8 @@ def _key(shown: ShownFit, theme: Theme, day_range: Band | None) -> str:
         entries.append(swatch("■", theme.data_fill, f"{level} range for a single {shown.period}"))
     if shown.peaks:
         entries.append(swatch("▼", theme.ink, "supported peak"))
+    if shown.possible_peaks:
+        entries.append(swatch("▽", theme.ink, "possible"))
     if shown.fit.unweighted:
         entries.append(swatch("╍", theme.contrast, "without weights"))
     return "   ".join(entries)
@@ -136,7 +149,8 @@ def _trace(shown: ShownFit, panel: str, name: str, x: Floats, y: Floats, **style
 
 def _bins(shown: ShownFit, theme: Theme) -> list[Figure]:
     """The counts and their roots."""
-    fit, centers = shown.fit, shown.fit.centers
+    fit = shown.fit
+    centers = fit.centers
     size = 4 if fit.bins > _MOST_LARGE_MARKERS else 6
     dots: Figure = {"mode": "markers", "marker": {"color": theme.data, "size": size}}
     if fit.bins > _MOST_MARKERS:
@@ -163,13 +177,15 @@ def _curves(
     fits: list[tuple[Fit, str, Figure]] = [(shown.fit, "", {"color": theme.fit, "width": 2})]
     if plain := shown.fit.unweighted:
         dashed = {"color": theme.contrast, "width": 1.5, "dash": "dash"}
-        fits.append((plain, ", no weights", dashed))
+        fits.append((plain.in_numbers(), ", no weights", dashed))
     for fit, suffix, line in fits:
         traces += [
             _trace(shown, "density", f"Estimate{suffix}", fit.grid, shown.curve(fit), line=line),
             _trace(shown, "roots", f"Fitted root{suffix}", fit.centers, fit.fitted, line=line),
             _trace(shown, "leverage", f"Leverage{suffix}", fit.centers, fit.leverage, line=line),
         ]
+    dotted = {"color": theme.fit, "width": 2, "dash": "dot"}
+    traces += [_trace(shown, "density", "Tail", x, y, line=dotted) for x, y in shown.tails]
     for overlay in overlays:
         line = {"color": theme.overlays[overlay.kind], "width": 1.5}
         traces.append(
@@ -189,7 +205,7 @@ def _marks(shown: ShownFit, panel: str, name: str, x: Floats, y: Floats, **marke
     return {
         "name": name,
         "yaxis": _Y_AXES[panel],
-        "x": [stamp(shown, hours) for hours in x] if shown.is_clock else x,
+        "x": [stamp(shown, hours) for hours in x] if shown.is_clock else shown.labels.on_axis(x),
         "y": y,
         "mode": "markers",
         "hoverinfo": "skip",
@@ -208,20 +224,30 @@ def _knots(shown: ShownFit, theme: Theme) -> list[Figure]:
 
 
 def _peaks(shown: ShownFit, theme: Theme) -> list[Figure]:
-    """Each with its interval, just above the curve."""
-    if not shown.peaks:
-        return []
-    fit, curve = shown.fit, shown.curve(shown.fit)
-    x, lower, upper = np.array([[p.x, p.lower, p.upper] for p in shown.peaks]).T.copy()
-    tops = np.asarray(np.interp(x, fit.grid, np.nan_to_num(curve))) + _PEAK_LIFT * np.nanmax(curve)
-    per_unit = MILLISECONDS_AN_HOUR if shown.is_clock else 1
-    # An interval that wraps round midnight is drawn as far as the edge.
-    bars = {
-        "array": per_unit * (np.where(upper < x, fit.grid[-1], upper) - x),
-        "arrayminus": per_unit * (x - np.where(lower > x, fit.grid[0], lower)),
-        "color": theme.muted,
-        "thickness": 1,
-        "width": 2,
-    }
-    marks = _marks(shown, "density", "Peaks", x, tops, symbol="triangle-down", color=theme.ink)
-    return [{**marks, "error_x": bars}]
+    """Supported peaks as solid marks with their intervals, and possible ones as open marks."""
+    traces = []
+    if shown.peaks:
+        x, lower, upper = np.array([[p.x, p.lower, p.upper] for p in shown.peaks]).T.copy()
+        low, high = shown.fit.support
+        # An interval that wraps round midnight is drawn as far as the edge.
+        bars = {
+            "array": lengths(shown, np.where(upper < x, high, upper) - x),
+            "arrayminus": lengths(shown, x - np.where(lower > x, low, lower)),
+            "color": theme.muted,
+            "thickness": 1,
+            "width": 2,
+        }
+        marks = _above_curve(shown, theme, "Peaks", shown.peaks, "triangle-down")
+        traces.append({**marks, "error_x": bars})
+    if possible := shown.possible_peaks:
+        traces.append(_above_curve(shown, theme, "Possible peaks", possible, "triangle-down-open"))
+    return traces
+
+
+def _above_curve(
+    shown: ShownFit, theme: Theme, name: str, peaks: list[Peak], symbol: str
+) -> Figure:
+    curve = np.nan_to_num(shown.curve(shown.fit))
+    x = np.array([peak.x for peak in peaks])
+    tops = np.interp(x, shown.fit.grid, curve) + _PEAK_LIFT * curve.max()
+    return _marks(shown, "density", name, x, tops, symbol=symbol, color=theme.ink)

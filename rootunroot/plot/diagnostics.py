@@ -6,8 +6,8 @@ from .axis import positions, x_axis
 from .shown import ShownFit
 from .theme import Figure, Theme
 
-_MOST_POINTS = 2000
-_NORMAL_95 = 1.96
+_MOST_POINTS = 2000  # More would paint slowly and show nothing new.
+_NORMAL_95 = 1.96  # holds 95% of standard normal residuals
 
 
 def _figure(theme: Theme, points: Figure, shape: Figure, x: Figure) -> Figure:
@@ -26,6 +26,7 @@ def _figure(theme: Theme, points: Figure, shape: Figure, x: Figure) -> Figure:
 
 
 def residual_figure(result: ShownFit, theme: Theme) -> Figure:
+    """Each bin's residual, over the strip that holds 95% of Poisson counts'."""
     every = -(-result.fit.bins // _MOST_POINTS)
     residuals = result.fit.diagnostics().residuals[::every].copy()
     points = {**positions(result, result.fit.centers[::every]), "y": residuals}
@@ -35,6 +36,7 @@ def residual_figure(result: ShownFit, theme: Theme) -> Figure:
 
 
 def quantile_figure(result: ShownFit, theme: Theme) -> Figure:
+    """The ordered residuals against normal quantiles, with the line that they should follow."""
     normal, residuals = result.fit.diagnostics().quantiles()
     shown = np.linspace(0, len(normal) - 1, min(len(normal), _MOST_POINTS)).astype(int)
     line = {

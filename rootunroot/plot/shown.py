@@ -1,9 +1,8 @@
 """A fit in the units and words in which it is shown."""
 
 from dataclasses import dataclass, field
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,68 +10,20 @@ from rootunroot.core.arrays import Floats
 from rootunroot.core.density.fit import Fit
 from rootunroot.core.inference.bands import Band
 from rootunroot.core.inference.peaks import Peak
-from rootunroot.dates import MINUTES_A_DAY, clock_text, date_of
+from rootunroot.dates import MINUTES_A_DAY, clock_text
 from rootunroot.words import number_text
 
-if TYPE_CHECKING:
-    from rootunroot.arrivals.arrivals import Arrivals
+from .labels import Labels
 
-_ANY_MONDAY = date(2000, 1, 3)
+__all__ = ["Labels", "Overlay", "ShownFit"]
+
 _EQUAL_WIDTHS = 1.001  # Bins that differ by less differ only by rounding.
-_VISIBLE_SHARES = (0.02, 0.98)
+_BULK_SHARES = (0.02, 0.98)
+_MOST_BULKS_SHOWN = 4  # A range of more widths of the bulk than this would squash it.
+_MARGIN = 0.05  # of the width shown: room for a tail, or beside the bulk
+_TAIL_POINTS = 24  # enough for so short a stretch to look smooth
+_MOST_POSSIBLE_PEAKS = 3  # A curve that follows the noise has any number of them.
 _STEPS_AN_HOUR = 12  # Places are named to five minutes.
-
-
-@dataclass(frozen=True)
-class Labels:
-    """What the x of a fit is, and what was counted."""
-
-    axis: str = "numbers"
-    """Or "day", "week" or "timeline", on which x is in hours."""
-    title: str = ""
-    unit: str = "value"
-    """One of what was counted."""
-    origin: date = _ANY_MONDAY
-    """The date at x = 0. Days and weeks are drawn on an arbitrary Monday."""
-    is_daily: bool = False
-    """Whether each bin is a whole day."""
-
-    @classmethod
-    def of(cls, arrivals: "Arrivals") -> "Labels":
-        layout = arrivals.layout
-        if layout.kind == "numbers":
-            return cls(title=layout.time[0])
-        is_calls = any("call" in name.lower() for name in layout.columns)
-        is_timeline = arrivals.axis == "timeline"
-        return cls(
-            arrivals.axis,
-            unit="call" if is_calls else "arrival",
-            origin=date_of(arrivals.binning.origins[0]) if is_timeline else _ANY_MONDAY,
-            is_daily=arrivals.binning.is_daily,
-        )
-
-    @classmethod
-    def of_fit(cls, fit: Fit) -> "Labels":
-        """As far as a fit alone can say."""
-        counts = fit.scatter.data
-        if counts.origin is None:
-            return cls()
-        origin = date_of(counts.origin) if counts.period == "timeline" else _ANY_MONDAY
-        is_daily = round(fit.edges[1] - fit.edges[0], 1) == 24
-        return cls(counts.period, unit="arrival", origin=origin, is_daily=is_daily)
-
-    @property
-    def time_format(self) -> str:
-        if self.axis == "timeline":
-            return "%d %b %Y" if self.is_daily else "%a %d %b %H:%M"
-        if self.axis == "day":
-            return "%H:%M"
-        return "%a" if self.is_daily else "%a %H:%M"
-
-    def moment(self, hours: float) -> datetime:
-        """A position as a date and time."""
-        seconds = round(3600 * float(hours), 3)
-        return datetime.combine(self.origin, time()) + timedelta(seconds=seconds)
 
 
 @dataclass(frozen=True)
@@ -88,6 +39,7 @@ class ShownFit:
 
     @property
     def is_clock(self) -> bool:
+        """Whether x is in hours on a day, a week or a timeline of arrivals."""
         return self.labels.axis != "numbers"
 
     @property
@@ -104,6 +56,7 @@ class ShownFit:
 
     @property
     def interval(self) -> str:
+        """`minutes` in words."""
         return "day" if self.minutes == MINUTES_A_DAY else f"{self.minutes} min"
 
     @property
@@ -115,13 +68,27 @@ class ShownFit:
 
     def curve(self, fit: Fit) -> Floats:
         """The unrooted curve on the fit's grid, in the units shown."""
-        return fit.rate(fit.grid) * self.minutes / 60 if self.minutes else fit.pdf(fit.grid)
+        if self.minutes:
+            return fit.rate(fit.grid) * self.minutes / 60
+        return fit.pdf(fit.grid) * self.labels.span
+
+    @property
+    def tails(self) -> list[tuple[Floats, Floats]]:
+        """Points and heights for the part of each open end's tail that is in view."""
+        stretches = zip(self.fit.support, self.visible_range, (-1, 1), strict=True)
+        points = [
+            np.linspace(end, edge, _TAIL_POINTS)
+            for end, edge, side in stretches
+            if side * (edge - end) > 0
+        ]
+        return [(x, self.fit.pdf(x) * self.labels.span) for x in points]
 
     @cached_property
     def band(self) -> Band:
+        """On the fit's grid, in the units shown."""
         scale = "rate" if self.minutes else "density"
         band = self.fit.band(self.level, self.band_kind, scale, at=self.fit.grid)
-        return band.times(self.minutes / 60) if self.minutes else band
+        return band.times(self.minutes / 60 if self.minutes else self.labels.span)
 
     @cached_property
     def day_range(self) -> Band | None:
@@ -132,10 +99,27 @@ class ShownFit:
 
     @cached_property
     def peaks(self) -> list[Peak]:
-        return self.fit.peaks(self.level)
+        """The supported ones."""
+        return [peak for peak in self._every_peak if peak.supported]
+
+    @property
+    def possible_peaks(self) -> list[Peak]:
+        """The highest of those that are plain to see, but that noise could explain."""
+        possible = [peak for peak in self._every_peak if not peak.supported]
+        return self.highest(possible, _MOST_POSSIBLE_PEAKS)
+
+    def highest(self, peaks: list[Peak], most: int) -> list[Peak]:
+        """The highest few of `peaks`, from left to right."""
+        heights = self.fit.pdf([peak.x for peak in peaks])
+        return [peaks[place] for place in sorted(np.argsort(-heights)[:most])]
+
+    @cached_property
+    def _every_peak(self) -> list[Peak]:
+        return self.fit.peaks(self.level, possible=True)
 
     @property
     def smoother_name(self) -> str:
+        """As it reads in a sentence."""
         return self.fit.smoother.label
 
     @property
@@ -145,20 +129,21 @@ class ShownFit:
         if widths.max() > _EQUAL_WIDTHS * widths.min():
             return None
         if not self.is_clock:
-            return number_text(widths[0])
+            return f"{number_text(widths[0] / self.labels.span)} {self.labels.span_name}".strip()
         if self.labels.is_daily or round(widths[0], 1) >= 24:
             return f"{number_text(widths[0] / 24)} d"
         return f"{number_text(60 * widths[0])} min"
 
     @property
     def visible_range(self) -> tuple[float, float]:
-        """All that is drawn or, where heavy tails would squash the rest, its middle 96%."""
-        grid = self.fit.grid
-        if self.bin_width is not None:
-            return float(grid[0]), float(grid[-1])
-        low, high = np.interp(_VISIBLE_SHARES, self.fit.cdf(grid), grid)
-        margin = (high - low) / 10
-        return float(max(low - margin, grid[0])), float(min(high + margin, grid[-1]))
+        """The bins and the start of any tail or, where heavy tails would squash it, the bulk."""
+        low, high = self.fit.support
+        bulk = self.fit.ppf(_BULK_SHARES).clip(low, high)
+        if self.bin_width is None and high - low > _MOST_BULKS_SHOWN * np.ptp(bulk):
+            low, high = bulk
+        margin = _MARGIN * (high - low)
+        least, most = self.fit.scatter.data.axis.reach
+        return float(max(low - margin, least)), float(min(high + margin, most))
 
     def cell(self, x: float) -> float | time | datetime | str:
         """A position as a table shows it: a real time or date where it is one."""

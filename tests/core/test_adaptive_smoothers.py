@@ -99,6 +99,7 @@ def test_weights_are_never_silently_ignored(rng, smoother):
 
 
 @pytest.mark.parametrize("smoother", SMOOTHERS)
+@pytest.mark.slow
 def test_no_smoother_needs_a_dense_matrix(rng, smoother):
     x = rng.beta(2, 3, 1_000_000)
     tracemalloc.start()

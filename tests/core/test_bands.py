@@ -34,6 +34,7 @@ def test_the_pointwise_band_is_the_talks_variance_band(rng):
 @pytest.mark.parametrize(
     "smoother", ["auto", "wavelet", "free-knot", "lowess", ru.Kernel(bandwidth=0.2)], ids=str
 )
+@pytest.mark.slow
 def test_the_default_band_holds_the_whole_curve_whatever_the_smoother(rng, smoother):
     humps, held, held_pointwise = (stats.beta(10, 5), stats.beta(4, 12)), 0, 0
     for _ in range(100):
@@ -49,6 +50,7 @@ def test_the_default_band_holds_the_whole_curve_whatever_the_smoother(rng, smoot
 
 @pytest.mark.parametrize("scale", ["density", "rate"])
 @pytest.mark.parametrize("days", [4, 30])
+@pytest.mark.slow
 def test_the_band_holds_the_average_day_when_days_differ(rng, days, scale):
     average = 60 * (1.3 + np.sin(CENTERS * np.pi / 12))
     truth = average * 4 if scale == "rate" else average * 4 / average.sum()
@@ -88,6 +90,7 @@ def test_bad_band_arguments(rng, arguments):
         ru.estimate(rng.random(100)).band(**arguments)
 
 
+@pytest.mark.slow
 def test_the_band_mostly_holds_wiggles_that_grow_too_fine_to_see(rng):
     chirp = Density(lambda t: 1.3 + np.sqrt(4 * t * (1 - t)) * np.sin(5 / (1.06 - t)))
     bands = (

@@ -58,9 +58,15 @@ def test_the_mix_of_weekdays_does_not_widen_the_band():
         scale="rate"
     )
     assert np.mean(by_weekday.upper - by_weekday.lower) < 0.7 * np.mean(mixed.upper - mixed.lower)
-    truth, band = call_shape(mixed.x), arrivals.estimate(48).band()
+
+
+@pytest.mark.slow
+def test_the_band_holds_the_shape_of_a_call_log():
+    truth = call_shape(np.arange(48) / 2 + 0.25)
     truth /= truth.sum() / 2
-    assert ((band.lower <= truth) & (truth <= band.upper)).all()
+    logs = (call_log(days=56, volume=2, seed=seed) for seed in range(12))
+    bands = [ru.read_arrivals(log).estimate(48).band() for log in logs]
+    assert sum(((band.lower <= truth) & (truth <= band.upper)).all() for band in bands) >= 10
 
 
 @pytest.mark.parametrize("smoother", ["auto", "spline", "kernel", "lowess", "wavelet", "free-knot"])

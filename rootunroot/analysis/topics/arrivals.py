@@ -12,6 +12,8 @@ from .topic import Brief, Plot, Table, Topic
 
 
 class ArrivalsTopic(Topic):
+    """The curve of arrivals, with its band and peaks."""
+
     label = "Arrivals"
     page = "explore"
     lead = 2
@@ -24,6 +26,7 @@ class ArrivalsTopic(Topic):
 
     @cached_property
     def result(self) -> Exploration:
+        """The estimate under the present settings."""
         return self.review.remembered(explore, self.settings.fit)
 
     def title(self) -> str:

@@ -1,11 +1,13 @@
 """The part of a fit that is one value a bin, and the record of how it was made."""
 
+from copy import copy
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from rootunroot.core.arrays import Floats, frozen
+from rootunroot.core.binning.units import Units
 from rootunroot.core.smoothers.base import Smoothed, Smoother
 
 from .curve import Grid
@@ -97,6 +99,12 @@ class FittedBins:
     def exposure(self) -> Floats:
         """How long each bin was watched, summed over any days: 1 for a plain sample."""
         return frozen(self._scatter.data.exposure)
+
+    def in_numbers(self) -> Self:
+        """The same fit with plain numbers for places: seconds, and for datetimes since 1970 UTC."""
+        plain = copy(self)
+        plain._units = Units()
+        return plain
 
     def _on_talk_scale(self, roots: Floats) -> Floats:
         return frozen(np.where(self._scatter.observed, roots * self._scatter.talk_scale, np.nan))

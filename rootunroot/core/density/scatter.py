@@ -146,8 +146,11 @@ class Scatter:
     def _day_errors(self, with_volume: bool) -> Floats | None:
         if self.data.days is None:
             return None
+        # A full bin needs no pilot, which beside a jump is far from the bin's own rate.
+        is_full = self.data.counts >= _PILOT_ARRIVALS
+        expected = np.where(is_full, self.data.counts, self.pilot * self.weights)
+        expected = np.maximum(expected, _LEAST_EXPECTED)
         # This slope from count to root reproduces the root's exact variance for Poisson counts.
-        expected = np.maximum(self.pilot * self.weights, _LEAST_EXPECTED)
         slope = np.sqrt(root_variance(expected) / expected / self._divisor)
         return self.data.days.departures(with_volume) * slope
 

@@ -15,10 +15,11 @@ from rootunroot.core.density.scatter import Scatter
 
 from .slopes import peak_spans
 
-# A plain top stands above its higher dip by this share of the highest top, which the eye sees,
-_LEAST_SHARE_OF_HIGHEST = 0.05
-# and by this share of the band's width there, which is about two standard errors.
-_LEAST_SHARE_OF_BAND = 0.3
+# A plain top rises above its higher dip by enough of the highest top for the eye to see, and
+# either by about two standard errors or by much of its own height.
+_PLAIN_SHARE_OF_HIGHEST = 0.05
+_PLAIN_SHARE_OF_BAND = 0.3
+_PLAIN_SHARE_OF_ITSELF = 0.4
 _ROUNDING = 1e-9  # Relative differences below this are not in the data.
 
 
@@ -107,11 +108,12 @@ class _Hills:
     def peaks(self, spans: Ints) -> list[tuple[int, int, int, bool]]:
         """Each peak's top, first and last point, and whether it is supported."""
         tops = self._tops
-        least_rise = np.maximum(
-            _LEAST_SHARE_OF_HIGHEST * self._heights.max(),
-            _LEAST_SHARE_OF_BAND * (self._upper - self._lower)[tops],
+        least_rise = np.minimum(
+            _PLAIN_SHARE_OF_BAND * (self._upper - self._lower)[tops],
+            _PLAIN_SHARE_OF_ITSELF * self._heights[tops],
         )
-        is_plain = self._rises >= least_rise
+        visible_rise = _PLAIN_SHARE_OF_HIGHEST * self._heights.max()
+        is_plain = self._rises >= np.maximum(least_rise, visible_rise)
         by_slope = self._claimed(spans, is_plain)
         found = []
         for number, top in enumerate(tops.tolist()):

@@ -23,7 +23,7 @@ from rootunroot.core.arrays import Floats
 from rootunroot.core.density.roots import root
 from rootunroot.core.density.scatter import Scatter
 from rootunroot.core.numerics.kernels import KERNELS
-from rootunroot.core.numerics.local import GridPolynomial
+from rootunroot.core.numerics.local import NARROWEST_DEVIATION, GridPolynomial
 from rootunroot.core.smoothers.base import Smoothed
 from rootunroot.core.smoothers.spline import Spline
 
@@ -45,12 +45,14 @@ _WEIGHTS_ROUND_SPLINE: _Weights = {
     500: (0.78, 0.0, 0.14, 0.92, 0.69, 0.78),
     5000: (0.66, 0.0, 1.0, 0.31, 1.24, 0.61),
 }
+# In coarse bins the middle has no neighbours to borrow from, so the band goes back to about the
+# local quadratic's own: in full at the first bandwidth, and not at all from the second.
+_COARSE_BANDWIDTHS = (0.5, 0.9)
+_LEAST_WEIGHTS_IF_COARSE = np.array([0.6, 0.0, 0.0, 0.0, 0.0, 0.33])
 
 # A bin's mean exceeds the height at its centre by a 24th of the second difference. Twice
-# that allows for the difference being read off the bins themselves.
+# that allows for the difference being read off the fitted bins.
 _CENTRE_FROM_MEAN = 2 / 24
-# The bins' scatter round their blurred selves, in its own deviations, that Bonferroni's edges get.
-_ROOM_FOR_SCATTER = 1.0
 _WIDE_BANDWIDTHS = 4  # Ragged measures, blurred this widely, are no wavier than the curve.
 # Bends in the local quadratic, as shares of its half-width: what noise alone gives, and a limit
 # that keeps one spike from passing for a run of wiggles.
@@ -188,26 +190,31 @@ def _band(
             for column in zip(*table.values(), strict=True)
         ]
     )
+    coarseness = np.interp(scatter.linear_bandwidth, _COARSE_BANDWIDTHS, (1, 0))
+    weights += coarseness * np.maximum(_LEAST_WEIGHTS_IF_COARSE - weights, 0)
     terms = reference.terms(middle, leverage)
     chance = weights[:2] @ terms[:, :2]
     bias = weights[2:] @ terms[:, 2:]
-    below, above = np.minimum(
+    reach = np.minimum(
         np.hypot(chance, reference.from_days()) + bias, _reach_of_bins(scatter, reference, middle)
     )
+    if not scatter.data.are_intervals:
+        roots = np.maximum(middle, root(0))
+        counts = np.pad(roots**2, 1, "wrap" if scatter.periodic else "edge")
+        bends = np.diff(counts, 2) / (2 * roots)
+        reach += _CENTRE_FROM_MEAN * reference.blur.size(np.maximum(bends, 0), np.minimum(bends, 0))
+    below, above = reach
     return RootBand.round(middle, below, above, reference.least_upper)
 
 
 def _reach_of_bins(scatter: Scatter, reference: Reference, middle: Floats) -> Floats:
     """How far below and above the middle Bonferroni's intervals reach, with their teeth filled.
 
-    At a bandwidth under a bin the blur does next to nothing, and these are the intervals as such.
+    Where Cp wants no smoothing there is no blur either, and these are the intervals as such.
     """
+    beyond_narrowest = max(scatter.linear_bandwidth**2 - NARROWEST_DEVIATION**2, 1e-6)
+    blur = Blur(scatter, np.sqrt(beyond_narrowest))
     residuals = scatter.roots - middle
-    shift = reference.blur.mean(residuals)
-    half_width, teeth = reference.blur.size(reference.bonferroni, residuals - shift)
-    half_width += _ROOM_FOR_SCATTER * teeth
-    reach = np.array([half_width - shift, half_width + shift])
-    if not scatter.data.are_intervals:
-        bends = np.diff(np.pad(scatter.roots, 1, "wrap" if scatter.periodic else "edge"), 2)
-        reach += _CENTRE_FROM_MEAN * reference.blur.size(np.maximum(bends, 0), np.minimum(bends, 0))
-    return np.maximum(reach, 0)
+    shift = blur.mean(residuals)
+    half_width, teeth = blur.size(reference.bonferroni, residuals - shift)
+    return np.maximum([half_width + teeth - shift, half_width + teeth + shift], 0)
