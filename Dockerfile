@@ -14,7 +14,7 @@ COPY rootunroot rootunroot
 USER rootunroot
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK CMD ["python", "-c", "import os, urllib.request as u; u.urlopen('http://127.0.0.1:' + os.environ['PORT'] + '/health', timeout=5)"]
+HEALTHCHECK CMD ["python", "-c", "import os, urllib.request as u; u.urlopen('http://127.0.0.1:' + os.environ['PORT'] + os.environ.get('DASH_URL_BASE_PATHNAME', '/') + 'health', timeout=5)"]
 
 # Given PORT, gunicorn listens on every address of the container.
 CMD ["gunicorn", "app:server"]

@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import sync_playwright
 
-from rootunroot.analysis.uploads.datasets import Dataset
 from rootunroot.teaching.simulate import call_log
 from tests.browser.explorer import Explorer
 from tests.servers import free_port, launch_chromium, serving
@@ -35,15 +34,17 @@ def _recorded_change(url: str) -> str:
     """What a real browser sends when K is typed."""
     with sync_playwright() as playwright:
         app = Explorer(launch_chromium(playwright).new_page(), url)
-        with app.page.expect_request(lambda r: "plots.figure" in (r.post_data or "")) as sent:
+        with app.page.expect_request(lambda r: "bins.text" in (r.post_data or "")) as sent:
             app.type("bins", 50)
         return str(sent.value.post_data)
 
 
-def _change(url: str, recorded: str, dataset: Dataset, rows: int, bins: int) -> float:
-    body, own = json.loads(recorded), {"dataset": dataset.to_json(), "bins": bins}
-    for given in body["inputs"]:
-        given["value"] = own.get(given["id"], given.get("value"))
+def _change(url: str, recorded: str, state: dict[str, object], rows: int, bins: int) -> float:
+    body = json.loads(recorded)
+    body["inputs"][0]["value"] |= {
+        "state": state,
+        "deeds": [{"action": "bins.text", "value": bins}],
+    }
     start = time.perf_counter()
     reply = _send(f"{url}_dash-update-component", "POST", json.dumps(body).encode())
     if f"{rows:,} calls" not in reply:
@@ -61,13 +62,13 @@ def main() -> None:
             change = partial(_change, url, _recorded_change(url))
             files = [log[:rows].to_csv(index=False).encode() for rows in sizes]
             keys = map(json.loads, users.map(partial(_send, f"{url}upload", "PUT"), files))
-            datasets = [Dataset(key["owner"], (key["table"],)) for key in keys]
+            states = [{"owner": key["owner"], "calls": [key["key"]]} for key in keys]
 
-            def work(dataset: Dataset, rows: int, changes: int) -> list[float]:
-                return [change(dataset, rows, 60 + step) for step in range(changes)]
+            def work(state: dict[str, object], rows: int, changes: int) -> list[float]:
+                return [change(state, rows, 60 + step) for step in range(changes)]
 
             def row(name: str, changes: int) -> list[object]:
-                times = list(users.map(partial(work, changes=changes), datasets, sizes))
+                times = list(users.map(partial(work, changes=changes), states, sizes))
                 return [name, _USERS * changes, *np.quantile(times, [0.5, 0.95]).tolist()]
 
             rows = [row("first view", 1), row("changes of K, with no pause", _CHANGES)]

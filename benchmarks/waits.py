@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
-from rootunroot.teaching.simulate import call_log
+from rootunroot.teaching.simulate import served_log
 from tests.servers import free_port, launch_chromium, serving
 
 from .commands import run
@@ -24,10 +23,12 @@ def _commands(files: list[Path]) -> Iterator[list[object]]:
     yield ["import and a first estimate", *run("-c", first_fit) * len(files)]
     commands = {
         "estimate": ["csv"],
-        "smooth": ["csv", "--x", "time of day", "--y", "talk seconds"],
+        "smooth": ["csv", "--x", "time of day", "--y", "handle seconds"],
+        "service": ["csv"],
         "compare": ["csv"],
         "forecast": ["csv"],
         "staff": ["csv"],
+        "shifts": ["csv"],
         "review": ["xlsx"],
     }
     for name, (kind, *options) in commands.items():
@@ -43,7 +44,7 @@ def _seconds(act: Callable[[], object]) -> float:
 
 
 def _drawn(page: Page, name: str) -> None:
-    page.locator(f"#page-{name} .plots .annotation").first.wait_for()
+    page.locator(f"#page-{name} .plots .cartesianlayer .xtick").first.wait_for()
 
 
 def _turn(page: Page, name: str) -> None:
@@ -62,7 +63,7 @@ def _browser(page: Page, file: Path) -> dict[str, float]:
     with serving(command, port, file.parent) as url:
         waits = {"the server starts": time.perf_counter() - start}
         waits["first plots"] = _seconds(lambda: (page.goto(url), _drawn(page, "Explore")))
-        for name in ("Smooth", "Learn", "Compare", "Plan"):
+        for name in ("Smooth", "Learn", "Service", "Compare", "Plan"):
             waits[f"first visit to {name}"] = _seconds(partial(_turn, page, name))
         for label in ("Report (HTML)", "Everything (Excel)"):
             waits[label] = _seconds(partial(_download, page, label))
@@ -74,8 +75,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         files, sizes = [Path(folder, f"{volume}.csv") for volume in _VOLUMES], []
         for file, volume in zip(files, _VOLUMES, strict=True):
-            log = call_log(days=270, volume=volume)
-            log["talk seconds"] = np.random.default_rng(0).geometric(1 / 200, len(log))
+            log = served_log(days=270, volume=volume)
             log.to_csv(file, index=False)
             sizes.append(f"{len(log):,} rows, s")
         print_table(["command", *(c for size in sizes for c in (size, "GB"))], _commands(files))

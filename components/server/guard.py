@@ -1,11 +1,14 @@
 """Refusing requests that another site made, and keeping the page from calling any other host."""
 
 import ipaddress
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from dash import Dash
 from flask import Response, request
+
+_LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
 
 def guard(app: Dash, allowed_hosts: Iterable[str]) -> None:
@@ -43,12 +46,22 @@ def _is_own_host(host: str, names: set[str]) -> bool:
         return False
 
 
+def _is_own_origin(origin: str, is_attested: bool) -> bool:
+    """A proxy may pass on the host without its port, as nginx's `$host` does.
+
+    On localhost, where other ports are other programs, the browser must then vouch for the page.
+    """
+    theirs, ours = origin.partition("://")[2].lower(), request.host.lower()
+    differs_by_port = re.fullmatch(rf"{re.escape(ours)}:\d+", theirs) is not None
+    return theirs == ours or (differs_by_port and (is_attested or ours not in _LOOPBACK))
+
+
 def _is_from_another_site() -> bool:
     origin = request.headers.get("Origin")
-    if origin is not None and origin.partition("://")[2].lower() != request.host.lower():
+    site = request.headers.get("Sec-Fetch-Site", "none")
+    if origin is not None and not _is_own_origin(origin, is_attested=site == "same-origin"):
         return True
     is_followed_link = (
         request.method == "GET" and request.headers.get("Sec-Fetch-Dest") == "document"
     )
-    site = request.headers.get("Sec-Fetch-Site", "none")
     return site not in ("same-origin", "none") and not is_followed_link

@@ -27,6 +27,10 @@ class Example:
     """A multiple of the true density at some points, under the arrivals' filters."""
     support: tuple[float, float] | None = None
 
+    def has_truth_for(self, arrivals: Arrivals) -> bool:
+        """The simulation knows each queue's shape, but not that of an outcome or an agent."""
+        return arrivals.axis == "day" and all(c == "queue" for c, _ in arrivals.filters.where)
+
 
 def _sample_of(name: str, density: Density, n: int) -> Example:
     return Example(
@@ -40,8 +44,7 @@ def _sample_of(name: str, density: Density, n: int) -> Example:
 
 
 def _call_truth(hours: Floats, arrivals: Arrivals) -> Floats:
-    kept = (queues for column, queues in arrivals.filters.where if column == "queue")
-    return simulate.call_shape(hours, [queue for queues in kept for queue in queues])
+    return simulate.call_shape(hours, [q for _, queues in arrivals.filters.where for q in queues])
 
 
 EXAMPLES = {

@@ -86,7 +86,8 @@ def _guess(name: str) -> Control:
         return _Choice("reading", name, choices=_sheets, clears=("time", "count", "id"))
     if name == "timezone":
         zones = {zone: zone.replace("_", " ") for zone in zone_names().values()}
-        return _Choice("reading", name, choices={None: "As written", **zones})
+        unconverted = {None: "As written", NONE: "Each stamp on its own clock"}
+        return _Choice("reading", name, choices={**unconverted, **zones})
     if shown.metavar == "COLUMN":
         nothing = "None: a row is one arrival" if name == "count" else "None"
         return _Choice("reading", name, choices=partial(_columns, name, nothing))

@@ -6,6 +6,7 @@ from typing import Any
 from dash import dcc, html
 from dash.development.base_component import Component
 
+from rootunroot.analysis.examples import Example
 from rootunroot.analysis.overlays import errors, overlays
 from rootunroot.analysis.settings.views import EXTRAS
 from rootunroot.plot.shown import Overlay
@@ -17,12 +18,18 @@ from ...widgets.fields import options
 from .fit import SMOOTHER_LABELS, exploration
 
 
+def _example(visit: Visit) -> Example | None:
+    """The one that is shown, if its truth is known."""
+    example = visit.state.dataset().shown_example
+    return example if example and example.has_truth_for(visit.arrivals) else None
+
+
 def _possible(visit: Visit) -> list[str]:
     result = exploration(visit)
     possible = {
         "day": bool(result.minutes and result.fit.days),
         "kernel": True,
-        "truth": not visit.state.calls,
+        "truth": _example(visit) is not None,
     }
     return [name for name in EXTRAS if possible[name]]
 
@@ -50,7 +57,7 @@ CONTROLS = Group(
 
 def chosen(visit: Visit) -> list[Overlay]:
     views = visit.settings.views
-    example = visit.state.dataset().shown_example if "truth" in views.extras else None
+    example = _example(visit) if "truth" in views.extras else None
     return overlays(exploration(visit), views.second, "kernel" in views.extras, example)
 
 
@@ -58,7 +65,7 @@ def key(visit: Visit) -> list[Component]:
     drawn, result, theme = visit.once(chosen), exploration(visit), visit.theme
     if not drawn:
         return []
-    truth = overlays(result, None, False, visit.state.dataset().shown_example)
+    truth = overlays(result, None, False, _example(visit))
     curves = [(theme.fit, result.smoother_name.capitalize(), result.curve(result.fit), True)]
     curves += [(theme.overlays[o.kind], o.name, o.curve, o.kind != "truth") for o in drawn]
     items: list[Component] = []
