@@ -35,7 +35,7 @@ _WHAT_IF = [
     RosterButton(
         "roster",
         "Load my roster",
-        "Agents on the phones: a grid of days by intervals, or a list of intervals or of shifts.",
+        "A list of shifts; or agents on the phones, as a list or a grid of days by intervals.",
     ),
 ]
 _SAVED_PLAN = RosterButton(

@@ -19,9 +19,9 @@ from .topic import Brief, Plot, Table, Topic
 
 _FORMATS = {"promised": ".0%", "achieved": ".0%", "actual": ".0%", "abandoned": ".1%"}
 _HEADINGS = {
-    "achieved": "Achieved in the replay",
+    "achieved": "Achieved",
     "actual": "Callers really got",
-    "abandoned": "Gave up in the replay",
+    "abandoned": "Gave up",
     "agent_hours": "Hours on the phones",
 }
 

@@ -14,6 +14,8 @@ from .staffing import FORMATS, HEADINGS, key_figures_of
 from .topic import Plot, Table, Topic
 
 _BUSY_DAY_COLUMNS = ["hours_for_a_busy_day", "calls_on_a_busy_day"]
+_GROSS = "Your roster lists shifts or people, so shrinkage is taken off it."
+_NET = "Your roster is taken as agents on the phones, with shrinkage already allowed for."
 
 
 class WhatIfTopic(Topic):
@@ -42,6 +44,8 @@ class WhatIfTopic(Topic):
         if self.given is None:
             return words.tradeoff(self.plan.tradeoff, self.plan.settings.target)
         headline, *rest = self.given.sentences
+        if roster := self.given.own_roster:
+            rest.insert(1, _GROSS if roster.is_gross else _NET)
         return [headline, self.plan.sentences[0], *rest]
 
     def title(self) -> str:

@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.dates import MINUTES_A_DAY, clock_text, date_of
+from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.errors import InputError, check_choice
 from rootunroot.planning.queues.settings import StaffingSettings
-from rootunroot.planning.queues.workload import patience_in_use
-from rootunroot.planning.replay.replay import replay
+from rootunroot.planning.replay.replay import changes_of, run
+from rootunroot.planning.replay.traffic import Traffic, traffic_on
 from rootunroot.planning.timetable import Timetable
 from rootunroot.service.result import Service
 
 from .rosters import OwnRoster, read_roster
+
+_SEED = 0  # That of `replay`, so that both give the same figures.
 
 REPLAY_SETTINGS = (
     "within_seconds",
@@ -24,6 +26,7 @@ REPLAY_SETTINGS = (
     "wrap_seconds",
     "callers_give_up",
     "patience_seconds",
+    "shrinkage",
 )
 ASSUMPTIONS = (
     "The replay takes one queue, first come first served, with every planned agent there and able "
@@ -56,7 +59,7 @@ class Check:
     @cached_property
     def dates(self) -> pd.DatetimeIndex:
         """The days that were replayed."""
-        return pd.DatetimeIndex(self.planned["date"].unique(), name="date").sort_values()
+        return self._by_date.index
 
     @cached_property
     def totals(self) -> pd.Series:
@@ -105,54 +108,64 @@ def check(
         saved_plan: The CSV or workbook of `rootunroot staff`, or `Plan.intervals`. Any dated
             roster will do, but has no promise to compare with.
         keywords: The settings that the plan was made with: `within_seconds`, `handle_seconds`,
-            `wrap_seconds`, `callers_give_up` and `patience_seconds`. They override `settings`.
+            `wrap_seconds`, `callers_give_up`, `patience_seconds` and `shrinkage`.
+            They override `settings`.
     """
     if not isinstance(calls, Arrivals):
         raise InputError("calls must be what read_arrivals gives.", "calls")
     chosen = (settings or StaffingSettings()).changed(**keywords)
-    return check_roster(calls, read_roster(saved_plan, "saved_plan"), chosen, is_saved=True)
-
-
-def check_roster(
-    calls: Arrivals, roster: OwnRoster, settings: StaffingSettings, is_saved: bool
-) -> Check:
-    """Replay `calls` on those of the roster's days and intervals that they cover."""
+    roster = read_roster(saved_plan, "saved_plan")
     if roster.is_weekly:
         raise InputError("A saved plan needs dates, and this has only weekdays.", "saved_plan")
-    # A plan covers holidays too, so the filter that names them must not hide them.
-    calls = replace(calls, filters=calls.filters.model_copy(update={"holidays": None}))
-    grid = roster.own_grid()
-    seen = calls.table(grid.minutes).dropna(how="all")
-    dates = grid.frame.index.intersection(seen.index)
-    if dates.empty:
-        raise InputError(
-            f"The plan is for {date_of(grid.days[0])} to {date_of(grid.days[-1])}, and the calls "
-            f"are from {seen.index[0]:%Y-%m-%d} to {seen.index[-1]:%Y-%m-%d}. Load an export that "
-            "covers the plan's dates.",
-            "saved_plan",
-        )
-    seen = Timetable.of(seen.loc[dates], "calls", grid.minutes)
-    rows = roster.rows
-    place = seen.interval_at((MINUTES_A_DAY * rows["day"] + rows["start"]).to_numpy())
-    is_seen = (place >= 0) & np.isfinite(seen.values[place])
-    planned = rows[is_seen].assign(
-        date=seen.frame.index[place[is_seen] // len(seen.offsets)],
-        time=[clock_text(minute / 60) for minute in rows["start"][is_seen]],
-    )
-    others = pd.date_range(dates[0], dates[-1]).difference(dates)
-    those = calls.select(
-        since=dates[0].date(), until=dates[-1].date(), without=[*calls.filters.without, *others]
-    )
-    replayed = replay(
-        those,
-        seen.like(roster.on(seen).round()),
-        within_seconds=settings.within_seconds,
-        patience_seconds=patience_in_use(calls, settings),
-        handle_seconds=settings.handle_seconds,
-        wrap_seconds=settings.wrap_seconds,
-        minutes=seen.minutes,
-    )
-    return Check(planned, replayed, those.service(settings.within_seconds), seen.minutes, is_saved)
+    return Came.during(roster.own_grid(), calls).check(roster, chosen, is_saved=True)
+
+
+class Came(NamedTuple):
+    """The calls that came on a plan's dates, ready to be replayed on any agents.
+
+    Attributes:
+        calls: All that were given. They say how patient callers are.
+        those: The ones on these dates.
+        seen: Their counts, NaN where nothing was observed.
+        traffic: Each offered one.
+    """
+
+    calls: Arrivals
+    those: Arrivals
+    seen: Timetable
+    traffic: Traffic
+
+    @classmethod
+    def during(cls, grid: Timetable, calls: Arrivals) -> "Came":
+        """Those of `calls` that came on the dates of `grid`."""
+        # A plan covers holidays too, so the filter that names them must not hide them.
+        if calls.filters.holidays:
+            calls = replace(calls, filters=calls.filters.model_copy(update={"holidays": None}))
+        table = calls.table(grid.minutes).dropna(how="all")
+        dates = grid.frame.index.intersection(table.index)
+        if dates.empty:
+            raise InputError(
+                f"The plan is for {date_of(grid.days[0])} to {date_of(grid.days[-1])}, and none "
+                "of these calls came then. Load an export that covers the plan's dates.",
+                "saved_plan",
+            )
+        seen = Timetable.of(table.loc[dates], "calls", grid.minutes)
+        those = calls.select(since=dates[0].date(), until=dates[-1].date())
+        return cls(calls, those, seen, traffic_on(seen, those, _SEED))
+
+    def check(self, roster: OwnRoster, settings: StaffingSettings, is_saved: bool) -> Check:
+        """Replay them on the roster, and set that beside what it promised for the same time."""
+        seen, rows = self.seen, roster.rows
+        place = seen.interval_at((MINUTES_A_DAY * rows["day"] + rows["start"]).to_numpy())
+        is_seen = (place >= 0) & np.isfinite(seen.values[place])
+        row, column = np.divmod(place[is_seen], len(seen.offsets))
+        planned = rows[is_seen].assign(date=seen.frame.index[row], time=seen.frame.columns[column])
+        if roster.is_gross:
+            planned["agents"] *= 1 - settings.shrinkage
+        agents = roster.on(seen, settings.shrinkage).round()
+        replayed = run(self.calls, self.traffic, changes_of(seen, agents.ravel()), settings, _SEED)
+        actual = self.those.service(settings.within_seconds)
+        return Check(planned, replayed, actual, seen.minutes, is_saved)
 
 
 def _promised(planned: pd.DataFrame, key: str) -> pd.DataFrame:

@@ -11,21 +11,22 @@ import pandas as pd
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.errors import InputError, check_choice, is_number
 from rootunroot.planning.forecast.outlook import Outlook, forecast
-from rootunroot.planning.forecast.settings import MOST_DAYS_AHEAD
 from rootunroot.planning.shifts.schedule import Roster, schedule
 from rootunroot.planning.shifts.shift import Shift
 
 from . import words
 from .agents import Agents
-from .check import Check, check, check_roster
+from .check import Check, check
+from .past import Past
 from .pooling import queues_apart_and_pooled
 from .rosters import OwnRoster, read_roster
 from .settings import PlanSettings
 from .work import Work
 
 _TRIED_TARGETS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-_FEWEST_DAYS_BEFORE = 14  # What a forecast needs.
-_SEARCH_SECONDS = 3  # Someone is waiting at a page, and more seldom saves one hour in a hundred.
+# Someone is waiting at a page, and a longer search seldom saves one hour in a hundred.
+_SEARCH_SECONDS = 3
+_TOLERANCE = 0.01
 
 
 def plan(calls: Arrivals, days: int = 28, *, roster: Any = None, **settings: Any) -> "Plan":
@@ -34,7 +35,7 @@ def plan(calls: Arrivals, days: int = 28, *, roster: Any = None, **settings: Any
     Args:
         calls: What `read_arrivals` gave. Handle times and patience are taken from it.
         days: How many days to plan.
-        roster: Your own agents on the phones, as a file or a table. The plan is then what they
+        roster: Your own, as a file or a table. The plan is then what it
             would give, as it is with the setting `agents`.
         settings: Those of the Plan page, such as `minutes`, `target`, `within_seconds`,
             `target_over`, `handle_seconds`, `shrinkage`, `shift_hours` and `closed`.
@@ -76,7 +77,11 @@ class Plan:
     def staffing(self) -> Agents:
         """The workings: what `staff` gives, and the handle times and patience in use."""
         if self.own_roster is not None:
-            return Agents(self.work, self.settings, self.own_roster.on(self.work.grid))
+            return Agents(
+                self.work,
+                self.settings,
+                self.own_roster.on(self.work.grid, self.settings.shrinkage),
+            )
         agents = self.settings.agents
         return Agents(self.work, self.settings, None if agents is None else np.array(agents))
 
@@ -182,42 +187,23 @@ class Plan:
             max_part_time_share=self.settings.max_part_time_share if has_full_time else None,
             minutes=self.work.grid.minutes,
             search_seconds=_SEARCH_SECONDS,
+            tolerance=_TOLERANCE,
         )
 
-    def check(self, saved_plan: Any = None, *, weeks: int = 4) -> Check:
+    def check(self, saved_plan: Any = None, *, weeks: int | None = None) -> Check:
         """Replay the last `weeks` on the plan that would have been made before them.
 
-        With `saved_plan`, a file or table such as `intervals`, replay its dates on that instead.
+        That is four weeks, or as many as leave enough to plan from. With `saved_plan`, a file or
+        table such as `intervals`, its dates are replayed on that instead.
         """
         if saved_plan is not None:
             return check(self.calls, saved_plan, self.settings)
-        if not (isinstance(weeks, int) and 1 <= weeks <= MOST_DAYS_AHEAD // 7):
-            raise InputError(f"weeks must be from 1 to {MOST_DAYS_AHEAD // 7}.", "weeks")
-        earlier = self._made_before(7 * weeks)
-        rows = OwnRoster.of_plan(
-            earlier.staffing.by_interval(earlier.staffing.usual), earlier.work.grid
-        )
-        return check_roster(self.calls, rows, self.settings, is_saved=False)
-
-    def _made_before(self, days: int) -> "Plan":
-        """The plan for the last `days` of the history, from the calls before them alone."""
-        history = self.forecast.history.dropna(how="all").index
-        first = history[-1] - pd.Timedelta(days=days - 1)
-        if (first - history[0]).days < _FEWEST_DAYS_BEFORE:
-            raise InputError(
-                f"Checking the last {days} days takes {_FEWEST_DAYS_BEFORE} more before them to "
-                f"plan from, and the data has {(history[-1] - history[0]).days + 1} in all. Load "
-                "more, or check fewer `weeks`.",
-                "weeks",
-            )
-        settings = self.settings.changed(
-            days=days, start=first.date(), so_far="", adjust=(), group=None
-        )
-        if days not in self.work.earlier:
-            before = self.calls.select(until=(first - pd.Timedelta(days=1)).date())
-            self.work.earlier[days] = Work(forecast(before, settings.forecast_part()))
-        work = self.work.earlier[days]
-        return Plan(work.outlook.arrivals, work, settings, self.own_roster)
+        if weeks not in self.work.pasts:
+            self.work.pasts[weeks] = Past.of(self.calls, self.forecast, weeks)
+        work, came = self.work.pasts[weeks]
+        staffing = replace(self, work=work).staffing
+        planned = OwnRoster.of_plan(staffing.by_interval(staffing.usual), work.grid)
+        return came.check(planned, self.settings, is_saved=False)
 
     @property
     def sentences(self) -> list[str]:

@@ -32,7 +32,8 @@ _NAMES = {
     "break_start": ("break start",),
     "start": ("time", "interval", "start", "from", "hour"),
     "end": ("end", "until", "to", "finish"),
-    "agents": ("agents", "on duty", "count", "people", "staff", "scheduled"),
+    "agents": ("agents", "phones", "count"),
+    "people": ("people", "on duty", "staff", "scheduled", "rostered"),
     "calls": ("calls",),
     "service_level": ("service level",),
     "paid_hours": ("paid hours",),
@@ -44,10 +45,11 @@ _CLOCK = r"(?i)^(\d{1,2})(?:[:.h](\d\d))?(?::\d\d)?(?![\d/.])\s*([ap])?"
 class OwnRoster:
     """Spells of work, a row each: its `day`, its `start` and `end` in minutes, and its `agents`.
 
+    `is_gross` is 1 where those are people before shrinkage, and not agents on the phones.
     A saved plan also has each row's `calls` and `service_level`. Rows add up where they overlap.
     """
 
-    COLUMNS: ClassVar = ["day", "start", "end", "agents", "calls", "service_level"]
+    COLUMNS: ClassVar = ["day", "start", "end", "agents", "is_gross", "calls", "service_level"]
 
     rows: pd.DataFrame
 
@@ -84,8 +86,13 @@ class OwnRoster:
         own = self.rows["day"]
         return not self.is_weekly and bool(((days < own.min()) | (days > own.max())).any())
 
-    def on(self, grid: Timetable) -> Floats:
-        """The mean agents in each interval. Dates beyond its own repeat its first or last week."""
+    @property
+    def is_gross(self) -> bool:
+        """Whether it counts people at work, of whom shrinkage takes some off the phones."""
+        return bool((self.rows["is_gross"] == 1).any())
+
+    def on(self, grid: Timetable, shrinkage: float) -> Floats:
+        """The mean agents on the phones. Dates beyond its own repeat its first or last week."""
         first, last = self.rows["day"].min(), self.rows["day"].max()
         if self.is_weekly:
             first, last = _FIRST_MONDAY, _FIRST_MONDAY + 6
@@ -100,6 +107,8 @@ class OwnRoster:
         worked = np.append(0, steps.cumsum().cumsum())
         starts = grid.starts - MINUTES_A_DAY * days[0]
         mean = (worked[starts + grid.minutes] - worked[starts]) / grid.minutes
+        if self.is_gross:
+            mean *= 1 - shrinkage
         return mean.round(6).clip(min=0).reshape(grid.frame.shape)
 
     def own_grid(self) -> Timetable:
@@ -113,7 +122,7 @@ class OwnRoster:
 
 
 def read_roster(source: Any, field: str = "roster") -> OwnRoster:
-    """Agents on the phones, from a path, an open file or a table. Errors carry `field`."""
+    """A roster, from a path, an open file or a table. Errors carry `field`."""
     if isinstance(source, OwnRoster):
         return source
     try:
@@ -126,7 +135,7 @@ def _cells(tables: list[Table]) -> pd.DataFrame:
     """The known columns, as text. In a workbook, those of the sheet that has the most of them."""
     table = max(map(as_long, tables), key=lambda table: len(_roles(table)))
     roles = _roles(table)
-    if "start" not in roles or not {"agents", "end"} & set(roles):
+    if "start" not in roles or not {"agents", "people", "end"} & set(roles):
         raise InputError(f"The roster has the columns {listed(table.columns)}. {FORMS}")
     chosen = ", ".join(f"trim(c{place}::VARCHAR)" for place in roles.values())
     rows = sql.fetch(f"SELECT {chosen} FROM {table.source} LIMIT {_MOST_ROWS + 1}")
@@ -147,7 +156,7 @@ def _roles(table: Table) -> dict[str, int]:
         partly = [i for word in words for i, name in enumerate(names) if word in name.split()]
         if role in ("start", "end"):
             partly = [i for i in partly if (role == "end") == ("end" in names[i].split())]
-        elif role != "agents":
+        elif role not in ("agents", "people"):
             partly = []
         if free := [place for place in exact + partly if place not in roles.values()]:
             roles[role] = free[0]
@@ -168,7 +177,9 @@ def _from_cells(cells: pd.DataFrame) -> OwnRoster:
         clocks = np.unique(rows["start"])
         length = np.diff(clocks, append=clocks[0] + MINUTES_A_DAY).min()
     rows["end"] = rows["start"] + length
-    rows["agents"] = _numbers(cells["agents"]).fillna(0) if "agents" in cells else 1.0
+    counts = cells.get("agents", cells.get("people"))
+    rows["agents"] = 1.0 if counts is None else _numbers(counts).fillna(0)
+    rows["is_gross"] = float("agents" not in cells)
     for name in {"calls", "service_level", "paid_hours"} & set(cells):
         rows[name] = _numbers(cells[name])
     if {"break_start", "paid_hours"} <= set(cells):

@@ -65,10 +65,11 @@ def _promise(agents: Agents) -> str:
 
 def _shrinkage(agents: Agents) -> str:
     totals, settings = agents.totals(agents.usual), agents.settings
+    added = totals["scheduled_hours"] - totals["agent_hours"]
     return (
         f"On the phones that is {counted(totals['agent_hours'], 'hour')}, with "
         f"{counted(totals['agents_at_the_peak'], 'agent')} at the peak. Shrinkage of "
-        f"{settings.shrinkage:.0%} adds {totals['scheduled_hours'] - totals['agent_hours']:,.0f}, "
+        f"{settings.shrinkage:.0%} adds {counted(added, 'hour')}, "
         f"which makes {totals['full_time_equivalents']:,.1f} full-time equivalents at "
         f"{settings.week_hours:g} hours a week."
     )
@@ -106,11 +107,11 @@ def _busy_day(agents: Agents) -> str:
 def _shortfall(agents: Agents) -> list[str]:
     work, usual = agents.work, agents.usual
     short = np.sum(work.is_open & (usual.service_level < agents.settings.target))
-    sentences = [
-        f"They would miss the target of {agents.settings.target * 100:g}% in {short:,} of "
-        f"{work.is_open.sum():,} open intervals."
-    ]
-    if unmet := work.to_answer[np.asarray(usual.agents) == 0].sum():
+    target = f"the target of {agents.settings.target * 100:g}%"
+    sentences = [f"They would miss {target} in {short:,} of {work.is_open.sum():,} open intervals."]
+    if not short:
+        sentences = [f"They would meet {target} in every open interval."]
+    if (unmet := work.to_answer[np.asarray(usual.agents) == 0].sum()) >= 1:
         sentences.append(f"About {counted(unmet, 'call')} would come with nobody on the phones.")
     return sentences
 
@@ -158,10 +159,7 @@ def shifts(roster: Roster) -> list[str]:
     most = roster.starts.groupby("date")["people"].sum().max()
     proof = "No roster under these rules pays for fewer hours."
     if roster.least_hours < roster.paid_hours:
-        proof = (
-            "The search stopped early: a cheaper roster may exist, but none under "
-            f"{roster.least_hours:,.0f} hours."
-        )
+        proof = f"A cheaper roster may exist, but none under {roster.least_hours:,.0f} hours."
     return [
         f"{counted(people.sum(), 'shift')} cover the need in {roster.paid_hours:,.0f} paid hours.",
         f"The need, in whole people with shrinkage, is {roster.needed_hours:,.0f} hours, so "

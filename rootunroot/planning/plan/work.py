@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,12 +38,12 @@ class Work:
     Attributes:
         outlook: The arrivals to expect.
         whole: For one queue, all of them. It lends what the queue's own calls cannot say.
-        earlier: The same for the last so many days, as it stood before them. Checks keep it here.
+        pasts: What checks of the last so many weeks have worked out, which no target changes.
     """
 
     outlook: Outlook
     whole: "Work | None" = None
-    earlier: dict[int, "Work"] = field(default_factory=dict)
+    pasts: dict[int | None, Any] = field(default_factory=dict)
 
     @cached_property
     def groups(self) -> dict[str, "Work"]:

@@ -1,22 +1,24 @@
 """What real calls would have got from a roster."""
 
 import math
-from datetime import date
+from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.arrays import Floats, Ints
-from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.errors import InputError, is_number
 from rootunroot.planning.queues.settings import StaffingSettings
-from rootunroot.planning.queues.workload import patience_of
+from rootunroot.planning.queues.workload import patience_in_use
 from rootunroot.planning.timetable import Timetable
 from rootunroot.service.result import Service, service_of_calls
 
 from .engine import offered_waits
-from .traffic import Traffic, handle_times, traffic_of
+from .traffic import Traffic, handle_times, traffic_of, traffic_on
+
+_SECOND_STREAM = 1  # Keeps these draws apart from those that placed the calls.
 
 
 def replay(
@@ -63,40 +65,64 @@ def replay(
         raise InputError("calls must be what read_arrivals gives, with dates and times.", "calls")
     if calls.axis == "timeline" and calls.chosen_axis is None:
         raise InputError("A replay needs times of day, and this data has only dates.", "calls")
-    checked = StaffingSettings(
+    is_patient = patience_seconds == math.inf
+    settings = StaffingSettings(
         within_seconds=within_seconds,
-        patience_seconds=None if patience_seconds == math.inf else patience_seconds,
+        callers_give_up=not is_patient,
+        patience_seconds=None if is_patient else patience_seconds,
         handle_seconds=handle_seconds,
         wrap_seconds=wrap_seconds,
     )
-    random = np.random.default_rng(seed)
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise InputError("seed must be a whole number, 0 or more.", "seed")
     if is_number(agents):
-        traffic = traffic_of(calls, random)
-        changes = np.array([-math.inf])
-        counts = _whole(np.array([agents], dtype=float))
-    else:
-        roster = Timetable.of(agents, "agents", minutes)
-        traffic = _on_dates_of(roster, calls, random)
-        changes, counts = _changes(roster)
+        changes = Changes(np.array([-math.inf]), _whole(np.array([agents], dtype=float)))
+        return run(calls, traffic_of(calls, seed), changes, settings, seed)
+    roster = Timetable.of(agents, "agents", minutes)
+    changes = changes_of(roster, roster.values)
+    return run(calls, traffic_on(roster, calls, seed), changes, settings, seed)
+
+
+class Changes(NamedTuple):
+    """The times, in seconds from 1970, from which there are so many agents."""
+
+    seconds: Floats
+    agents: Ints
+
+
+def changes_of(grid: Timetable, agents: Floats) -> Changes:
+    """For `agents` in each interval of `grid`, and none between them."""
+    edges = np.union1d(grid.starts, grid.starts + grid.minutes)
+    place = grid.interval_at(edges)
+    counts = np.where(place >= 0, _whole(np.nan_to_num(agents))[place], 0)
+    return Changes(60 * edges.astype(float), counts)
+
+
+def run(
+    calls: Arrivals, traffic: Traffic, changes: Changes, settings: StaffingSettings, seed: int
+) -> Service:
+    """The service that `traffic`, which is some of `calls`, would have got."""
     if not len(traffic.seconds):
         raise InputError("No call was offered on the dates of `agents`.", "agents")
-
-    handle = handle_times(calls, traffic, checked.handle_seconds, random) + checked.wrap_seconds
-    mean_patience = patience_of(calls) if patience_seconds is None else float(patience_seconds)
+    random = np.random.default_rng([seed, _SECOND_STREAM])
+    handle = handle_times(calls, traffic, settings.handle_seconds, random) + settings.wrap_seconds
+    mean_patience = patience_in_use(calls, settings)
     patience = np.full(len(handle), math.inf)
     if mean_patience < math.inf:
         patience = random.exponential(mean_patience, len(handle))
-    waits = offered_waits(traffic.seconds, handle, patience, changes, counts)
+    waits = offered_waits(traffic.seconds, handle, patience, *changes)
     answered = np.isfinite(waits) & (waits <= patience)
     waited = np.minimum(waits, patience)
     # Those whom nobody will ever answer, and who never give up, are cut off at the end.
-    waited = np.where(np.isfinite(waited), waited, np.maximum(changes[-1] - traffic.seconds, 0))
+    waited = np.where(
+        np.isfinite(waited), waited, np.maximum(changes.seconds[-1] - traffic.seconds, 0)
+    )
     return service_of_calls(
         np.round(traffic.seconds * 1e6).astype("datetime64[us]"),
         answered,
         waited,
         np.where(answered, handle, np.nan),
-        within_seconds=checked.within_seconds,
+        within_seconds=settings.within_seconds,
         hours=calls.hours,
     )
 
@@ -105,23 +131,3 @@ def _whole(agents: Floats) -> Ints:
     if (agents % 1 != 0).any() or (agents < 0).any():
         raise InputError("agents must be whole numbers, 0 or more. Round them first.", "agents")
     return agents.astype(np.int64)
-
-
-def _changes(roster: Timetable) -> tuple[Floats, Ints]:
-    """Each interval's start and end in seconds, and the agents from then on."""
-    edges = np.union1d(roster.starts, roster.starts + roster.minutes)
-    place = roster.interval_at(edges)
-    return 60 * edges.astype(float), np.where(
-        place >= 0, _whole(np.nan_to_num(roster.values))[place], 0
-    )
-
-
-def _on_dates_of(roster: Timetable, calls: Arrivals, random: np.random.Generator) -> Traffic:
-    """A date runs from midnight or, for a night's roster, from its first interval."""
-    since = max(date_of(roster.days[0] - 1), calls.filters.since or date.min)
-    until = min(date_of(roster.days[-1] + 1), calls.filters.until or date.max)
-    traffic = traffic_of(calls.select(since=since, until=until), random)
-    is_night = roster.offsets[-1] >= MINUTES_A_DAY
-    origin = roster.offsets[0] if is_night else 0
-    is_kept = np.isin((traffic.seconds / 60 - origin) // MINUTES_A_DAY, roster.days)
-    return Traffic(traffic.seconds[is_kept], traffic.handle[is_kept])

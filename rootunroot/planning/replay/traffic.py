@@ -1,12 +1,13 @@
 """The calls to replay: when each came, and how long it would take an agent."""
 
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.core.arrays import Floats
-from rootunroot.dates import MINUTES_A_DAY
+from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.errors import InputError
 from rootunroot.planning.queues.workload import handle_by_hour
 from rootunroot.planning.timetable import Timetable
@@ -25,7 +26,19 @@ class Traffic(NamedTuple):
     handle: Floats
 
 
-def traffic_of(calls: Arrivals, random: np.random.Generator) -> Traffic:
+def traffic_on(grid: Timetable, calls: Arrivals, seed: int) -> Traffic:
+    """On the dates of `grid`, which start at midnight or, for nights, at the first column."""
+    since = max(date_of(grid.days[0] - 1), calls.filters.since or date.min)
+    until = min(date_of(grid.days[-1] + 1), calls.filters.until or date.max)
+    if since > until:
+        return Traffic(np.empty(0), np.empty(0))
+    traffic = traffic_of(calls.select(since=since, until=until), seed)
+    origin = grid.offsets[0] if grid.offsets[-1] >= MINUTES_A_DAY else 0
+    is_kept = np.isin((traffic.seconds / 60 - origin) // MINUTES_A_DAY, grid.days)
+    return Traffic(traffic.seconds[is_kept], traffic.handle[is_kept])
+
+
+def traffic_of(calls: Arrivals, seed: int) -> Traffic:
     """Each offered call. One that is only known to an interval falls at random within it."""
     unit = calls.rows.rounding[0]
     if calls.receipt.arrivals > MOST_CALLS:
@@ -42,7 +55,7 @@ def traffic_of(calls: Arrivals, random: np.random.Generator) -> Traffic:
         seconds = each["time"].to_numpy().astype("datetime64[us]").astype(np.int64) / 1e6
         handle = each["handle_seconds"].to_numpy(dtype=float)
     if unit > 1:
-        seconds = seconds + random.uniform(0, unit, len(seconds))
+        seconds = seconds + np.random.default_rng(seed).uniform(0, unit, len(seconds))
     order = np.argsort(seconds, kind="stable")
     return Traffic(seconds[order], handle[order])
 

@@ -5,7 +5,7 @@ shift are separate problems.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +24,15 @@ _INFEASIBLE = 2  # The status that `milp` gives.
 # The solver can run minutes past its time limit on more tours than this, in one problem.
 _MOST_TOURS_AT_ONCE = 2500
 _LEAST_SECONDS = 2  # Enough to find some roster for a day, on a busy machine.
+_DAYS_A_BLOCK = 4  # Are rounded at once. With many more, the solver stalls.
 _GAP_A_DAY = 0.002  # Proving more is wasted, since the next day's fractions will be rounded.
+
+
+class Effort(NamedTuple):
+    """About how long to search, and the share over the bound that will do for a run of days."""
+
+    seconds: float
+    tolerance: float
 
 
 class Cover(NamedTuple):
@@ -87,8 +95,8 @@ class Problem:
         return milp(self.costs, integrality=is_whole, constraints=constraints, options=options)
 
 
-def cheapest_cover(problem: Problem, seconds: float) -> Cover | None:
-    """The cheapest whole solution that is found in about `seconds`; None if there is none.
+def cheapest_cover(problem: Problem, effort: Effort) -> Cover | None:
+    """The cheapest whole solution that is found with this effort; None if there is none.
 
     Fractions are tried first: without breaks or caps the best fractions are already whole
     (Veinott and Wagner, 1962). Only the parts where they are not go on to a search.
@@ -102,7 +110,8 @@ def cheapest_cover(problem: Problem, seconds: float) -> Cover | None:
     unsolved = np.unique(parts[np.abs(people - people.round()) > _WHOLE])
     for label in unsolved:
         tours = np.flatnonzero(parts == label)
-        found = _search(problem.part(tours, people), people[tours], seconds / len(unsolved))
+        share = effort._replace(seconds=effort.seconds / len(unsolved))
+        found = _search(problem.part(tours, people), people[tours], share)
         if found is None:
             return None
         least_cost += found.least_cost - problem.costs[tours] @ people[tours]
@@ -116,15 +125,24 @@ def _parts(rules: sparse.csc_array) -> Ints:
     return connected_components(graph, directed=False)[1][rules.shape[0] :]
 
 
-def _search(problem: Problem, fractions: Floats, seconds: float) -> Cover | None:
-    """Whole numbers for one day, or for a run of days that night shifts join."""
+def _search(problem: Problem, fractions: Floats, effort: Effort) -> Cover | None:
+    """Whole numbers for one day, or for a run of days that night shifts join.
+
+    The quicker ways come first, and the first that reaches the fractions' bound ends the search.
+    """
     least_cost = math.ceil(problem.costs @ fractions - _WHOLE)
-    best = _day_by_day(problem, fractions, seconds) if np.ptp(problem.days) else None
-    if best is not None:
-        is_cheapest = problem.costs @ best <= least_cost
-        if is_cheapest or len(best) > _MOST_TOURS_AT_ONCE:
+    is_run = bool(np.ptp(problem.days))
+    enough = least_cost * (1 + effort.tolerance) if is_run else least_cost
+    best = None
+    for way in (_rounded, _day_by_day) if is_run else (_rounded,):
+        people = way(problem, fractions, effort.seconds)
+        if people is not None and (best is None or problem.costs @ (people - best) < 0):
+            best = people
+        if best is not None and problem.costs @ best <= enough:
             return Cover(best, least_cost)
-    found = problem.solve(True, mip_rel_gap=0, time_limit=max(seconds, _LEAST_SECONDS))
+    if best is not None and is_run and len(best) > _MOST_TOURS_AT_ONCE:
+        return Cover(best, least_cost)
+    found = problem.solve(True, mip_rel_gap=0, time_limit=max(effort.seconds, _LEAST_SECONDS))
     if found.x is not None:
         least_cost = max(least_cost, math.ceil(found.mip_dual_bound - _WHOLE))
         if best is None or found.fun < problem.costs @ best:
@@ -138,6 +156,22 @@ def _search(problem: Problem, fractions: Floats, seconds: float) -> Cover | None
         "intervals.",
         "search_seconds",
     )
+
+
+def _rounded(problem: Problem, fractions: Floats, seconds: float) -> Ints | None:
+    """Keep the fractions' whole parts, and add the cheapest of the same tours that it takes."""
+    people = np.where(fractions > _WHOLE, fractions, 0)
+    blocks = (problem.days - problem.days.min()) // _DAYS_A_BLOCK
+    for block in np.unique(blocks[people > 0]):
+        tours = np.flatnonzero((blocks == block) & (people > 0))
+        people[tours] = np.floor(people[tours] + _WHOLE)
+        rest = problem.part(tours, people)
+        rest = replace(rest, least=rest.least - rest.rules @ people[tours])
+        found = rest.solve(True, time_limit=max(seconds / (blocks.max() + 1), _LEAST_SECONDS))
+        if found.x is None:
+            return None
+        people[tours] += found.x.round()
+    return people.astype(np.int64)
 
 
 def _day_by_day(problem: Problem, fractions: Floats, seconds: float) -> Ints | None:

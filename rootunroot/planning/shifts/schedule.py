@@ -13,7 +13,7 @@ from rootunroot.dates import MINUTES_A_DAY, clock_text
 from rootunroot.errors import InputError, is_number
 from rootunroot.planning.timetable import Timetable, moment_text
 
-from .cover import Pieces, Problem, cheapest_cover
+from .cover import Effort, Pieces, Problem, cheapest_cover
 from .settings import ShiftSettings
 from .shift import Shift
 from .tours import Tours, possible_tours, stretches
@@ -60,6 +60,7 @@ def schedule(
     max_part_time_share: float | None = None,
     minutes: int | None = None,
     search_seconds: float = 10,
+    tolerance: float = 0,
 ) -> Roster:
     """The shifts with the fewest paid hours that have `need` on duty in every interval.
 
@@ -74,6 +75,7 @@ def schedule(
             spares the days that are too short for a full-time shift.
         minutes: An interval's length, which is needed only if there is one column.
         search_seconds: When to stop looking for a cheaper roster. See `Roster.least_hours`.
+        tolerance: Round the clock, proof is slow. There, stop within this share of the least.
 
     Raises:
         InputError: If no roster fits. It names the rule that blocks one.
@@ -85,7 +87,7 @@ def schedule(
     """
     table = Timetable.of(need, "need", minutes)
     kinds = _checked_kinds(shifts)
-    _check_limits(max_part_time, max_part_time_share, search_seconds)
+    _check_limits(max_part_time, max_part_time_share, Effort(search_seconds, tolerance))
     wanted = np.ceil(np.nan_to_num(table.values) - _ROUNDING_TOLERANCE)
     tours = possible_tours(table, kinds, max_part_time is not None or max_part_time_share == 0)
     pieces = Pieces.of(table, tours)
@@ -110,7 +112,7 @@ def schedule(
             np.concatenate([least for _, least in rules]),
             tours.day,
         )
-        cover = cheapest_cover(problem, search_seconds)
+        cover = cheapest_cover(problem, Effort(search_seconds, tolerance))
         if cover is None:
             bare = pieces.on_duty[needed] @ ~is_part_time == 0
             raise _blocked_by_cap(pieces.starts[needed][bare], max_part_time)
@@ -140,12 +142,14 @@ def _checked_kinds(shifts: Shift | Iterable[Shift] | None) -> list[Shift]:
     return kinds
 
 
-def _check_limits(count: int | None, share: float | None, seconds: float) -> None:
+def _check_limits(count: int | None, share: float | None, effort: Effort) -> None:
     if count is not None and not (is_number(count) and count >= 0):
         raise InputError("max_part_time must be a number of shifts, 0 or more.", "max_part_time")
     if share is not None and not (is_number(share) and 0 <= share <= 1):
         raise InputError("max_part_time_share must be from 0 to 1.", "max_part_time_share")
-    if not (is_number(seconds) and seconds > 0):
+    if not (is_number(effort.tolerance) and effort.tolerance >= 0):
+        raise InputError("tolerance must be a share, 0 or more.", "tolerance")
+    if not (is_number(effort.seconds) and effort.seconds > 0):
         raise InputError("search_seconds must be above 0.", "search_seconds")
 
 
