@@ -15,6 +15,8 @@ NAMES = (
     "replay",
     "library",
     "paint",
+    "service",
+    "service_bands",
     "lessons",
     "commands",
     "scale",

@@ -33,9 +33,9 @@ if TYPE_CHECKING:
 
     from .calls.served import Served
 
-_POISSON_BLOCK_SECONDS = 900
-_MOST_TESTED_ARRIVALS = 400_000
-_MOST_REPEATED = 10_000_000
+_POISSON_BLOCK_SECONDS = 900  # Short enough for the rate to be steady.
+_MOST_TESTED_ARRIVALS = 400_000  # Beyond this, a sample of the blocks is as telling.
+_MOST_REPEATED = 10_000_000  # Counts that add up to more are used as weights, to spare memory.
 
 
 @dataclass(frozen=True, repr=False)

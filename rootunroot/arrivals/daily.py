@@ -18,6 +18,7 @@ _FEWEST_LIKE_DAYS = 3
 _WHOLE_DAY_SHARE = 0.9  # A clock change costs a whole day up to an hour.
 _FEWEST_DAYS_FOR_WEEKDAYS = 14
 _DEVIATIONS_A_MEDIAN = 1.4826  # For normal noise, sd = 1.4826 median |departure|.
+_ROOT_OFFSET = 0.25  # sqrt(N + 1/4) is nearly unbiased for the root of the rate.
 _POISSON_DEVIATION = 0.5  # of a count's root
 
 
@@ -33,6 +34,7 @@ class DailyTotals:
     holidays: dict[int, str]
 
     def sentence(self) -> str:
+        """How many dates are in each state."""
         parts = [f"{count:,} {state}" for state in STATES if (count := self.states.count(state))]
         return f"Of {len(self.days):,} dates: {', '.join(parts)}."
 
@@ -46,8 +48,10 @@ def daily_totals(arrivals: Arrivals) -> DailyTotals:
     every.selection.require_arrivals()
     counts, watched = every.between(np.array(every.selection.seconds, dtype=float))
     days = np.arange(every.origins[0], every.origins[-1] + 1)
-    totals, exposure = np.full(len(days), np.nan), np.zeros(len(days))
-    totals[every.origins - days[0]], exposure[every.origins - days[0]] = counts[:, 0], watched[:, 0]
+    totals = np.full(len(days), np.nan)
+    totals[every.origins - days[0]] = counts[:, 0]
+    exposure = np.zeros(len(days))
+    exposure[every.origins - days[0]] = watched[:, 0]
 
     # A short Friday is whole if all Fridays are.
     longest = np.array(
@@ -59,7 +63,7 @@ def daily_totals(arrivals: Arrivals) -> DailyTotals:
         else exposure.max()
     )
     is_part = exposure < _WHOLE_DAY_SHARE * full
-    roots = np.where(is_part, np.nan, np.sqrt(totals + 0.25))
+    roots = np.where(is_part, np.nan, np.sqrt(totals + _ROOT_OFFSET))
     usual = _median_of_like_days(roots)
     departures = np.abs(roots - usual)
     known = departures[np.isfinite(departures)]
@@ -73,7 +77,7 @@ def daily_totals(arrivals: Arrivals) -> DailyTotals:
         departures > _UNUSUAL_DEVIATIONS * deviation,
     ]
     states = np.select(conditions, STATES[:0:-1], STATES[0]).tolist()
-    return DailyTotals(days, totals, usual**2 - 0.25, states, arrivals.selection.holidays)
+    return DailyTotals(days, totals, usual**2 - _ROOT_OFFSET, states, arrivals.selection.holidays)
 
 
 def _median_of_like_days(values: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError
-from rootunroot.service.curves import QUIET_SHARE
+from rootunroot.service.curves import busy_intervals
 from rootunroot.service.result import Service
 from rootunroot.service.settings import FIGURES
 from rootunroot.service.words import threshold_text
@@ -67,7 +67,7 @@ def _line(name: str, hours: Floats, values: Floats, colour: str, pattern: str) -
 
 def _curve_panel(service: Service, figure: str, theme: Theme) -> _Panel | None:
     curve = service.curve(figure)
-    if curve is None or not np.isfinite(curve.mean).any():
+    if curve is None or np.isfinite(curve.mean).sum() < 2:
         return None
     colour = {"abandon_rate": theme.contrast, "handle_seconds": theme.series[2]}.get(
         figure, theme.fit
@@ -78,7 +78,7 @@ def _curve_panel(service: Service, figure: str, theme: Theme) -> _Panel | None:
     if np.isfinite(curve.upper).any():
         traces[:0] = ribbon(_on_the_clock(curve.hours), curve.lower, curve.upper, colour, 0.22)
         top = max(top, float(np.nanmedian(curve.upper)))
-        key = swatch("■", colour, f"{curve.level:.0%} band")
+        key = f"with its {curve.level:.0%} band"
     is_share = not figure.endswith("seconds")
     top = 1 if figure == "service_level" else _HEADROOM * top or 1
     return _Panel(title, key, traces, top, is_share)
@@ -86,7 +86,8 @@ def _curve_panel(service: Service, figure: str, theme: Theme) -> _Panel | None:
 
 def _agents_panel(service: Service, theme: Theme) -> _Panel | None:
     scope = service.scope
-    if scope.agents(minutes := scope.checked_minutes(None)) is None:
+    minutes = scope.checked_minutes(None)
+    if scope.agents(minutes) is None or len(scope.grid(minutes).labels) < 2:
         return None
     day = service.average_day(minutes)
     middles = (
@@ -119,8 +120,8 @@ def day_figure(service: Service, theme: Theme) -> Figure | None:
         _Panel("Calls offered an hour", "", [offered], float(rate.max()) / _BACKDROP_HEIGHT),
     ]
     panels = [panel for panel in drawn if panel]
-    busy = hours[rate >= QUIET_SHARE * rate.max()]
-    layout = _layout(panels, (busy[0], busy[-1]), theme)
+    busy = _busy_hours(service)
+    layout = _layout(panels, busy, theme)
     data = []
     for number, panel in enumerate(panels, 1):
         backdrop = {
@@ -135,6 +136,12 @@ def day_figure(service: Service, theme: Theme) -> Figure | None:
     worst = (stretch for stretch in service.worst_stretches() if stretch.date is None)
     layout["shapes"] = [_edge(hour, theme) for one in worst for hour in (one.start, one.end)]
     return {"data": data, "layout": layout}
+
+
+def _busy_hours(service: Service) -> tuple[float, float]:
+    grid = service.scope.grid(service.scope.fine_minutes)
+    busy = busy_intervals(service.by_day_and_interval(grid.minutes)["offered"].sum(axis=0))
+    return float(grid.offsets[busy.start] / 3600), float(grid.offsets[busy.stop] / 3600)
 
 
 def _edge(hours: float, theme: Theme) -> Figure:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rootunroot.errors import InputError, check_choice
-from rootunroot.service.curves import QUIET_SHARE
+from rootunroot.service.curves import busy_intervals
 from rootunroot.service.result import Service
 from rootunroot.service.settings import FIGURES
 
@@ -33,7 +33,13 @@ def _layout(title: str, detail: str, theme: Theme) -> Figure:
         "margin": {"l": 50, "r": 14, "t": 34, "b": 42},
         "annotations": [panel_title("title", title, detail, 1, theme)],
         "dragmode": False if theme.narrow else "zoom",
-        "xaxis": {"type": "date", "showgrid": False, "hoverformat": "%a %d %b %Y"},
+        "xaxis": {
+            "type": "date",
+            "showgrid": False,
+            "tickangle": 0,
+            "nticks": 4 if theme.narrow else 0,
+            "hoverformat": "%a %d %b %Y",
+        },
     }
 
 
@@ -65,9 +71,7 @@ def map_figure(
     """A column a date and a row an interval. The stronger the colour, the worse or the more."""
     figure = chosen_figure(service, figure)
     offered, values = (service.table(name, minutes).asfreq("D") for name in ("offered", figure))
-    calls = offered.sum().to_numpy()
-    busy = np.flatnonzero(calls >= QUIET_SHARE * calls.max())
-    kept = slice(busy[0], busy[-1] + 1)
+    kept = busy_intervals(offered.sum().to_numpy())
     labels, z = list(values.columns[kept]), values.to_numpy(np.float32).T[kept]
     known = z[np.isfinite(z)]
     is_level = figure == "service_level"

@@ -1,37 +1,58 @@
 """The agents who were seen working: on a call at some time in an interval."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from rootunroot.core.arrays import Floats, Ints
+
+AGENTS_A_WORD = 64
 
 _LONGEST_CALL_SECONDS = 4 * 3600  # A call that was never closed does not keep its agent at work.
 
 
 @dataclass(frozen=True, eq=False)
 class AgentsSeen:
-    """Each pair of a cell of time and an agent who was on a call in it, by agent and then time."""
+    """For each cell of time and group, in time order, the set of agents on a call: a bit each."""
 
     seconds: Ints
-    agent: Ints
+    group: Ints
+    bits: NDArray[np.uint64]
 
     @classmethod
-    def of_calls(cls, agent: Ints, first: Ints, last: Ints, cell_seconds: int) -> "AgentsSeen":
-        """From each call's agent, and the first and last cell that it ran in."""
+    def of_calls(
+        cls,
+        first: Ints,
+        last: Ints,
+        group: Ints,
+        word: Ints,
+        bits: NDArray[np.uint64],
+        cell_seconds: int,
+    ) -> "AgentsSeen":
+        """From the first and last cell that some calls ran in, and one word of their agents."""
         lengths = np.minimum(last - first, _LONGEST_CALL_SECONDS // cell_seconds) + 1
-        later = np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
-        cells = np.repeat(first, lengths) + later
-        origin = cells.min(initial=0)
-        span = cells.max(initial=0) - origin + 1
-        pairs = np.sort(
-            pd.unique(np.repeat(agent, lengths).astype(np.int64) * span + cells - origin)
-        )
-        return cls((pairs % span + origin) * cell_seconds, pairs // span)
+        call = np.repeat(np.arange(len(first)), lengths)
+        cells = first[call] + np.arange(len(call)) - (np.cumsum(lengths) - lengths)[call]
+        groups = int(group.max(initial=0)) + 1
+        rows, keys = pd.factorize(cells * groups + group[call], sort=True)
+        sets = np.zeros((len(keys), word.max(initial=0) + 1), dtype=np.uint64)
+        np.bitwise_or.at(sets, (rows, word[call]), bits[call])
+        return cls(keys // groups * cell_seconds, keys % groups, sets)
+
+    def of_groups(self, places: Sequence[int]) -> "AgentsSeen":
+        """Those on the calls of these groups."""
+        kept = np.isin(self.group, places)
+        return AgentsSeen(self.seconds[kept], self.group[kept], self.bits[kept])
 
     def count(self, slots: Ints, size: int) -> Floats:
-        """The agents in each slot, given each pair's slot, which rises with time or is -1."""
-        is_new = np.ones(len(slots), dtype=bool)
-        is_new[1:] = (slots[1:] != slots[:-1]) | (self.agent[1:] != self.agent[:-1])
-        return np.bincount(slots[is_new & (slots >= 0)], minlength=size).astype(float)
+        """The agents in each slot, given each entry's slot, which rises with time or is -1."""
+        inside = slots >= 0
+        starts = np.flatnonzero(np.diff(slots[inside], prepend=-1))
+        counts = np.zeros(size)
+        if len(starts):
+            unions = np.bitwise_or.reduceat(self.bits[inside], starts)
+            counts[slots[inside][starts]] = np.bitwise_count(unions).sum(axis=1)
+        return counts

@@ -8,27 +8,33 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.ndimage import gaussian_filter1d
 from scipy.special import expit, logit, ndtr, stdtrit
 
 from rootunroot.core.arrays import Floats, as_floats
 
 FEWEST_DAYS_FOR_A_BAND = 5
-QUIET_SHARE = 0.01
-"""Hours with less than this share of the busiest hours' calls are not drawn."""
 
 _BANDWIDTHS = np.geomspace(0.6, 16, 10)  # In intervals.
 _UNDERSMOOTHING = 0.7  # The band is about a narrower fit, whose bias is small beside its noise.
+_WIDEST_FOR_A_BAND = 1.5  # Intervals. A few days cannot show a narrow dip, yet it may be there.
+_SPREAD_WINDOW = 8  # Intervals over which the days' spread is pooled.
+_FREEDOM_FROM_POOLING = 2  # Found by simulation, as the band's other constants were.
 _FOLDS = 10
 _POINTS_AN_INTERVAL = 3
+_NEARBY = 3  # Intervals.
 _FEWEST_CALLS_NEARBY = 10
+_QUIET_SHARE = 0.05  # Of the calls in a busy interval, which is one at this quantile:
+_BUSY_QUANTILE = 0.9
 _RIDGE = 0.02  # On the slope, which keeps a line from swinging at the edge of a closed stretch.
+_MOST_LOG_REACH = 10
 _DRAWS = 400
 _MOST_BLOCKS = 60
 
 
 @dataclass(frozen=True, eq=False)
 class DayCurve:
-    """A mean at `hours` of the day, NaN where there were too few calls.
+    """A mean at `hours` of the day, which leave out its quiet ends; NaN where calls are too few.
 
     `lower` and `upper` hold the whole true curve with probability `level`. They are NaN with
     fewer than five days, which cannot show how days differ.
@@ -61,31 +67,47 @@ def fit_curve(
         totals, calls: With a row a day and a column an interval.
         is_share: Whether the mean lies between 0 and 1. Otherwise it is at least 0.
     """
+    if not calls.any():
+        nothing = np.full(len(edges), np.nan)
+        return DayCurve(edges, nothing, nothing, nothing, level)
     has_calls = calls.sum(axis=1) > 0
     totals, calls = totals[has_calls], calls[has_calls]
-    step = np.diff(edges).max()
+    all_totals, all_calls = totals.sum(axis=0), calls.sum(axis=0)
     middles = (edges[1:] + edges[:-1]) / 2
-    hours = np.linspace(middles[0], middles[-1], _POINTS_AN_INTERVAL * (len(middles) - 1) + 1)
-    is_round = edges[-1] - edges[0] == 24
-    between, to_hours = (_distances(at, middles, is_round) / step for at in (middles, hours))
+    busy = middles[busy_intervals(all_calls)]
+    hours = np.linspace(busy[0], busy[-1], _POINTS_AN_INTERVAL * (len(busy) - 1) + 1)
+    between, to_hours = ((middles - at[:, None]) / np.diff(edges).max() for at in (middles, hours))
 
-    bandwidth = _UNDERSMOOTHING * _best_bandwidth(between, totals, calls)
-    weights = _local_line(to_hours, calls.sum(axis=0), bandwidth)
-    mean = np.clip(weights @ totals.sum(axis=0), 0, 1 if is_share else None)
-    nearby = (np.abs(to_hours) <= 1) @ calls.sum(axis=0)
-    is_shown = nearby >= max(_FEWEST_CALLS_NEARBY, QUIET_SHARE * nearby.max())
-    lower = upper = np.full(len(hours), np.nan)
+    bandwidth = _best_bandwidth(_stretched(between, all_calls), totals, calls)
+    is_shown = (np.abs(to_hours) <= _NEARBY) @ all_calls >= _FEWEST_CALLS_NEARBY
+    distances = _stretched(to_hours[is_shown], all_calls)
+    mean, lower, upper = np.full((3, len(hours)), np.nan)
+    highest = 1 if is_share else None
+    mean[is_shown] = np.clip(_local_line(distances, all_calls, bandwidth) @ all_totals, 0, highest)
     if len(calls) >= FEWEST_DAYS_FOR_A_BAND and is_shown.any():
-        lower, upper = np.full((2, len(hours)), np.nan)
-        lower[is_shown], upper[is_shown] = _band(
-            weights[is_shown], mean[is_shown], totals, calls, is_share, level
+        weights = _local_line(
+            distances, all_calls, min(_UNDERSMOOTHING * bandwidth, _WIDEST_FOR_A_BAND)
         )
-    return DayCurve(hours, np.where(is_shown, mean, np.nan), lower, upper, level)
+        middle = np.clip(weights @ all_totals, 0, highest)
+        lower[is_shown], upper[is_shown] = _band(weights, middle, totals, calls, is_share, level)
+    return DayCurve(hours, mean, np.minimum(lower, mean), np.maximum(upper, mean), level)
 
 
-def _distances(at: Floats, middles: Floats, is_round: bool) -> Floats:
-    apart = middles - at[:, None]
-    return (apart + 12) % 24 - 12 if is_round else apart
+def busy_intervals(calls: Floats) -> slice:
+    """All but the nearly empty intervals at the start and the end of the day."""
+    least = _QUIET_SHARE * np.quantile(calls[calls > 0], _BUSY_QUANTILE) if calls.any() else 0
+    busy = np.flatnonzero(calls >= least)
+    return slice(busy[0], busy[-1] + 1)
+
+
+def _stretched(distances: Floats, calls: Floats) -> Floats:
+    """Distances in which a window widens where calls are few, as their density to the -1/4."""
+    near = np.exp(-((distances / _NEARBY) ** 2) / 2)
+    density = near @ calls / near.sum(axis=1)
+    return (
+        distances
+        * np.clip(density / (calls @ calls / calls.sum()), _QUIET_SHARE, 1)[:, None] ** 0.25
+    )
 
 
 def _local_line(distances: Floats, calls: Floats, bandwidth: float) -> Floats:
@@ -107,7 +129,7 @@ def _in_blocks(by_day: Floats, blocks: int) -> Floats:
 
 
 def _best_bandwidth(distances: Floats, totals: Floats, calls: Floats) -> float:
-    """By cross-validation over days or, with one day, over its intervals."""
+    """By cross-validation over runs of days. One day gets the middle one."""
     all_totals, all_calls = totals.sum(axis=0), calls.sum(axis=0)
     if len(calls) < 2:
         return float(_BANDWIDTHS[len(_BANDWIDTHS) // 2])
@@ -130,7 +152,8 @@ def _band(
 
     Day j pulls the fit by d_j = w @ (totals_j - mean calls_j) / (1 - w @ calls_j). The multiplier
     c is the quantile of max |sum_j g_j d_j| / se for normal g, moved from the normal to Student's
-    t with the degrees of freedom that the days' shares of the calls give. Chernozhukov, Chetverikov
+    t with the degrees of freedom that the days' shares of the calls give. se is never less than
+    its mean over the hours around. Chernozhukov, Chetverikov
     and Kato (2013), Annals of Statistics 41; Bell and McCaffrey (2002), Survey Methodology 28.
     """
     blocks = min(len(calls), _MOST_BLOCKS)
@@ -142,14 +165,17 @@ def _band(
     highest = np.abs(draws @ (pulls / np.maximum(spread, 1e-300))).max(axis=1)
     freedom = np.maximum(shares.sum(axis=0) ** 2 / np.sum(shares**2, axis=0) - 1, 1)
     normal = np.quantile(highest, level)
-    reach = stdtrit(freedom, ndtr(normal)) * spread
-    if not is_share:
-        factor = np.exp(np.minimum(reach / np.maximum(mean, 1e-9), 3))
-        return mean / factor, mean * factor
-    # With no failure nearby the days agree exactly, so the calls alone set the least width.
+    # Where the days agree by luck, the hours around say how much they usually differ.
     effective = 1 / (weights**2 @ calls.sum(axis=0))
     middle = (mean * effective + 0.5) / (effective + 1)
-    slope = middle * (1 - middle)
-    reach = np.maximum(reach, normal * np.sqrt(slope / effective)) / slope
-    lower, upper = expit(logit(middle) - reach), expit(logit(middle) + reach)
-    return np.minimum(lower, mean), np.maximum(upper, mean)
+    slope = middle * (1 - middle) if is_share else middle
+    pooled = gaussian_filter1d((spread / slope) ** 2, _SPREAD_WINDOW * _POINTS_AN_INTERVAL / 2)
+    reach = stdtrit(_FREEDOM_FROM_POOLING * freedom, ndtr(normal)) * np.maximum(
+        spread / slope, np.sqrt(pooled)
+    )
+    if not is_share:
+        factor = np.exp(np.minimum(reach, _MOST_LOG_REACH))
+        return mean / factor, mean * factor
+    # With no failure nearby the days agree exactly, so the calls alone set the least width.
+    reach = np.maximum(reach, normal / np.sqrt(slope * effective))
+    return expit(logit(middle) - reach), expit(logit(middle) + reach)

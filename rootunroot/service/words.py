@@ -25,7 +25,7 @@ _WORTH_A_NOTE = 0.01
 
 def share_text(share: float) -> str:
     """A percentage, with a decimal where a whole one would hide much of it."""
-    return f"{share:.1%}" if 0 < min(share, 1 - share) < 0.095 else f"{share:.0%}"
+    return f"{share:.1%}" if 0 < share < 0.095 or 0.99 < share < 1 else f"{share:.0%}"
 
 
 def figure_text(figure: str, value: float) -> str:

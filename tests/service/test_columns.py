@@ -221,6 +221,7 @@ def test_arrivals_can_be_pickled():
     calls = read(LOGS["seconds"], hours="9-12")
     expected = calls.service().totals
     stored = pickle.dumps(calls)
+    assert pickle.loads(pickle.dumps(calls.service())).totals.equals(expected)
     del calls
     pd.testing.assert_series_equal(pickle.loads(stored).service().totals, expected)
 

@@ -51,6 +51,10 @@ def _has_no_intervals(visit: Visit) -> bool:
     return not (is_used and _scope(visit).has_times_of_day)
 
 
+def _has_no_controls(visit: Visit) -> bool:
+    return shown_topic("service", visit) == "service_handling"
+
+
 _CONTROLS = [
     control("service", "within_seconds", hidden=_has_no_threshold),
     control(
@@ -85,4 +89,4 @@ _CONTROLS = [
     ),
 ]
 
-PAGE = TopicPage("Service", [Group(_CONTROLS)])
+PAGE = TopicPage("Service", [Group(_CONTROLS, id="service-controls", hidden=_has_no_controls)])

@@ -24,7 +24,8 @@ _HEADINGS = {
     "wait_90_seconds": "90% within, s",
     "handle_seconds": "Handle, s",
     "patience_seconds": "Patience, s",
-    "left_in_menu": "Left in menu",
+    "left_in_menu": "In menu",
+    "service_level": "In time",
 }
 _NAMES = {"time": "time of day", "recent": "period"}
 

@@ -157,4 +157,5 @@ class Filters(Settings):
 
     @property
     def needs_dates(self) -> bool:
+        """Whether any of the filters is on the calendar."""
         return any((self.weekdays, self.since, self.until, self.without, self.holidays))

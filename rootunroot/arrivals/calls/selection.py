@@ -27,13 +27,16 @@ class Selection:
 
     @cached_property
     def hours(self) -> tuple[float, float]:
+        """Those chosen, or else the opening hours. A night ends after 24."""
         return self.filters.hours or self.rows.opening_hours
 
     @property
     def seconds(self) -> tuple[int, int]:
+        """The hours, in seconds from midnight."""
         return round(3600 * self.hours[0]), round(3600 * self.hours[1])
 
     def allows(self, days: Ints) -> Mask:
+        """Which days, counted from 1970, pass the filters on dates."""
         filters, allowed = self.filters, np.ones(len(days), dtype=bool)
         if filters.weekdays:
             allowed &= np.isin(weekday_of(days), filters.weekdays)
@@ -46,6 +49,7 @@ class Selection:
 
     @cached_property
     def holidays(self) -> dict[int, str]:
+        """The names of the holidays that are left out, by day."""
         return (
             holiday_names(self.filters.holidays, self.rows.watch.days())
             if self.filters.holidays
@@ -53,6 +57,7 @@ class Selection:
         )
 
     def passes(self, seconds: Ints) -> Mask:
+        """Which times pass the filters on dates and hours."""
         if not len(seconds):
             return np.zeros(0, dtype=bool)
         day, second = np.divmod(seconds - self.seconds[0], SECONDS_A_DAY)
@@ -67,10 +72,12 @@ class Selection:
 
     @cached_property
     def by_minute(self) -> FilteredSums:
+        """The arrivals that pass, to the minute."""
         return self._kept(60)
 
     @cached_property
     def by_second(self) -> FilteredSums:
+        """The same to the second, for bins that cut through minutes."""
         return self._kept(1)
 
     def _kept(self, cell_seconds: int) -> FilteredSums:
@@ -83,6 +90,7 @@ class Selection:
 
     @cached_property
     def watch(self) -> Exposure:
+        """The time that was observed and that passes the filters."""
         start, end = self.seconds
         days = self.rows.watch.days(start)
         midnights = days[self.allows(days)] * float(SECONDS_A_DAY)
@@ -94,5 +102,6 @@ class Selection:
         return self.watch.days(self.seconds[0])
 
     def require_arrivals(self) -> None:
+        """Raise an `InputError` if the filters leave none."""
         if not self.by_minute.total():
             raise InputError("No arrivals are left after the filters. Widen them.")

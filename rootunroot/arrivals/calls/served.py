@@ -39,6 +39,9 @@ class Served(Scope):
         self.is_report = layout.count is not None
         self.own_within_seconds = layout.service.within_seconds
 
+    def __reduce__(self) -> tuple[type["Served"], tuple[Selection]]:
+        return Served, (Selection(self._selection.rows, self._selection.filters),)
+
     @cached_property
     def known(self) -> frozenset[str]:
         """Which facts the file gives."""

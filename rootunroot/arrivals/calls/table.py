@@ -84,17 +84,18 @@ class CallTable:
         tests = [self.is_one_of(name, self.labels(name, values)) for name, values in where]
         return f"(FROM {self.source} WHERE {' AND '.join(['moment IS NOT NULL', *tests])})"
 
-    def numbered(self, rows: str, name: str, labels: Sequence[str]) -> str:
-        """The `rows` that have one of `labels` in a column, with its place as `label`."""
-        places = {label.lower(): place for place, label in enumerate(labels)}
+    def numbered(self, rows: str, name: str, labels: Sequence[str], place: str = "label") -> str:
+        """The `rows` that have one of `labels` in a column, with its number there as `place`."""
+        places = {label.lower(): number for number, label in enumerate(labels)}
         found = {cell: places.get(label_of(cell).lower()) for cell, _ in self._spellings(name)}
-        known = {cell or "": place for cell, place in found.items() if place is not None}
+        known = {cell or "": number for cell, number in found.items() if number is not None}
         texts = ", ".join(map(sql.literal, known))
         numbers = ", ".join(map(str, known.values()))
         lookup = (
-            f"(SELECT unnest([{texts}]::VARCHAR[]) AS cell, unnest([{numbers}]::INT[]) AS label)"
+            f"(SELECT unnest([{texts}]::VARCHAR[]) AS cell, unnest([{numbers}]::INT[]) AS {place})"
         )
-        return f"(FROM {rows} JOIN {lookup} ON cell = coalesce({self.cells(name)}, ''))"
+        matches = f"cell = coalesce({self.cells(name)}, '')"
+        return f"(SELECT * EXCLUDE (cell) FROM {rows} JOIN {lookup} ON {matches})"
 
     def merged(self, rows: str, columns: Mapping[str, str], by: Sequence[str] = ()) -> str:
         """SQL with a row a call, which arrives at its first `moment`.

@@ -17,6 +17,10 @@ from .tally import SECONDS_A_DAY
 _MOST_AUTOMATIC_BINS = {"day": 288, "week": 672, "timeline": 1024}
 _MOST_CELLS = 1 << 20  # Beyond this many rows x bins, neighbouring rows are pooled.
 _FEWEST_DAYS_FOR_DAILY_BINS = 21
+_MOST_NATURAL_BINS = 2016  # A week of five minutes.
+_NATURAL_RANGE = (0.5, 1.7)  # How far the automatic K may move, as a ratio, to hold whole minutes.
+_FEWEST_SECONDS_FOR_MINUTE_EDGES = 600  # In a bin, whose edges then move by a twentieth at most.
+_FEWEST_ROWS_POOLED = 17  # Fewer are all needed, to show how they differ.
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +44,8 @@ class Binning:
     @cached_property
     def ends(self) -> tuple[int, int]:
         """In seconds from the origin."""
-        (start, end), days = self.selection.seconds, self.selection.days
+        start, end = self.selection.seconds
+        days = self.selection.days
         if self.axis == "day":
             return start, end
         first, last = (
@@ -80,7 +85,7 @@ class Binning:
     def natural_bins(self) -> list[int]:
         """The numbers of equal bins that hold whole minutes and whole units."""
         whole = self.units if self.unit > 1 else self.units // 60
-        bins = np.arange(FEWEST_BINS, min(whole, 2016) + 1)
+        bins = np.arange(FEWEST_BINS, min(whole, _MOST_NATURAL_BINS) + 1)
         return bins[whole % bins == 0].tolist() or [FEWEST_BINS]
 
     def _automatic_bins(self) -> int:
@@ -90,7 +95,8 @@ class Binning:
             self.units,
         )
         size = min(self.natural_bins, key=lambda natural: abs(np.log(natural / wanted)))
-        return size if wanted / 2 <= size <= 1.7 * wanted else wanted
+        least, most = _NATURAL_RANGE
+        return size if least * wanted <= size <= most * wanted else wanted
 
     def between(self, offsets: Floats) -> tuple[Floats, Floats]:
         """Arrivals and watched seconds between `offsets`, a row an origin."""
@@ -105,6 +111,7 @@ class Binning:
         return counts, np.where((counts > 0) & (watched == 0), np.diff(offsets), watched)
 
     def counts(self, bins: int | str) -> tuple[Counts, tuple[str, ...]]:
+        """The counts in that many bins, or "auto", with a note if fewer had to be used."""
         self.selection.require_arrivals()
         if self.units < FEWEST_BINS:
             raise InputError(
@@ -114,13 +121,13 @@ class Binning:
         size = self._automatic_bins() if bins == "auto" else check_bins(bins)
         notes: tuple[str, ...] = ()
         if size > self.units:
-            size, notes = (
-                self.units,
-                (f"K is {self.units:,}, not {size:,}: bins hold whole intervals.",),
-            )
-        (start, end), unit = self.ends, self.unit
+            notes = (f"K is {self.units:,}, not {size:,}: bins hold whole intervals.",)
+            size = self.units
+        start, end = self.ends
+        unit = self.unit
         # Edges stay on whole minutes where that hardly moves them, which spares a count by second.
-        grain = 60 if unit == 1 and self.axis != "day" and self.units >= 600 * size else 1
+        is_wide = self.units >= _FEWEST_SECONDS_FOR_MINUTE_EDGES * size
+        grain = 60 if unit == 1 and self.axis != "day" and is_wide else 1
         steps = np.rint(np.linspace(0, self.units // grain, size + 1)) * grain
         counts, watched = self.between(start + unit * steps)
         exposure = watched * size / (unit * self.units)
@@ -128,13 +135,11 @@ class Binning:
             exposure *= SECONDS_A_DAY / np.ptp(self.selection.seconds)
 
         dates = self.origins if len(counts) > 1 else None
-        if len(counts) > 16 and (pooled := counts.size // _MOST_CELLS):
+        if len(counts) >= _FEWEST_ROWS_POOLED and (pooled := counts.size // _MOST_CELLS):
             starts = np.arange(0, len(counts), pooled + 1)
-            counts, exposure, dates = (
-                np.add.reduceat(counts, starts),
-                np.add.reduceat(exposure, starts),
-                None,
-            )
+            counts = np.add.reduceat(counts, starts)
+            exposure = np.add.reduceat(exposure, starts)
+            dates = None
         periodic = end - start == {"day": 1, "week": 7, "timeline": 0}[self.axis] * SECONDS_A_DAY
         edges = np.linspace(start / 3600, end / 3600, size + 1)
         return checked_counts(counts, edges, exposure, periodic, dates), notes

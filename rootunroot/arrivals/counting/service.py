@@ -1,14 +1,13 @@
 """A table's calls or intervals, summed for a service review. The last few counts are kept."""
 
 from functools import lru_cache
-from typing import Any
 
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.fates import Fates
 from rootunroot.arrivals.calls.filters import Where
 from rootunroot.arrivals.calls.table import CallTable
 from rootunroot.arrivals.handling.words import NOBODY, says
-from rootunroot.service.agents import AgentsSeen
+from rootunroot.service.agents import AGENTS_A_WORD, AgentsSeen
 from rootunroot.service.outcome import Outcome
 from rootunroot.service.sums import Calls, Cut, Sums
 
@@ -22,7 +21,10 @@ class ServiceCounter:
         self._table = table
         self.fates = Fates(table)
         self._count = lru_cache(maxsize=6)(self._counted)
-        self.agents = lru_cache(maxsize=6)(self._agents)
+        self._seen = lru_cache(maxsize=6)(self._counted_agents)
+
+    def _labels(self, column: str) -> list[str]:
+        return [label for label, _ in self._table.groups(column)]
 
     def sums(self, where: Where, cut: Cut) -> Sums:
         """Of the rows that pass. One count by a column serves any choice among its values."""
@@ -36,7 +38,7 @@ class ServiceCounter:
 
     def _counted(self, where: Where, cut: Cut) -> Sums:
         table = self._table
-        labels = [label for label, _ in table.groups(cut.column)] if cut.column else []
+        labels = self._labels(cut.column) if cut.column else []
         if table.layout.count:
             return self._of_intervals(where, cut, labels)
         return Sums.of_calls(self.calls(where, cut.column), cut, labels)
@@ -86,16 +88,29 @@ class ServiceCounter:
         measures = {name[2:]: found[name] for name in found if name.startswith("s_")}
         return Sums(found["second"], found["place"], labels, measures)
 
-    def _agents(self, where: Where, cell_seconds: int) -> AgentsSeen:
+    def agents(self, where: Where, cell_seconds: int) -> AgentsSeen:
+        """Of the rows that pass. Here too, one count by a column serves any choice in it."""
+        if len(where) != 1 or where[0][0] not in self._table.layout.categories:
+            return self._seen(where, cell_seconds, None)
+        name, values = where[0]
+        labels = self._labels(name)
+        places = [labels.index(label) for label in self._table.labels(name, values)]
+        return self._seen((), cell_seconds, name).of_groups(places)
+
+    def _counted_agents(self, where: Where, cell_seconds: int, column: str | None) -> AgentsSeen:
         """From every leg, so that the agent to whom a call was transferred is seen too."""
         table = self._table
         name = table.layout.service.sources["agent"].columns[0]
-        agents = [label for label, _ in table.groups(name) if not says(NOBODY, label)]
+        agents = [label for label in self._labels(name) if not says(NOBODY, label)]
+        rows = table.numbered(self.fates.legs(where), name, agents, "agent")
+        if column:
+            rows = table.numbered(rows, column, self._labels(column))
         start = "moment / 1e6 + coalesce(wait, 0)"
-        found: dict[str, Any] = sql.fetch_arrays(
-            f"""SELECT DISTINCT label, floor(({start}) / {cell_seconds})::BIGINT AS first,
-                       floor(({start} + coalesce(handle, 0)) / {cell_seconds})::BIGINT AS last
-                FROM {table.numbered(self.fates.legs(where), name, agents)}
-                WHERE state = {Outcome.ANSWERED.value}"""
+        found = sql.fetch_arrays(
+            f"""SELECT floor(({start}) / {cell_seconds})::BIGINT AS first,
+                       floor(({start} + coalesce(handle, 0)) / {cell_seconds})::BIGINT AS last,
+                       {"label" if column else "0"} AS group, agent // {AGENTS_A_WORD} AS word,
+                       bit_or(1::UBIGINT << (agent % {AGENTS_A_WORD})::UBIGINT) AS bits
+                FROM {rows} WHERE state = {Outcome.ANSWERED.value} GROUP BY ALL"""
         )
-        return AgentsSeen.of_calls(found["label"], found["first"], found["last"], cell_seconds)
+        return AgentsSeen.of_calls(**found, cell_seconds=cell_seconds)

@@ -17,6 +17,8 @@ _EDGES_A_BLOCK = 1 << 17
 
 @dataclass(frozen=True, eq=False)
 class FilteredSums:
+    """Tallies that add up to the rows that pass, and the stretches of time that are kept."""
+
     tallies: Sequence[Tally]
     starts: Floats
     ends: Floats
@@ -40,6 +42,7 @@ class FilteredSums:
         return np.abs(counts.round(6, out=counts), out=counts)
 
     def total(self, measure: str = "arrivals") -> float:
+        """Of the "arrivals", the "rows" or the "merged" rows in all the stretches."""
         return round(float(self._before(self.ends[-1:], measure)[0]), 6)
 
     def extremes(self) -> list[int]:

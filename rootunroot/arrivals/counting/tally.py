@@ -12,8 +12,12 @@ from rootunroot.core.arrays import Floats, Ints
 SECONDS_A_DAY = 86_400
 
 _ROUNDING_MINUTES = (1440, 720, 480, 360, 240, 180, 120, 60, 30, 20, 15, 12, 10, 6, 5, 4, 3, 2)
+# A hundredth or a thousandth of a day, and so on: each step in seconds, and when it is whole again.
 _DECIMAL_STEPS = ((864, 864), (86.4, 432), (36, 36), (8.64, 216))
 _NEARLY_ALL = 0.98
+_ODDS_AGAINST_CHANCE = 1000
+_STAMPS_EXAMINED = 5000
+_FEWEST_STAMPS_FOR_A_GRAIN = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +43,9 @@ class Tally:
     ) -> "Tally":
         """`rows` is SQL with the column moment and, as the flags say, weight and copies."""
         cell = cell_seconds * 1_000_000
-        extra = (
-            ", sum(weight)::DOUBLE AS arrivals" * is_weighted
-            + ", sum(copies)::BIGINT AS rows" * is_merged
-        )
+        extra = ", sum(weight)::DOUBLE AS arrivals" if is_weighted else ""
+        if is_merged:
+            extra += ", sum(copies)::BIGINT AS rows"
         columns = sql.fetch_arrays(
             f"""SELECT (moment + {_BIAS}) // {cell} AS cell, count(*) AS kept,
                        count(CASE WHEN moment % {MINUTE} = 0 THEN 1 END) AS on_the_minute,
@@ -65,13 +68,16 @@ class Tally:
         return {name: np.concatenate([[0], np.cumsum(getattr(self, name))]) for name in names}
 
     def cells_before(self, seconds: Floats) -> Ints:
+        """How many cells start before each of these times."""
         return np.searchsorted(self.seconds, np.ceil(seconds).astype(np.int64))
 
     @cached_property
     def minute_of_day(self) -> Ints:
+        """Of each cell, from 0 to 1,439."""
         return self.seconds % SECONDS_A_DAY // 60
 
     def by_minute_of_day(self) -> Floats:
+        """The arrivals in each minute of the day, over all the days."""
         return np.bincount(self.minute_of_day, self.arrivals, 1440).astype(float)
 
     @cached_property
@@ -83,7 +89,7 @@ class Tally:
         for unit in _ROUNDING_MINUTES:
             phases = rows.reshape(-1, unit).sum(axis=0)
             # So few stamps could share a phase by chance.
-            is_evident = (len(self.seconds) - 1) * np.log(unit) > np.log(1000)
+            is_evident = (len(self.seconds) - 1) * np.log(unit) > np.log(_ODDS_AGAINST_CHANCE)
             if is_evident and phases.max() >= _NEARLY_ALL * phases.sum():
                 return 60 * unit, 60 * int(phases.argmax())
         return 60, 0
@@ -91,8 +97,10 @@ class Tally:
     @cached_property
     def decimal_grain(self) -> int | None:
         """For times kept as rounded decimals of an hour or a day: their period in seconds."""
-        seconds = self.first[:5000] / 1e6 % SECONDS_A_DAY
-        for step, repeat in _DECIMAL_STEPS if self.rounding[0] == 1 and len(seconds) >= 50 else ():
+        seconds = self.first[:_STAMPS_EXAMINED] / 1e6 % SECONDS_A_DAY
+        if self.rounding[0] > 1 or len(seconds) < _FEWEST_STAMPS_FOR_A_GRAIN:
+            return None
+        for step, repeat in _DECIMAL_STEPS:
             if np.mean(np.abs(seconds - step * np.rint(seconds / step)) < 1) >= _NEARLY_ALL:
                 return repeat
         return None

@@ -31,6 +31,7 @@ _UNIT_WORDS = {
 _WORDS_CELL = re.compile(rf"P?T?({_AMOUNT}({'|'.join(_UNIT_WORDS)})[ ,.:T]*)+", re.I)
 _CELLS_EXAMINED = 60
 _MOST = 0.8
+_NO_DURATION = 2**31 - 1  # From here up, a number stands for "none" or is a stamp.
 _LEAST_SPREAD = 0.08  # Of the mean. Durations vary far more than ids from one range do.
 _FEWEST_TO_JUDGE = 20
 
@@ -68,14 +69,16 @@ class Duration:
 
     @cached_property
     def sql(self) -> str:
-        """The value of each row, NULL where it is unreadable or negative."""
+        """The value of each row, NULL where it is unreadable, negative or absurd."""
         if self.form == "number":
             value = self.column.count_sql(self.decimal)
         elif self.form == "words":
             value = _words_sql(self.column.sql)
         else:
             value = _clock_sql(self.column)
-        return f"nullif(greatest({value}, -1e-9), -1e-9)"
+        # Clipping and then dropping the bounds reads each cell once, as CASE would not.
+        clipped = f"least(greatest({value}, -1e-9), {_NO_DURATION})"
+        return f"nullif(nullif({clipped}, -1e-9), {_NO_DURATION})"
 
     @cached_property
     def values(self) -> Floats:
