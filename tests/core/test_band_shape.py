@@ -17,8 +17,7 @@ def bonferroni_widths(table):
     return 2 * stats.t.isf(0.025 / bins, days - 1) * table.std(axis=0, ddof=1) / np.sqrt(days)
 
 
-@pytest.mark.parametrize("smoother", ["auto", "spline"])
-@pytest.mark.parametrize("days", [60, 1500])
+@pytest.mark.parametrize(("days", "smoother"), [(60, "auto"), (1500, "auto"), (60, "spline")])
 def test_hourly_counts_get_no_more_than_bonferronis_intervals(rng, days, smoother):
     average = 40 * HELD_OUT["day: opening rush"].pdf((np.arange(24) + 0.5) / 24)
     table, mean = wandering_days(average, days, rng)

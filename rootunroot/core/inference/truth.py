@@ -53,6 +53,8 @@ _LEAST_WEIGHTS_IF_COARSE = np.array([0.6, 0.0, 0.0, 0.0, 0.0, 0.33])
 # A bin's mean exceeds the height at its centre by a 24th of the second difference. Twice
 # that allows for the difference being read off the fitted bins.
 _CENTRE_FROM_MEAN = 2 / 24
+# Skewed days make Student's intervals miss too often far out, so they get this share of the misses.
+_BONFERRONI_SHARE = 0.6
 _WIDE_BANDWIDTHS = 4  # Ragged measures, blurred this widely, are no wavier than the curve.
 # Bends in the local quadratic, as shares of its half-width: what noise alone gives, and a limit
 # that keeps one spike from passing for a run of wiggles.
@@ -115,7 +117,7 @@ class Reference:
         self.arrivals = scatter.total / scatter.dispersion_near(hat.leverage.sum())
         """As many Poisson arrivals as would say as much."""
 
-        level_of_a_bin = 1 - (1 - level) / scatter.size
+        level_of_a_bin = 1 - _BONFERRONI_SHARE * (1 - level) / scatter.size
         bin_noise = floored_noise(scatter, np.ones(len(scatter)))
         self.bonferroni = interval_half_width(scatter, bin_noise, errors, level_of_a_bin)
         self._bin_variance = (self.bonferroni / ndtri((1 + level_of_a_bin) / 2)) ** 2
