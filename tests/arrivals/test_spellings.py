@@ -62,6 +62,10 @@ def test_excel_serials_need_no_name_but_prices_are_not_dates(write, rng):
         ("OCC_YEAR,OCC_MONTH,OCC_DAY,OCC_HOUR", "%Y,%B,%d,%H", HOURS),
         ("an;mois;jour;hrmn", "%Y;%m;%d;%H:%M", MINUTES),
         ("#YY MM DD hh mm", "%Y %m %d %H %M", MINUTES),
+        ("Datum;Tid", "%Y-%m-%d;%H.%M", MINUTES),
+        ("Datum;Aika", "%d.%m.%Y;%H.%M.%S", STAMPS),
+        ("Date,Time", "%Y-%m-%d,%H%M hrs", MINUTES),
+        ("Fecha;Rango", "%d/%m/%Y;DE %H:00 A %H:59", HOURS),
         ("kind^at", "a^%Y-%m-%d %H:%M:%S", STAMPS),
         ('"kind,""at"""', '"a,""%Y-%m-%d %H:%M:%S"""', STAMPS),
     ],
@@ -165,3 +169,26 @@ def test_control_characters_do_not_make_a_file_binary(write, control):
     remarks = [control if control != "\x02" or n == 3 else "" for n in range(len(STAMPS))]
     lines = (f"{t},a{remark}" for t, remark in zip(STAMPS, remarks, strict=True))
     assert_read(ru.read_arrivals(write(["at,remark", *lines])), STAMPS)
+
+
+@pytest.mark.parametrize("zone", ["America/Toronto", "Europe/Berlin", "Australia/Brisbane"])
+def test_a_date_given_as_its_midnight_in_utc(write, zone):
+    midnights = pd.DatetimeIndex(MINUTES).normalize().tz_localize(zone).tz_convert("UTC")
+    rows = (f"{d:%Y/%m/%d %X}+00,{t:%H:%M}" for d, t in zip(midnights, MINUTES, strict=True))
+    assert_read(ru.read_arrivals(write(["Date,Time", *rows])), MINUTES)
+
+
+@pytest.mark.parametrize(("name", "unit"), [("hour", 3600), ("time", 1)])
+def test_a_clock_as_hours_or_seconds_since_midnight(write, name, unit):
+    rows = [f"{t:%Y-%m-%d},{(3600 * t.hour + 60 * t.minute + t.second) / unit}" for t in STAMPS]
+    assert_read(ru.read_arrivals(write([f"date,{name}", *rows])), STAMPS)
+    assert ru.read_arrivals(write([f"date,talk {name}", *rows]), count="none").receipt.time == [
+        "date"
+    ]
+
+
+@pytest.mark.parametrize("header", [[], ["id,at,a,b,c,d,e,f,g"]])
+@pytest.mark.parametrize("empty_cells", ["", ",,,,,,,"])
+def test_first_rows_with_few_cells_are_not_titles(write, header, empty_cells):
+    rows = (f"{n},{t}" + (empty_cells if n < 45 else ",x" * 7) for n, t in enumerate(STAMPS))
+    assert_read(ru.read_arrivals(write([*header, *rows])), STAMPS)

@@ -39,6 +39,8 @@ _MOST_OFFSETS_LISTED = 4
 def clock_notes(column: Column, order: str, timezone: str | None) -> list[str]:
     """What the receipt says about the clock. Offsets that no one place has raise a `Question`."""
     zone = chosen_zone(timezone)
+    if column.role == "date":
+        return [f"Dates are shown as written, not converted to {zone}."] if zone else []
     offsets = column.offsets(order, zone)
     if zone is None:
         if len(offsets) > 1 and timezone is None:

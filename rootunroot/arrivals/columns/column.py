@@ -14,11 +14,11 @@ from rootunroot.arrivals import sql
 from rootunroot.arrivals.files.table import Table
 from rootunroot.core.arrays import Floats
 
-from .durations import are_durations, late_clock_sql
+from .durations import are_dotted_clocks, are_durations, late_clock_sql
 from .numbers import is_number_text
 from .ranges import Ranges
 from .sampled import Sampled
-from .serials import NUMBER_DRESS, compact_length, serial_of, serial_sql
+from .serials import NUMBER_DRESS, are_dates, compact_length, serial_of, serial_sql
 from .serials import TIME_NAME as TIME_NAME
 from .spellings import DAY, MINUTE, ORDERS, Spelling, spelling_of
 from .zones import in_utc_sql, offset_minutes, region_of
@@ -30,7 +30,6 @@ _MOST_GROUPS = 1000  # More labels than this are names or remarks.
 _MOST_NUMBERED_GROUPS = 24  # More numbers than this are amounts.
 _SAMPLE_ROWS, _SAMPLE_CELLS, _FEWEST_ROWS_A_TABLE = 2000, 100_000, 30
 _NEARLY_ALL = 0.98
-_NO_CLOCK = 0.99  # Stamps of which this share are at midnight are dates.
 _RECENT_YEARS = (-20, 80)  # From 1970. Six or eight digits that give other years are no dates.
 _LABELS_AT_THE_LEFT, _OTHER_LABELS = 4, 8  # The columns in which "Total" is sought.
 _TOTAL = r"^\s*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totale?|totaal|average|mean)\s*:?\s*$"
@@ -81,8 +80,14 @@ class Column(Sampled):
     def _ranges(self) -> Ranges | None:
         return Ranges.of(self._glance)
 
+    @cached_property
+    def _has_dotted_clocks(self) -> bool:
+        return are_dotted_clocks(self._glance)
+
     def _spelled(self, values: Sequence[str], order: str) -> list[Spelling]:
-        texts = map(self._ranges.text, values) if self._ranges else values
+        texts = list(map(self._ranges.text, values)) if self._ranges else values
+        if self._has_dotted_clocks:
+            texts = [text.replace(".", ":") for text in texts]
         return list(filter(None, (spelling_of(text, order) for text in texts)))
 
     def zone_meanings(self, order: str, zone: str | None = None) -> dict[str, int | None]:
@@ -142,7 +147,7 @@ class Column(Sampled):
         times = times[np.isfinite(times)]
         if len(times) and np.ptp(times // DAY) == 0 and times[0] < DAY:
             return "clock"  # Spreadsheets and databases put a clock on a made-up early date.
-        return "date" if len(times) and np.mean(times % DAY == 0) > _NO_CLOCK else "stamp"
+        return "date" if are_dates(times) else "stamp"
 
     def _numeric_role(self) -> Role:
         if self.compact_digits:
@@ -154,7 +159,7 @@ class Column(Sampled):
         if self.serial is None:
             return "number"
         known = self.numbers[np.isfinite(self.numbers)]
-        return "date" if np.all(known * self.serial[0] % DAY == 0) else "stamp"
+        return "date" if are_dates(known * self.serial[0]) else "stamp"
 
     def time_sql(
         self,
@@ -170,10 +175,14 @@ class Column(Sampled):
         """
         if self.serial:
             is_wanted = in_utc in (None, not self.is_excel_serial)
-            return serial_sql(self.sql, *self.serial) if is_wanted else "NULL::BIGINT"
+            is_plain = all(cell.replace(".", "", 1).isdecimal() for cell in self.distinct)
+            number = f"try_cast({self.sql} AS DOUBLE)" if is_plain else self.count_sql(None)
+            return serial_sql(number, *self.serial) if is_wanted else "NULL::BIGINT"
         text, shift = self._ranges.sql(self.sql) if self._ranges else (self.sql, 0)
         if (digits := self.compact_digits) and any(len(value) != digits for value in self.distinct):
             text = f"lpad(regexp_replace(trim({text}), '{NUMBER_DRESS}', '', 'g'), {digits}, '0')"
+        if self._has_dotted_clocks:
+            text = f"replace({text}, '.', ':')"
         meanings = self.zone_meanings(order, zone)
         readings = []
         for spelling in self.spellings(order):
@@ -192,6 +201,13 @@ class Column(Sampled):
         time = f"coalesce({', '.join([*readings, 'NULL::BIGINT'])})"
         # An interval that ends at 12:00 AM ends its own day.
         return f"({time} + ({time} % {DAY} = 0)::INT * {DAY} - {shift})" if shift else time
+
+    def day_sql(self, order: str) -> str:
+        """The date's midnight. Portals east of Greenwich give it in UTC, as the evening before."""
+        time = self.time_sql(order)
+        if self.role == "date" and self.offsets(order) == {0}:
+            time = f"({time} + {DAY // 2 - 1})"
+        return f"({time} - ({time} % {DAY} + {DAY}) % {DAY})"
 
     @cached_property
     def _times(self) -> dict[str, Floats]:
@@ -215,6 +231,7 @@ class Column(Sampled):
         more = Column.of(self.index, self.name, [*self.sample, *cells])
         vars(more).update(
             _ranges=self._ranges,
+            _has_dotted_clocks=self._has_dotted_clocks,
             _is_dated=self._is_dated,
             role=self.role,
             serial=self.serial,

@@ -1,4 +1,4 @@
-"""Telling a duration written like a clock, such as 03:05 or 26:10:00, from a time of day."""
+"""Cells that may or may not be times of day: 03:05, 26:10:00, 25:10 and 08.45.10."""
 
 import re
 from collections.abc import Sequence
@@ -14,6 +14,8 @@ _LATE_CLOCK = r"^ *(2[4-9]):([0-5]\d)(?::([0-5]\d))? *$"
 
 _TWO_FIELDS = re.compile(r"\d\d?:\d\d")
 _PAST_ANY_CLOCK = re.compile(r"([3-9]\d|\d{3,}):\d\d(:\d\d)?")
+_DOTTED_CLOCK = re.compile(r"[012]?\d\.([0-5]\d)\.[0-5]\d")
+_LONGEST_MONTH = 31
 _MORE_THAN_TYPOS = 0.01
 _LONGEST_TYPICAL = 75 * MINUTE  # Three calls in four are shorter; few days' arrivals are earlier.
 _LONGEST_MEDIAN = 8 * 60 * MINUTE  # Eight minutes, when read as hours.
@@ -35,6 +37,13 @@ def are_durations(name: str, cells: Sequence[str], times: Floats) -> bool:
     median, longest = np.quantile(times, [0.5, 0.99])
     has_two_fields = 2 * sum(bool(_TWO_FIELDS.fullmatch(cell)) for cell in cells) > len(cells)
     return bool(has_two_fields and longest > _LONG_TAIL * median and median < _LONGEST_MEDIAN)
+
+
+def are_dotted_clocks(cells: Sequence[str]) -> bool:
+    """Whether cells such as 08.45.10 are clocks: no date has a middle field above 31."""
+    found = [_DOTTED_CLOCK.fullmatch(cell) for cell in cells]
+    minutes = [int(match[1]) for match in found if match]
+    return 2 * len(minutes) > len(cells) and max(minutes) > _LONGEST_MONTH
 
 
 def late_clock_sql(text: str) -> str:

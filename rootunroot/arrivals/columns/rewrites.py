@@ -23,12 +23,16 @@ _REWRITES: tuple[Rewrite, ...] = (
     # An interval with a date at both ends, and 0800-0830
     (rf"^({_DATE}[ T]{_CLOCK}[^ ]*(?: [AP]M)?) ?{_UNTIL} ?{_DATE}[ T]{_CLOCK}.*", r"\1"),
     (r"^([012]\d)(00|15|30|45) ?- ?[012]\d(?:00|14|15|29|30|44|45|59)$", r"\1:\2"),
+    (rf"(?i)^(?:de|from|von|van) ({_CLOCK}) (?:a|à|to|bis|tot) {_CLOCK}$", r"\1"),
+    # 0718 hrs, T07:18, and the "0 days" of pandas
+    (r"(?i)^([012]\d)([0-5]\d) ?(?:hrs|hours)$", r"\1:\2"),
+    (rf"^(?:T|0 days )({_CLOCK})", r"\1"),
     # 03/01/2021 0718, SAS's 01MAR21:07:18:47, and a camera's 2021:03:01
     (r"^(\d\d?[-/.]\d\d?[-/.]\d{2,4}) ([012]\d)([0-5]\d)$", r"\1 \2:\3"),
     (r"^(\d\d[A-Za-z]{3}\d\d):", r"\1 "),
     (r"^(\d{4}):(\d\d):(\d\d) ", r"\1-\2-\3 "),
 )
-_ANY = re.compile("|".join(pattern for pattern, _ in _REWRITES))
+_ANY = re.compile("|".join(old.removeprefix("(?i)") for old, _ in _REWRITES), re.IGNORECASE)
 
 
 def rewritten(value: str) -> tuple[str, tuple[Rewrite, ...]]:

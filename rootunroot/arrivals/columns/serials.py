@@ -29,6 +29,8 @@ _EXCEL_1990_TO_2040 = (32_874, 51_136)
 _SPAN_OF_A_LOG = (600, 1e8)  # Seconds. Ids or phone numbers of that size lie closer or wider.
 _SLACK_SECONDS = 0.05  # What six decimals of a day can be off by.
 _FEWEST_TO_JUDGE = 8
+_NO_CLOCK = 0.99  # Stamps of which this share are at midnight are dates.
+_HOUR = DAY // 24
 _NEARLY_ALL = 0.95
 
 
@@ -68,11 +70,20 @@ def _mostly_within(numbers: Floats, low: float, high: float) -> bool:
     return len(known) > 0 and bool(np.mean((low <= known) & (known <= high)) > _NEARLY_ALL)
 
 
-def serial_sql(text: str, unit: float, origin: int) -> str:
-    """Microseconds since 1970, for the serial in `text`."""
-    number = f"try_cast(replace({text}, ',', '.') AS DOUBLE)"
+def serial_sql(number: str, unit: float, origin: int) -> str:
+    """Microseconds since 1970, from SQL for a serial."""
     grain = 1000 if unit == DAY else 1  # A fraction of a day is exact to about a millisecond.
     return f"(try_cast({number} * {unit / grain} AS BIGINT) * {grain} + {origin})"
+
+
+def are_dates(times: Floats) -> bool:
+    """Whether stamps are at midnight, or each day at one time that moves only with summer time."""
+    if not len(times) or np.mean(times % DAY == 0) > _NO_CLOCK:
+        return len(times) > 0
+    stamps = np.unique(times)
+    clocks = stamps % DAY
+    is_one_a_day = len(stamps) > 1 and np.diff(stamps).min() >= DAY - _HOUR
+    return bool(is_one_a_day and not (clocks % (_HOUR / 2)).any() and np.ptp(clocks) <= _HOUR)
 
 
 def compact_length(numbers: Sequence[str]) -> int | None:

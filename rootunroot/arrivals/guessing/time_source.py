@@ -10,7 +10,8 @@ import numpy as np
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.reading import PLUS, Reading
 from rootunroot.arrivals.columns.column import TIME_NAME, Column
-from rootunroot.arrivals.columns.parts import clock_from_numbers, date_from_parts
+from rootunroot.arrivals.columns.numbered_clocks import clock_from_numbers
+from rootunroot.arrivals.columns.parts import date_from_parts
 from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.columns.zones import chosen_zone
 from rootunroot.arrivals.files.table import column_index, listed
@@ -72,9 +73,9 @@ class TimeSource:
         last = self.columns[-1].time_sql(order, not self.is_dates, in_utc, zone)
         if len(self.columns) == 1:
             return last
-        date = self.columns[0].time_sql(order)
+        date = self.columns[0].day_sql(order)
         is_dated = any(spelling.has_date for spelling in self.columns[1].spellings(order))
-        return f"({date} - {_time_of_day(date)} + {_time_of_day(last) if is_dated else last})"
+        return f"({date} + {_time_of_day(last) if is_dated else last})"
 
     def plausible_sql(self, value: str) -> str:
         if self.kind != "stamps":

@@ -40,6 +40,10 @@ def find_header(rows: list[list[str]]) -> tuple[int | None, int]:
         ),
         min(len(kinds), _DEEPEST_HEADER_OVER_WORDS),
     )
+    is_sparse = [_is_sparse_row(row, expected) for row in kinds[:body]]
+    sparse_rows = len(list(takewhile(bool, reversed(is_sparse))))
+    if sparse_rows > 1:  # One alone may be the date of a report with no header.
+        body -= sparse_rows
     above = [index for index in range(body) if not is_data[index] and 2 * filled[index] >= usual]
     if not above:
         return None, body
@@ -47,7 +51,8 @@ def find_header(rows: list[list[str]]) -> tuple[int | None, int]:
     def name_likeness(index: int) -> tuple[int, int]:
         named = sum(kind in ("text", "time") for kind in kinds[index])
         valued = sum(kinds[index][i : i + 1] == [kind] for i, kind in expected.items())
-        return named - 2 * valued, index if expected else -index
+        is_shifted_row = kinds[index].count("time") == 1
+        return named - 2 * (valued + is_shifted_row), index if expected else -index
 
     header = max(above, key=name_likeness)
     return header, header + 1
@@ -84,6 +89,12 @@ def _fits(row: list[CellKind], expected: dict[int, CellKind]) -> bool:
     clashes = [kind for seen, kind in pairs if seen not in (kind, "empty")]
     is_labelled = expected.get(0) == "time" and row[0] in ("text", "empty")
     return matches > 2 * len(clashes) and not is_labelled
+
+
+def _is_sparse_row(row: list[CellKind], expected: dict[int, CellKind]) -> bool:
+    """However few cells it fills, it has a time where the rows below have theirs."""
+    has_time = any(kind == "time" and row[i : i + 1] == [kind] for i, kind in expected.items())
+    return has_time and _fits(row, expected)
 
 
 def _starts_body(index: int, is_data: list[bool], kinds: list[list[CellKind]]) -> bool:

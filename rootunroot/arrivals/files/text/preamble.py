@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from itertools import takewhile
 
-from rootunroot.arrivals.files.cells import kind_of
-
-from .dialect import RECORDS_EXAMINED, SEPARATORS, find_dialect
+from .dialect import RECORDS_EXAMINED, SEPARATORS, Dialect, find_dialect
 
 _COMMENT = re.compile(r'"?#(?:[\s#=*-]|$|[A-Za-z-]+[ :])|\s*$')
 _COMMENT_MARK = re.compile(r"^#(?:Fields:)? *(?=[^\W\d])")
@@ -32,19 +30,20 @@ def without_comment_mark(line: str) -> str:
 
 def _end_of_long_preamble(lines: list[str]) -> int:
     """Where most lines have some separator, and a long stretch at the top has far fewer."""
-    starts = []
+    starts = {}
     for mark in SEPARATORS:
         counts = [line.count(mark) for line in lines]
         usual, lines_with_it = Counter(counts).most_common(1)[0]
         if usual and 2 * lines_with_it > len(lines):
             runs = (counts[index : index + _LINES_IN_A_RUN] for index in range(len(counts)))
-            starts.append(next((i for i, run in enumerate(runs) if 2 * min(run) > usual), 0))
+            start = next((index for index, run in enumerate(runs) if 2 * min(run) > usual), 0)
+            starts[start] = Dialect(mark, usual)
     start = min(starts, default=0)
     above = [line for line in lines[:start] if line.strip()]
     if len(above) < _LONG_PREAMBLE:
         return 0
-    is_data = 2 * sum(kind_of(line) != "text" for line in above) > len(above)
-    return 0 if is_data else start - _LINES_OF_NAMES
+    are_short_rows = 2 * sum(map(starts[start].has_values, above)) > len(above)
+    return 0 if are_short_rows else start - _LINES_OF_NAMES
 
 
 def has_quoted_lines(lines: list[str]) -> bool:
