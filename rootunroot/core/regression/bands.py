@@ -7,6 +7,7 @@ from scipy.sparse import csr_array, vstack
 from scipy.special import ndtr, stdtrit
 
 from rootunroot.core.arrays import Floats, runs
+from rootunroot.core.binning.units import measured
 from rootunroot.core.inference.bands import Band, tube_multiplier
 
 from .knots import cell_starts, spacing_of
@@ -35,7 +36,7 @@ class TimeBand(Band):
     """A band whose edges are datetimes or durations."""
 
     def __repr__(self) -> str:
-        seconds = (self.upper - self.lower) / np.timedelta64(1, "s")
+        seconds, _ = measured("band", self.upper - self.lower)
         plain = Band(self.x, 0 * seconds, seconds, self.level, self.kind, self.scale)
         return f"{plain!r} s"
 

@@ -32,7 +32,7 @@ _MOST_COUNTED_LEVERAGE = 0.8  # so that a lone point keeps a little freedom
 _NOISE_KNOTS = 8  # the deviation of the window for the noise variance
 _LEAST_NOISE = 1e-6  # of its mean, where y is constant for a stretch
 _ROUNDING_NOISE = 1e-20  # in squared ranges of y, for data with no noise at all
-_CP_PENALTY = 3.8  # Mallows' 2 is too little when many windows each get a choice.
+_CP_PENALTY = 4.2  # Mallows' 2 is too little when many windows each get a choice.
 _OWN_NOISE_SHARE = 0.55  # of the penalty: then one wild y does not pass for a spike
 _LEAST_EXPONENT = -60.0  # Still smaller shares would slow the arithmetic, and change nothing.
 
