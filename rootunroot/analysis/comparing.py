@@ -1,30 +1,33 @@
-"""Groups of arrivals set against a reference group, as numbers, tables and words."""
+"""Groups of arrivals set against a reference group."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.counting.calendar import weekday_of
-from rootunroot.core.binning.bins import check_bins
+from rootunroot.arrivals.files.table import listed
+from rootunroot.core.binning.bins import FEWEST_BINS, check_bins
 from rootunroot.core.inference.comparison import Comparison, compare
 from rootunroot.dates import WEEKDAYS, date_of
 from rootunroot.errors import InputError
 
+from .clock_change import is_moved_by_an_hour, spans_a_clock_change
 from .explore import Exploration, explore
-from .findings import peaks
 from .settings.compare import CALENDAR_SPLITS, CompareSettings
 from .settings.fit import FitSettings
 
-_MOST_GROUPS = 12
-_GROUPS_BY_DEFAULT = 4  # of a column, whose smaller values are often strays
-_MOST_BINS = 96
+_MOST_NAMED = 12
+_USUAL_MINUTES = 30
+_ARRIVALS_A_BIN = 4  # the fewest for which the talk's method holds
+_FEWEST_BINS, _MOST_BINS = 24, 96  # an hour and a quarter of an hour, on a whole day
 _MOST_SET_BINS = 1440  # The difference is smoothed over far wider stretches anyway.
 
 
 def split(arrivals: Arrivals, by: str, recent_weeks: int) -> dict[str, Arrivals]:
+    """By a column, or by one of `CALENDAR_SPLITS`."""
     if by not in CALENDAR_SPLITS:
         return arrivals.split(by)
     if not arrivals.is_dated:
@@ -41,10 +44,8 @@ def split(arrivals: Arrivals, by: str, recent_weeks: int) -> dict[str, Arrivals]
         periods = {f"{month.item():%b %Y}": days[months == month] for month in np.unique(months)}
     else:
         is_recent = days > days[-1] - 7 * recent_weeks
-        periods = {
-            "Before": days[~is_recent],
-            f"Last {recent_weeks} week{'s' * (recent_weeks > 1)}": days[is_recent],
-        }
+        recent = "Last 1 week" if recent_weeks == 1 else f"Last {recent_weeks} weeks"
+        periods = {"Before": days[~is_recent], recent: days[is_recent]}
     return {
         name: arrivals.select(since=date_of(own[0]), until=date_of(own[-1]))
         for name, own in periods.items()
@@ -54,18 +55,22 @@ def split(arrivals: Arrivals, by: str, recent_weeks: int) -> dict[str, Arrivals]
 
 @dataclass(frozen=True, eq=False)
 class Comparing:
+    """Every group is tested. Each part is worked out when it is first needed."""
+
     arrivals: Arrivals
     fit_settings: FitSettings
     settings: CompareSettings
 
     @property
     def by(self) -> str:
+        """The split in use."""
         if self.settings.by or self.arrivals.is_dated or not self.arrivals.layout.categories:
             return self.settings.by or "weekday"
         return self.arrivals.layout.categories[0]
 
     @cached_property
     def candidates(self) -> dict[str, Arrivals]:
+        """All the groups that the split gives, on one axis."""
         whole = self.arrivals
         if whole.layout.kind == "numbers":
             whole = replace(
@@ -77,141 +82,78 @@ class Comparing:
 
     @cached_property
     def groups(self) -> dict[str, Exploration]:
+        """Those chosen, the reference first. With one or none chosen, all the others too."""
         known = {name.casefold(): name for name in self.candidates}
-        if unknown := [
-            name for name in self.settings.groups if name.strip().casefold() not in known
-        ]:
-            raise InputError(
-                f'There is no group "{unknown[0]}". The first few are: '
-                f"{', '.join(list(self.candidates)[:_MOST_GROUPS])}."
-            )
-        names = [known[name.strip().casefold()] for name in self.settings.groups]
+        chosen = [name.strip() for name in self.settings.groups]
+        if unknown := [name for name in chosen if name.casefold() not in known]:
+            there = listed(list(self.candidates), _MOST_NAMED)
+            raise InputError(f'There is no group "{unknown[0]}". There are: {there}.', "groups")
+        names = [known[name.casefold()] for name in chosen]
         if len(names) < 2:
-            usual = (
-                list(self.candidates)[-_MOST_GROUPS:]
-                if self.by in CALENDAR_SPLITS
-                else list(self.candidates)[:_GROUPS_BY_DEFAULT]
-            )
-            names += [name for name in usual if name not in names]
-        parts = {
-            name: self.candidates[name]
-            for name in names[:_MOST_GROUPS]
-            if self.candidates[name].receipt.arrivals
-        }
+            names += list(self.candidates)
+        parts = {name: self.candidates[name] for name in names}
+        parts = {name: part for name, part in parts.items() if part.receipt.arrivals}
         if len(parts) < 2:
             raise InputError(f"Splitting by {self.by} leaves fewer than two groups to compare.")
-        smallest = min(parts.values(), key=lambda part: part.receipt.arrivals)
-        minutes = (self.fit_settings.minutes or 30) if self.settings.on == "volume" else None
-        settings = self.fit_settings.changed(
-            bins=min(check_bins(self.fit_settings.bins or _common_bins(smallest)), _MOST_SET_BINS),
-            minutes=minutes,
-        )
+        typical = sorted(parts.values(), key=lambda part: part.receipt.arrivals)[len(parts) // 2]
+        bins = check_bins(self.fit_settings.bins or _common_bins(typical))
+        minutes = None
+        if self.settings.on == "volume":
+            minutes = self.fit_settings.minutes or _USUAL_MINUTES
+        settings = self.fit_settings.changed(bins=min(bins, _MOST_SET_BINS), minutes=minutes)
         return {name: explore(part, settings) for name, part in parts.items()}
 
     @property
     def reference(self) -> str:
+        """The group that each other one is set against."""
         return next(iter(self.groups))
 
     @cached_property
     def comparisons(self) -> dict[str, Comparison]:
+        """For every other group, in the groups' order."""
         (_, reference), *others = self.groups.items()
-        level = self.fit_settings.level
+        options: dict[str, Any] = {"level": self.fit_settings.level, "comparisons": len(others)}
         return {
-            name: compare(
-                o.fit, reference.fit, self.settings.on, level=level, comparisons=len(others)
-            )
-            for name, o in others
+            name: compare(other.fit, reference.fit, self.settings.on, **options)
+            for name, other in others
         }
 
-    def headline(self) -> str:
-        count = sum(bool(found.stretches) for found in self.comparisons.values())
-        if len(self.comparisons) == 1:
-            subject = (
-                f"{next(iter(self.comparisons))} "
-                f"{'differs' if count else 'does not clearly differ'}"
-            )
-        else:
-            subject = (
-                f"{count or 'None'} of {len(self.comparisons)} groups differ{'s' * (count < 2)}"
-            )
-        return f"{subject} from {self.reference} in {self.settings.on}"
-
-    def sentences(self) -> list[str]:
-        """Groups that differ come first."""
-        ordered = sorted(self.comparisons.items(), key=lambda pair: not pair[1].stretches)
-        return [self._sentence(name, found) for name, found in ordered]
-
-    def _sentence(self, name: str, found: Comparison) -> str:
-        chance = "p < 0.01" if found.pvalue < 0.01 else f"p = {found.pvalue:.2g}"
-        if not found.stretches:
-            return f"{name} is not clearly different from {self.reference} at any time ({chance})."
-        place = self.groups[name].place
-        main = sorted(found.stretches, key=lambda s: -abs(s.difference) * (s.end - s.start))[:3]
-        parts = [
-            f"{_ratio_text(s.ratio)} from {place(s.start)} to {place(s.end)}"
-            for s in sorted(main, key=lambda s: s.start)
-        ]
-        share = f"has a share of its {self.groups[name].noun} that is"
-        what = share if self.settings.on == "shape" else "is"
-        more = f", and differs in {len(found.stretches) - 3} smaller stretches" * (
-            len(found.stretches) > 3
-        )
-        return f"Against {self.reference}, {name} {what} {'; '.join(parts)}{more} ({chance})."
-
-    def method(self) -> str:
-        bases = " or ".join(dict.fromkeys(found.basis for found in self.comparisons.values()))
-        several = f", and allow for {len(self.comparisons)} comparisons" * (
-            len(self.comparisons) > 1
-        )
-        return f"The differences' bands come from {bases}, hold over the whole axis{several}."
-
-    def tables(self) -> dict[str, pd.DataFrame]:
-        place = self.groups[self.reference].cell
-        groups = [
-            {
-                "group": name,
-                "arrivals": r.arrivals.receipt.arrivals,
-                "days": r.arrivals.receipt.days,
-                "p_value": self.comparisons[name].pvalue if name in self.comparisons else None,
-                "peaks": peaks(r),
-            }
-            for name, r in self.groups.items()
-        ]
-        stretches = [
-            (name, self.reference, place(s.start), place(s.end), s.ratio)
+    @cached_property
+    def moved(self) -> list[str]:
+        """The periods that differ only as a clock change would make stamps in UTC differ."""
+        if self.by not in ("month", "recent") or self.arrivals.layout.timezone:
+            return []
+        days = {name: group.arrivals.selection.days for name, group in self.groups.items()}
+        return [
+            name
             for name, found in self.comparisons.items()
-            for s in found.stretches
+            if found.stretches
+            and spans_a_clock_change(np.concatenate([days[name], days[self.reference]]))
+            and is_moved_by_an_hour(found)
         ]
-        curves = [
-            pd.DataFrame(
-                {
-                    "group": name,
-                    "time": map(place, c.x),
-                    "difference": c.difference,
-                    "lower": c.lower,
-                    "upper": c.upper,
-                }
-            )
-            for name, c in self.comparisons.items()
-        ]
-        return {
-            "Groups": pd.DataFrame(groups),
-            "Where they differ": pd.DataFrame(
-                stretches, columns=["group", "against", "from", "to", "ratio"]
-            ),
-            "Differences": pd.concat(curves, ignore_index=True),
-        }
+
+    @cached_property
+    def differing(self) -> list[str]:
+        """The groups that clearly differ, the largest difference first."""
+        found = self.comparisons
+        names = [name for name in found if found[name].stretches and name not in self.moved]
+        return sorted(names, key=lambda name: -found[name].size)
+
+    @cached_property
+    def untold(self) -> list[str]:
+        """The groups with too few days or weeks to tell."""
+        return [name for name, found in self.comparisons.items() if not found.can_tell]
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """All but the reference: those that differ, and then the others."""
+        return list(dict.fromkeys([*self.differing, *self.moved, *self.comparisons]))
 
 
-def _common_bins(smallest: Arrivals) -> int:
-    if smallest.layout.kind == "numbers":
-        return len(smallest.scatter("auto"))
-    wanted = min(max(smallest.receipt.arrivals / 4, 24), _MOST_BINS, smallest.binning.units)
-    natural = min(smallest.binning.natural_bins, key=lambda bins: abs(np.log(bins / wanted)))
-    return natural if natural >= wanted / 2 else max(int(wanted), 4)
-
-
-def _ratio_text(ratio: float) -> str:
-    if ratio >= 2:
-        return "far higher" if ratio > 100 else f"{ratio:.1f} times as high"
-    return f"{abs(ratio - 1):.0%} {'higher' if ratio > 1 else 'lower'}"
+def _common_bins(typical: Arrivals) -> int:
+    if typical.layout.kind == "numbers":
+        return len(typical.scatter("auto"))
+    by_size = max(typical.receipt.arrivals / _ARRIVALS_A_BIN, _FEWEST_BINS)
+    wanted = min(by_size, _MOST_BINS, typical.binning.units)
+    natural = min(typical.binning.natural_bins, key=lambda bins: abs(np.log(bins / wanted)))
+    return natural if natural >= wanted / 2 else max(int(wanted), FEWEST_BINS)

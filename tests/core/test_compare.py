@@ -76,7 +76,7 @@ def test_pairing_removes_what_the_days_share(rng):
 )
 def test_each_split_takes_its_variance_from_the_right_unit(by, basis, groups):
     result = Comparing(
-        ru.read_arrivals(call_log(days=60)), FitSettings(smoother="spline"), CompareSettings(by)
+        ru.read_arrivals(call_log(days=60)), FitSettings(smoother="spline"), CompareSettings(by=by)
     )
     assert {found.basis for found in result.comparisons.values()} == {basis}
     assert len(result.groups) == groups
@@ -91,7 +91,7 @@ def test_fits_on_other_supports_are_refused(rng):
 def test_the_talks_regular_and_internet_calls(bank_months):
     arrivals = ru.read_arrivals(bank_months, hours="7-24", weekdays="sun-thu")
     result = Comparing(
-        arrivals, FitSettings(smoother="free-knot"), CompareSettings("type", ("PS", "IN"))
+        arrivals, FitSettings(smoother="free-knot"), CompareSettings(by="type", groups=("PS", "IN"))
     )
     assert [group.fit.n for group in result.groups.values()] == [196_185, 8759]
     assert result.comparisons["IN"].pvalue < 0.01

@@ -16,7 +16,7 @@ class CompareSettings(Settings):
         None, "Split by", "A column; or weekday, month or recent.", metavar="COLUMN"
     )
     groups: Texts = setting(
-        (), "Groups", "The first is the reference.", metavar="VALUE", empty="the main ones"
+        (), "Groups", "The first is the reference.", metavar="VALUE", empty="all"
     )
     on: str = setting(
         "shape",

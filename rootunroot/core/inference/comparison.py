@@ -1,246 +1,218 @@
-"""Whether two groups' arrivals differ, where, and by how much."""
+"""Whether two groups differ, where, and by how much."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, stdtr, stdtrit
+from numpy.typing import ArrayLike
 
-from rootunroot.core.arrays import Floats, Ints, runs
-from rootunroot.core.binning.axis import Axis
-from rootunroot.core.binning.counts import Counts, Days
+from rootunroot.core.arrays import Floats, Mask, runs
+from rootunroot.core.binning.counts import Counts
 from rootunroot.core.density.fit import Fit
 from rootunroot.core.density.scatter import Scatter
 from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.numerics.local import GridPolynomial
-from rootunroot.errors import InputError, check_choice, check_level
+from rootunroot.errors import InputError, check_choice, check_level, is_number
 
-from .bands import (
-    FEWEST_DAYS_FOR_SANDWICH,
-    largest_flipped_statistics,
-    tube_chance,
-    tube_multiplier,
-)
+from .alignment import on_common_bins
+from .excursions import deviation_and_tube
+from .replicates import are_periods, spread_of, with_weekdays_alike
 
 ON = ("shape", "volume")
 
-_FLIPS = 4000
-_FEWEST_WEEKS = 4
+_FEWEST_SHARED_BINS = 4
+_WIDENING = 1.5  # A difference is smoother than either group's own curve.
+_NARROWEST_SHARE, _WIDEST_SHARE = 1 / 80, 1 / 12  # of the axis, for the bandwidth
+_NARROWEST_BINS = 0.6
+_FEWEST_FREEDOM = 1.5  # With less, only a difference of some twenty standard errors would show.
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Where the band leaves zero. `ratio` is the first group's level over the second's there."""
+    """Where the band leaves zero.
 
-    start: float
-    end: float
+    Attributes:
+        start: Where it begins, in the data's own type.
+        end: Where it ends.
+        difference: The mean there of the first group less the second.
+        ratio: The first group's level over the second's there; infinite if the second has none.
+    """
+
+    start: Any
+    end: Any
     difference: float
     ratio: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """The first group less the second: in density for shape, in rate for volume."""
+    """The first group less the second: in density for shape, in rate for volume.
+
+    Attributes:
+        on: "shape" or "volume".
+        level: The chance that the band, and those of the other comparisons, hold everywhere.
+        pvalue: For no difference anywhere, allowing for the number of comparisons.
+        stretches: Where the groups clearly differ, in order.
+        x: The middle of each bin, in the data's own type.
+        difference: `first` less `second`; NaN where either was not observed.
+        lower: The lower edge of the band for the difference.
+        upper: Its upper edge.
+        basis: What the variance was taken from, such as "paired days".
+        first: The first group's curve, under the smoother that both share.
+        second: The second group's.
+        can_tell: False if there are too few days or weeks to tell a difference from an unusual
+            day. The band is then NaN, and `pvalue` is 1.
+        in_hours: Whether `x` is in hours on a clock, as it is for the fits of `read_arrivals`.
+    """
 
     on: str
     level: float
     pvalue: float
-    """For no difference anywhere, allowing for the number of comparisons."""
     stretches: list[Stretch]
-    x: Floats
+    x: Any
     difference: Floats
     lower: Floats
     upper: Floats
     basis: str
-    """What the variance was taken from."""
+    first: Floats
+    second: Floats
+    can_tell: bool
+    in_hours: bool
+
+    @property
+    def size(self) -> float:
+        """How much of the two groups' arrivals the clear differences amount to, from 0 to 1."""
+        is_clear = self.lower * self.upper > 0
+        return float(np.abs(self.difference[is_clear]).sum() / np.nansum(self.first + self.second))
 
     def __repr__(self) -> str:
-        where = (
-            ", ".join(f"{s.start:.4g} to {s.end:.4g} (x{s.ratio:.2f})" for s in self.stretches)
-            or "nowhere"
+        if not self.can_tell:
+            units = "weeks" if self.basis == "whole weeks" else "days"
+            return f"Difference in {self.on}: too little to tell, with so few {units}"
+        where = ", ".join(
+            f"{_text(s.start)} to {_text(s.end)} (x{s.ratio:.2f})" for s in self.stretches
         )
         return (
-            f"Difference in {self.on}: p = {self.pvalue:.2g}, from {self.basis}\n  differs   "
-            f"{where}"
+            f"Difference in {self.on}: p = {self.pvalue:.2g}, from {self.basis}\n"
+            f"  differs   {where or 'nowhere'}"
         )
+
+
+def _text(place: Any) -> str:
+    return f"{place:.4g}" if isinstance(place, float) else str(place)
 
 
 def compare(
-    first: Fit,
-    second: Fit,
+    first: Fit | ArrayLike,
+    second: Fit | ArrayLike,
     on: str = "shape",
     *,
     level: float = 0.95,
     comparisons: int = 1,
     paired: bool | None = None,
 ) -> Comparison:
-    """Compare two fits on the coarser one's bins, with a simultaneous band for their difference.
+    """Compare two fits or two samples, with a simultaneous band for their difference.
 
-    Both groups' counts get one linear smoother, so equal groups have no bias between them. Days
-    that the groups share are paired, and two separate periods are compared in whole weeks. For
-    tables without dates, say `paired=True` if their rows are the same days.
+    Both groups' counts get one linear smoother, so equal groups have no bias between them. Where
+    there are days, the variance is theirs: days that the groups share are paired, and two separate
+    periods are compared in whole weeks.
+
+    Args:
+        first: What `estimate` returned, or a column of numbers, datetimes or durations.
+        second: The same, for the group that `first` is set against.
+        on: "shape" compares densities; "volume" compares rates, so their sizes count too.
+        level: The chance that the band holds the whole true difference.
+        comparisons: How many comparisons you make in all. `level` then holds for all at once.
+        paired: True if two tables without dates have the same days as their rows; False to treat
+            all days as independent.
+
+    Returns:
+        A `Comparison`, with `pvalue`, `stretches`, and `difference` with its band.
+
+    Raises:
+        InputError: If the fits were given different supports, or were never observed together.
 
     >>> import numpy as np, rootunroot as ru
     >>> rng = np.random.default_rng(0)
-    >>> early, late = (ru.estimate(rng.beta(a, 5, 2000), (0, 1)) for a in (4, 5))
-    >>> ru.compare(early, late).pvalue < 0.001
+    >>> ru.compare(rng.beta(4, 5, 2000), rng.beta(5, 5, 2000)).pvalue < 0.001
     True
     """
     check_choice("on", on, ON)
     check_level(level)
-    scatters = _on_common_bins(first.scatter, second.scatter)
-    size, axis, step = len(scatters[0]), scatters[0].data.axis, scatters[0].step
+    if not (is_number(comparisons) and comparisons >= 1):
+        raise InputError(f"comparisons must be 1 or more; got {comparisons!r}.", "comparisons")
+    scatters = on_common_bins(first, second)
     both = scatters[0].observed & scatters[1].observed
-    if both.sum() < 4:
+    if both.sum() < _FEWEST_SHARED_BINS:
         raise InputError("The two groups were hardly ever observed at the same times.")
-    bandwidth = float(
-        np.clip(1.5 * max(s.linear_bandwidth for s in scatters), max(size / 80, 0.6), size / 12)
-    )
-    hat = GridPolynomial(both.astype(float), bandwidth, 0, KERNELS["gaussian"], axis.periodic)
+    hat = _shared_smoother(scatters, both)
+    groups = (scatters[0].data, scatters[1].data)
+    if paired is not False and are_periods(*groups):
+        groups = with_weekdays_alike(*groups)
 
-    # What one arrival in each bin adds to each group's curve.
-    units = [both / np.where(both, s.data.exposure, 1) / step for s in scatters]
-    if on == "shape":
-        units = [
-            u / np.maximum(u @ s.data.counts * step, 1e-300)
-            for u, s in zip(units, scatters, strict=True)
-        ]
-    curves = [hat.apply(u * s.data.counts) for u, s in zip(units, scatters, strict=True)]
-    # The Poisson variance if the groups were alike, from a few arrivals a window at the least.
-    noise = (
-        units[0]
-        * units[1]
-        * hat.apply(scatters[0].data.counts + scatters[1].data.counts + 2 * hat.leverage)
-    )
-    variance = np.maximum(hat.covariance(noise), 1e-300)
-
-    errors, basis, freedom = _clustered_errors(scatters, units, on == "volume", paired)
-    miss = (1 - level) / comparisons
+    units = [_one_arrival(group, both, on) for group in groups]
+    curves = [np.maximum(hat.apply(u * g.counts), 0) for u, g in zip(units, groups, strict=True)]
+    signed = (units[0], -units[1])
+    spread = spread_of(groups, lambda i, rows: hat.apply(signed[i] * rows), on == "volume", paired)
     difference = curves[0] - curves[1]
-    smoothed = hat.apply(errors)
-    if len(errors) >= FEWEST_DAYS_FOR_SANDWICH:
-        # Bursts are rare, so a stretch that happened to have none would seem too steady.
-        between_days = np.sum(smoothed**2, axis=0)
-        variance *= max(
-            1, 0.7 * np.average((between_days / variance)[both], weights=variance[both])
-        )
-        deviation = np.sqrt(np.maximum(between_days, variance))
-        flipped = largest_flipped_statistics(smoothed[:, both], variance[both], _FLIPS)
-        flipped = stdtrit(freedom, stdtr(len(errors) - 1, flipped))
-        largest = np.max(np.abs(difference / deviation)[both])
-        multiplier, pvalue = (
-            np.quantile(flipped, 1 - miss),
-            (1 + np.sum(flipped >= largest)) / (_FLIPS + 1),
-        )
-    else:
-        dispersion = max(np.sum(smoothed**2) / variance.sum(), 1)
-        deviation, length = np.sqrt(variance * dispersion), hat.path_length(noise, variance * both)
-        spare = 2.0 * freedom if dispersion > 1 else np.inf
-        multiplier = stdtrit(spare, ndtr(tube_multiplier(1 - miss, length)))
-        largest = -stdtrit(
-            np.inf, max(stdtr(spare, -np.max(np.abs(difference / deviation)[both])), 1e-300)
-        )
-        pvalue = tube_chance(largest, length)
+    can_tell = bool(spread.freedom >= _FEWEST_FREEDOM)
+    half, pvalue = np.full(len(both), np.nan), 1.0
+    if can_tell:
+        deviation, tube = deviation_and_tube(groups, units, hat, both, spread)
+        half = tube.multiplier((1 - level) / comparisons) * deviation
+        pvalue = min(comparisons * tube.chance(np.abs(difference / deviation)[both].max()), 1.0)
 
-    x, edges = axis.centers(size), axis.edges(size)
-    in_data_units = np.where(both, axis.jacobian(x), np.nan)
-    half = multiplier * deviation
+    axis = groups[0].axis
+    x, edges = axis.centers(len(both)), axis.edges(len(both))
+    scale = np.where(both, axis.jacobian(x), np.nan)
+    clear = sorted(
+        tuple(run) for side in (1, -1) for run in runs(both & (side * difference > half))
+    )
     stretches = [
         Stretch(
-            float(edges[a]),
-            float(edges[b]),
-            float(np.mean((difference * in_data_units)[a:b])),
-            float(curves[0][a:b].sum() / max(curves[1][a:b].sum(), 1e-300)),
+            start=axis.units.values(float(edges[a])),
+            end=axis.units.values(float(edges[b])),
+            difference=float(np.average((scale * difference)[a:b], weights=np.diff(edges)[a:b])),
+            ratio=_ratio(curves[0][a:b].sum(), curves[1][a:b].sum()),
         )
-        for side in (1, -1)
-        for a, b in runs(both & (side * difference > half))
+        for a, b in clear
     ]
-    middle, lower, upper = (in_data_units * (difference + side * half) for side in (0, -1, 1))
-    stretches.sort(key=lambda stretch: stretch.start)
-    pvalue = min(float(pvalue) * comparisons, 1.0)
-    return Comparison(on, level, pvalue, stretches, x, middle, lower, upper, basis)
-
-
-def _on_common_bins(*scatters: Scatter) -> list[Scatter]:
-    size, axes = min(map(len, scatters)), [scatter.data.axis for scatter in scatters]
-    axis = axes[0]
-    if all(own.is_inferred and not own.is_warped for own in axes):
-        axis = Axis(min(own.low for own in axes), max(own.high for own in axes))
-    elif np.abs(axis.edges(size) - axes[1].edges(size)).max() > 1e-9 * (axis.high - axis.low):
-        raise InputError(
-            "To be compared, two fits need the same support. Give both the same support or hours."
-        )
-    return [_rebinned(scatter, axis, size) for scatter in scatters]
-
-
-def _rebinned(scatter: Scatter, axis: Axis, size: int) -> Scatter:
-    """A bin that straddles a new edge is shared between its two sides."""
-    data, bins = scatter.data, len(scatter)
-    places = np.interp(axis.edges(size), data.axis.edges(bins), np.arange(bins + 1.0)).round(6)
-    if np.array_equal(places, np.arange(bins + 1)):
-        return scatter
-    index = np.minimum(places.astype(int), bins - 1)
-
-    def sums(values: Floats) -> Floats:
-        before = np.insert(np.cumsum(values, axis=-1), 0, 0, axis=-1)[..., index]
-        return np.diff(before + values[..., index] * (places - index))
-
-    def pair(source: Counts | Days) -> tuple[Floats, Floats]:
-        if data.axis.is_inferred:
-            return sums(source.counts), np.ones(size)
-        return sums(source.counts), sums(source.exposure) * size / bins
-
-    days = data.days and Days(*pair(data.days), data.days.dates)
-    return Scatter(Counts(axis, *pair(data), days))
-
-
-def _clustered_errors(
-    scatters: list[Scatter], units: list[Floats], with_volume: bool, paired: bool | None
-) -> tuple[Floats, str, int]:
-    """What each independent day or week adds to the difference; their name; their freedom."""
-    a, b = (scatter.data.days for scatter in scatters)
-    parts = [
-        sign * unit * days.departures(with_volume)
-        for sign, unit, days in zip((1, -1), units, (a, b), strict=True)
-        if days
-    ]
-    if not (a and b):
-        known = a or b
-        return (
-            np.vstack([np.zeros((0, len(units[0]))), *parts]),
-            "the days" if known else "Poisson noise",
-            known.freedom if known else 1,
-        )
-    labels, basis, freedom = _clusters(a, b, paired)
-    _, cluster = np.unique(labels, return_inverse=True)
-    errors = np.zeros((cluster.max() + 1, len(units[0])))
-    np.add.at(errors, cluster, np.vstack(parts))
-    return errors, basis, max(min(freedom, len(errors) - 1), 1)
-
-
-def _clusters(a: Days, b: Days, paired: bool | None) -> tuple[Ints, str, int]:
-    if a.dates is not None and b.dates is not None and paired is not False:
-        dates = np.concatenate([a.dates, b.dates])
-        if np.intersect1d(a.dates, b.dates).size:
-            return dates, "paired days", max(a.freedom, b.freedom)
-        weeks = [
-            np.unique(days, return_inverse=True)[1]
-            for days in ((d - d[0]) // 7 for d in (a.dates, b.dates))
-        ]
-        is_apart = a.dates[-1] < b.dates[0] or b.dates[-1] < a.dates[0]
-        if is_apart and min(week[-1] for week in weeks) + 1 >= _FEWEST_WEEKS:
-            return (
-                np.concatenate([weeks[0], -1 - weeks[1]]),
-                "whole weeks",
-                int(weeks[0][-1] + weeks[1][-1]),
-            )
-    elif paired:
-        if len(a) != len(b):
-            raise InputError("Paired tables need the same days, in the same order.")
-        return np.tile(np.arange(len(a)), 2), "paired days", a.freedom
-    # Welch's degrees of freedom, for equally variable days.
-    shares = np.array([1 / len(a), 1 / len(b)])
-    return (
-        np.arange(len(a) + len(b)),
-        "separate days",
-        int(shares.sum() ** 2 / np.sum(shares**2 / [a.freedom, b.freedom])),
+    return Comparison(
+        on=on,
+        level=level,
+        pvalue=pvalue,
+        stretches=stretches,
+        x=axis.units.values(x),
+        difference=scale * difference,
+        lower=scale * (difference - half),
+        upper=scale * (difference + half),
+        basis=spread.basis,
+        first=scale * curves[0],
+        second=scale * curves[1],
+        can_tell=can_tell,
+        in_hours=groups[0].origin is not None,
     )
+
+
+def _ratio(first: float, second: float) -> float:
+    """Smoothing by Fourier transform leaves rounding error where a group has nothing."""
+    return float(first / second) if second > 1e-9 * first else np.inf
+
+
+def _shared_smoother(scatters: list[Scatter], both: Mask) -> GridPolynomial:
+    size = len(both)
+    wanted = _WIDENING * max(scatter.linear_bandwidth for scatter in scatters)
+    bandwidth = np.clip(wanted, max(size * _NARROWEST_SHARE, _NARROWEST_BINS), size * _WIDEST_SHARE)
+    periodic = all(scatter.periodic for scatter in scatters)
+    return GridPolynomial(both.astype(float), float(bandwidth), 0, KERNELS["gaussian"], periodic)
+
+
+def _one_arrival(group: Counts, both: Mask, on: str) -> Floats:
+    """What one arrival in each bin adds to the group's curve, before smoothing."""
+    step = group.axis.step(len(both))
+    rate = both / np.where(both, group.exposure, 1) / step
+    if on == "volume":
+        return rate
+    if not (total := rate @ group.counts * step):
+        raise InputError("One group has no arrival at the times when both were observed.")
+    return rate / total

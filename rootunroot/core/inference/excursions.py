@@ -1,0 +1,82 @@
+"""How far a smoothed difference strays from zero by chance alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import stdtr
+
+from rootunroot.core.arrays import Floats, Mask
+from rootunroot.core.binning.counts import Counts
+from rootunroot.core.numerics.local import GridPolynomial
+
+from .replicates import TINY, Spread
+
+_LEAST_ARRIVALS_A_WINDOW = 2  # so that an empty stretch has some variance
+# Bursts are rare, so a stretch that happened to have none would seem too steady. Its variance is
+# at least this share of what the dispersion over the whole axis implies.
+_LEAST_DISPERSION_SHARE = 0.7
+# Each day shows several independent stretches, which that dispersion pools. Excursions are then as
+# rare as with this many times the degrees of freedom; `benchmarks/alarms.py` checks it.
+_POOLING_GAIN = 2
+_FREEDOM_FOR_OWN_LENGTH = 24  # From here on, the days show how smooth their own errors are.
+_NORMAL_FREEDOM = 1e7  # stands in for infinity
+_LOG_MULTIPLIER_RANGE = (-12, 60)
+
+
+@dataclass(frozen=True)
+class Tube:
+    """The tube formula with an estimated variance (Sun and Loader, 1994)."""
+
+    length: float
+    freedom: float
+    """Of the variance at one place."""
+    pooled_freedom: float
+
+    def chance(self, multiplier: float) -> float:
+        """That some |t| passes c: 2 P(t_v > c) + (length / pi) (1 + c^2 / v)^(-v / 2)."""
+        v = self.pooled_freedom
+        crossings = self.length / np.pi * np.exp(-v / 2 * np.log1p(multiplier**2 / v))
+        at_one_place = 2 * stdtr(self.freedom, -multiplier)
+        return float(max(2 * stdtr(v, -multiplier) + crossings, at_one_place))
+
+    def multiplier(self, chance: float) -> float:
+        """The c that is passed with this chance."""
+        log = brentq(lambda log: self.chance(np.exp(log)) - chance, *_LOG_MULTIPLIER_RANGE)
+        return float(np.exp(log))
+
+
+def deviation_and_tube(
+    groups: tuple[Counts, Counts],
+    units: list[Floats],
+    hat: GridPolynomial,
+    both: Mask,
+    spread: Spread,
+) -> tuple[Floats, Tube]:
+    """The difference's standard error in each bin, and the law of its largest t statistic.
+
+    `units` is what one arrival in each bin adds to each group's curve.
+    """
+    pooled = groups[0].counts + groups[1].counts + _LEAST_ARRIVALS_A_WINDOW * hat.leverage
+    noise = units[0] * units[1] * np.maximum(hat.apply(pooled), 0)
+    poisson = np.maximum(hat.covariance(noise), TINY)
+    length = hat.path_length(noise, poisson * both)
+    # That is the variance if the groups are alike. But where a small group expects next to nothing,
+    # two arrivals would be many such deviations, so the variance of what was seen counts too.
+    seen = hat.covariance(units[0] ** 2 * groups[0].counts + units[1] ** 2 * groups[1].counts)
+
+    between = np.sum(spread.errors**2, axis=0)
+    dispersion = between[both].sum() / poisson[both].sum()
+    least = poisson * max(1, _LEAST_DISPERSION_SHARE * dispersion)
+    deviation = np.sqrt(np.max([between, least, seen], axis=0))
+    freedom = min(spread.freedom, _NORMAL_FREEDOM)
+    if _FREEDOM_FOR_OWN_LENGTH <= freedom < _NORMAL_FREEDOM:
+        return deviation, Tube(min(length, _own_length(spread.errors[:, both])), freedom, freedom)
+    return deviation, Tube(length, freedom, _POOLING_GAIN * freedom)
+
+
+def _own_length(errors: Floats) -> float:
+    """The path that the normalised errors trace on the unit sphere (Taylor and Worsley, 2007)."""
+    directions = errors / np.sqrt(np.maximum(np.sum(errors**2, axis=0), TINY))
+    cosines = np.sum(directions[:, 1:] * directions[:, :-1], axis=0)
+    return float(np.arccos(np.clip(cosines, -1, 1)).sum())

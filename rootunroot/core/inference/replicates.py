@@ -1,0 +1,140 @@
+"""The variance of a difference between two groups, from the days or weeks that repeat it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rootunroot.core.arrays import Floats, Ints
+from rootunroot.core.binning.counts import Counts, Days
+from rootunroot.errors import InputError
+
+_FEWEST_WEEKS_FOR_SHAPE = 4  # Days are far less alike in shape than in volume, so fewer use days.
+TINY = 1e-300
+"""A divisor in place of zero."""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How much the difference would vary if the days were drawn again."""
+
+    errors: Floats
+    """What each independent day or week adds to it, a row each. The squares sum to its variance."""
+    freedom: float
+    """The degrees of freedom of that variance; infinite where Poisson noise is all there is."""
+    basis: str
+
+
+def are_periods(first: Counts, second: Counts) -> bool:
+    """Whether all the dates of one come before all those of the other."""
+    a, b = _dates(first), _dates(second)
+    return a is not None and b is not None and bool(a[-1] < b[0] or b[-1] < a[0])
+
+
+def _dates(group: Counts) -> Ints | None:
+    if group.days is not None:
+        return group.days.dates
+    # Clock times with no dates have the origin 0, and may pool any number of days.
+    return np.array([group.origin]) if group.origin and group.period != "timeline" else None
+
+
+def with_weekdays_alike(first: Counts, second: Counts) -> tuple[Counts, Counts]:
+    """Each weekday given an equal weight, so that a month's fifth Saturday is no finding."""
+    a, b = first.days, second.days
+    if a is None or b is None or a.dates is None or b.dates is None:
+        return first, second
+    if set(a.dates % 7) != set(b.dates % 7):
+        return first, second
+    return _reweighted(first, a, a.dates % 7), _reweighted(second, b, b.dates % 7)
+
+
+def _reweighted(group: Counts, days: Days, weekdays: Ints) -> Counts:
+    weights = 1 / np.bincount(weekdays)[weekdays]
+    # At this scale a weighted count's Poisson variance is still its mean.
+    weights = (weights * weights.sum() / (weights @ weights))[:, None]
+    days = Days(days.counts * weights, days.exposure * weights, days.dates)
+    counts, exposure = days.counts.sum(axis=0), days.exposure.sum(axis=0)
+    return replace(group, counts=counts, exposure=exposure, days=days)
+
+
+def spread_of(
+    groups: tuple[Counts, Counts],
+    effect: Callable[[int, Floats], Floats],
+    with_volume: bool,
+    paired: bool | None,
+) -> Spread:
+    """`effect(i, counts)` is what rows of counts in group i add to the smoothed difference."""
+    first, second = groups
+    a, b = first.days, second.days
+    parts = [
+        effect(index, group.days.departures(with_volume) if group.days else 0 * group.counts[None])
+        for index, group in enumerate(groups)
+    ]
+    if a is None and b is None:
+        is_single = _dates(first) is not None or _dates(second) is not None
+        return Spread(parts[0], 0 if is_single else np.inf, "Poisson noise")
+    if a and b and (labels := _pairing(a, b, paired)) is not None:
+        errors = _sums_by(labels, np.vstack(parts))
+        return Spread(errors, max(a.freedom, b.freedom), "paired days")
+
+    sizes = [len(days) if days else 1 for days in (a, b)]
+    freedoms = [days.freedom if days else 0 for days in (a, b)]
+    if a and b and paired is not False and are_periods(first, second):
+        weeks = [_weeks(days) for days in (a, b)]
+        counts = [int(own[-1]) + 1 for own in weeks]
+        if with_volume or min(counts) >= _FEWEST_WEEKS_FOR_SHAPE:
+            for index, count in enumerate(counts):
+                # The departures allow for means that were taken from days, not from weeks.
+                allowance = count / max(count - 1, 1) * freedoms[index] / sizes[index]
+                parts[index] = _sums_by(weeks[index], parts[index]) * np.sqrt(allowance)
+            return _separate(parts, sizes, [count - 1 for count in counts], "whole weeks")
+    if any(group.days is None and _dates(group) is None for group in groups):
+        return Spread(np.vstack(parts), max(freedoms), "the days")
+    return _separate(parts, sizes, freedoms, "separate days")
+
+
+def _pairing(a: Days, b: Days, paired: bool | None) -> Ints | None:
+    """A label for each day of both groups, which the two days of a pair share."""
+    if a.dates is not None and b.dates is not None and paired is not False:
+        is_shared = np.intersect1d(a.dates, b.dates).size > 0
+        return np.concatenate([a.dates, b.dates]) if is_shared else None
+    if not paired:
+        return None
+    if len(a) != len(b):
+        raise InputError("paired tables need the same days, in the same order.", "paired")
+    return np.tile(np.arange(len(a)), 2)
+
+
+def _weeks(days: Days) -> Ints:
+    """Each day's week, from 0. Days left over at the end join the last whole week."""
+    assert days.dates is not None
+    since = days.dates - days.dates[0]
+    last = max((since[-1] + 3) // 7 - 1, 0)  # Five working days make a whole week too.
+    return np.unique(np.minimum(since // 7, last), return_inverse=True)[1]
+
+
+def _sums_by(labels: Ints, rows: Floats) -> Floats:
+    order = np.argsort(labels, kind="stable")
+    return np.add.reduceat(rows[order], np.unique(labels[order], return_index=True)[1])
+
+
+def _separate(parts: list[Floats], sizes: list[int], freedoms: list[int], basis: str) -> Spread:
+    """Welch's variance and degrees of freedom, but never less than the pooled variance.
+
+    The shorter group may have happened to be calm, or be a single day or week. If the groups are
+    alike, the longer one's days say how much its days vary.
+    """
+    if not sum(freedoms):
+        return Spread(np.vstack(parts), 0, basis)
+    short, long = np.argsort(sizes, kind="stable")
+    own, other = (np.sum(parts[index] ** 2, axis=0) for index in (short, long))
+    borrowed = other * sizes[long] / sizes[short]
+    pooled = (freedoms[short] * own + freedoms[long] * borrowed) / sum(freedoms)
+    total = np.maximum(own, pooled) + other
+    errors = np.vstack(parts) * np.sqrt(total / np.maximum(own + other, TINY))
+    if min(freedoms) == 0:
+        return Spread(errors, sum(freedoms), basis)
+    # The share of the variance that rests on the shorter group's own days alone.
+    share = own.sum() / max(total.sum(), TINY)
+    freedom = 1 / (share**2 / freedoms[short] + (1 - share) ** 2 / freedoms[long])
+    return Spread(errors, freedom, basis)
