@@ -96,5 +96,5 @@ def main() -> None:
         ]
         return [split, queue, *cells]
 
-    header = ["groups", "queue", *(f"{weeks} weeks: shape, volume" for weeks in WEEKS)]
+    header = ["groups", "queue", *(f"{7 * weeks} days: shape, volume" for weeks in WEEKS)]
     print_table(header, (row(split, queue) for split in SPLITS for queue in _QUEUES))

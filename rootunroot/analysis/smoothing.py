@@ -7,25 +7,26 @@ from typing import Any
 import numpy as np
 
 from rootunroot.arrivals.calls.measures import TIME_OF_DAY, Measures
-from rootunroot.core.arrays import Floats, Ints, Mask, runs
-from rootunroot.core.inference.bands import Band
+from rootunroot.core.arrays import Floats, Mask, runs
 from rootunroot.core.regression.curve import SmoothCurve
 from rootunroot.core.regression.smooth import smooth
 from rootunroot.core.weights import NAMED_EXPONENTS
-from rootunroot.dates import clock_text
-from rootunroot.words import number_text
+from rootunroot.errors import InputError
+from rootunroot.plot.shown_smooth import ShownSmooth, weights_label
+from rootunroot.words import counted, number_text
 
 from .review import Memory
 from .settings.smooth import Polygon, SmoothSettings
 
-_MOST_POINTS_DRAWN = 3000
-_MOST_FAR_OUT_DRAWN = 500
-_STRETCHES = 600
-_MOST_SOUND_LEVERAGE = 0.1
+_SMALLEST_TOLD_MOVE = 0.2  # of the deviation of y
+_SPARSE_DENSITY = 0.02  # of the density at a typical point
+_SHORTEST_TOLD_STRETCH = 0.05  # of the range of x
 
 
 @dataclass(frozen=True, eq=False)
 class Smoothing:
+    """Two columns and their curves. Each part is worked out when it is first needed."""
+
     measures: Measures
     settings: SmoothSettings
     before: "Smoothing | None" = field(default=None, repr=False)
@@ -33,148 +34,122 @@ class Smoothing:
 
     @cached_property
     def x(self) -> Floats:
+        """For each row."""
         return self.measures.values(self.settings.x)
 
     @cached_property
     def y(self) -> Floats:
-        y = self.measures.values(self.settings.y)
-        return np.where(y == 0, np.nan, y) if self.settings.without_zeros else y
+        """For each row; NaN outside the range of x, and for a zero if those are left out."""
+        settings, y = self.settings, self.measures.values(self.settings.y)
+        if settings.without_zeros:
+            y = np.where(y == 0, np.nan, y)
+        for name, is_beyond in (("x_from", np.less), ("x_to", np.greater)):
+            if (end := getattr(settings, name)) is not None:
+                y = np.where(is_beyond(self.x, end), np.nan, y)
+                if not np.isfinite(self.x + y).any():
+                    span = " to ".join(map(number_text, np.nanquantile(self.x, [0, 1])))
+                    raise InputError(f"{name} leaves no point: x runs from {span}.", name)
+        return y
 
     @cached_property
     def left_out(self) -> Mask:
+        """The rows that were clicked, lassoed or ticked out."""
         mask = np.zeros(len(self.x), dtype=bool)
-        if self.settings.without_far_out:
-            mask |= self.far_out
+        if self.before and self.settings.without_far_out:
+            mask |= self.before.shown.far_out
         mask[[row for row in self.settings.without_rows if 0 <= row < len(mask)]] = True
         for polygon in self.settings.without_regions:
             mask |= inside(polygon, self.x, self.y)
         return mask
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords of `smooth` that the settings give."""
+        names = ("degree", "bandwidth", "kernel", "weights", "design", "design_bandwidth")
+        return {n: value for n in names if (value := getattr(self.settings, n)) is not None}
+
     @cached_property
-    def _plain(self) -> SmoothCurve:
-        settings, whole = self.settings, self.before and self.before.curve
-        widths: dict[str, Any] = {
-            name: width
-            for name in ("bandwidth", "design_bandwidth")
-            if (width := getattr(whole or settings, name)) is not None
+    def curve(self) -> SmoothCurve:
+        """Under the chosen weights."""
+        if self.before:
+            return self.before.curve.leaving_out(self.left_out)
+        return smooth(self.x, self.y, **self.options)
+
+    @cached_property
+    def shown(self) -> ShownSmooth:
+        """That curve and those of the three named weightings, as they are drawn."""
+        settings = self.settings
+        curves: dict[str | float, SmoothCurve] = {
+            name: self.curve.reweighted(name) for name in NAMED_EXPONENTS
         }
-        y = np.where(self.left_out, np.nan, self.y) if whole else self.y
-        return smooth(
-            self.x, y, settings.degree, kernel=settings.kernel, design=settings.design, **widths
+        return ShownSmooth(
+            curves | {settings.weights: self.curve},
+            settings.weights,
+            self.x,
+            self.y,
+            titles=(self._title(str(settings.x)), self._title(str(settings.y))),
+            is_clock=settings.x == TIME_OF_DAY,
+            left_out=self.left_out,
+            before=self.before.shown if self.before else None,
         )
 
-    @cached_property
-    def curves(self) -> dict[str | float, SmoothCurve]:
-        return {
-            name: self._plain.reweighted(name) for name in (*NAMED_EXPONENTS, self.settings.weights)
-        }
-
-    @property
-    def curve(self) -> SmoothCurve:
-        return self.curves[self.settings.weights]
-
-    @property
-    def grid(self) -> Floats:
-        return self.curve.grid
-
-    @cached_property
-    def fits(self) -> dict[str | float, Floats]:
-        return {name: curve.predict(self.grid) for name, curve in self.curves.items()}
-
-    @cached_property
-    def band(self) -> Band:
-        return self.curve.band()
-
-    @cached_property
-    def far_out(self) -> Mask:
-        low, high = (self.before or self).curve.bulk
-        return ((self.x < low) | (self.x > high)) & np.isfinite(self.y)
-
-    @cached_property
-    def drawn(self) -> Ints:
-        """The rows to draw: all, or a fixed sample along with those furthest out in x."""
-        if self.before:
-            return self.before.drawn
-        rows = np.flatnonzero(np.isfinite(self.x) & np.isfinite(self.y))
-        if len(rows) <= 2 * _MOST_POINTS_DRAWN:
-            return rows
-        far = np.flatnonzero(self.far_out)
-        if len(far) > _MOST_FAR_OUT_DRAWN:
-            distance = np.abs(self.x[far] - np.mean(self.curve.bulk))
-            far = far[np.argpartition(distance, -_MOST_FAR_OUT_DRAWN)[-_MOST_FAR_OUT_DRAWN:]]
-        # Any one point from each stretch of x, so that sparse stretches are not drawn empty.
-        x, sparse = self.x[rows], np.full(_STRETCHES + 1, rows[0])
-        sparse[((x - x.min()) * (_STRETCHES / np.ptp(x))).astype(int)] = rows
-        sample = np.random.default_rng(0).choice(rows, _MOST_POINTS_DRAWN, replace=False)
-        return np.unique(np.concatenate([sample, far, sparse]))
-
-    @property
-    def is_clock(self) -> bool:
-        return self.settings.x == TIME_OF_DAY
-
-    def place(self, x: float) -> str:
-        return clock_text(x) if self.is_clock else number_text(x, np.ptp(self.grid) / 200)
+    def _title(self, column: str) -> str:
+        return ", ".join(filter(None, [column, self.measures.unit(column)]))
 
     def headline(self) -> str:
+        """What was smoothed."""
         return f"{self.settings.y} against {self.settings.x}: {self.curve.n:,} points"
 
     def verdict(self) -> str:
-        """Whether the weights matter, judged against the plain curve's own uncertainty."""
-        noise = self.curves["none"].band(kind="pointwise")
-        plain, allowed = self.fits["none"], (noise.upper - noise.lower) / 2
-        moves = np.nan_to_num(np.abs([self.fits["robust"], self.fits["inverse"]] - plain))
-        moves *= moves > np.fmax(allowed, np.nanstd(self.y[self.drawn]) / 5)
-        which = 0 if moves[0].any() else 1
-        at = int(moves[which].argmax())
-        far = int(np.count_nonzero(self.far_out & ~self.left_out))
-        count = f"{far:,} point{'s lie' if far > 1 else ' lies'} far out in x. " * bool(far)
-        count = count or self._thin_stretch()
-        if not moves.any():
-            return (
-                f"{count}The weights hardly matter here: all three curves agree "
-                "within the noise. In doubt, use none."
-            )
+        """Where x is sparse, and whether the weights matter."""
+        return " ".join(filter(None, [self._sparseness(), self._weights_verdict()]))
+
+    def _weights_verdict(self) -> str:
+        """Judged against the plain curve's own uncertainty."""
+        shown = self.shown
+        noise = shown.curves["none"].band(kind="pointwise")
+        least = _SMALLEST_TOLD_MOVE * np.std(self.y[shown.drawn])
+        allowed = np.fmax((noise.upper - noise.lower) / 2, least)
+        for name in ("robust", "inverse"):
+            moves = np.abs(shown.fits[name] - shown.fits["none"])
+            moves = np.where(moves > allowed, moves, 0)
+            if moves.any():
+                return (
+                    f"The weights matter near {shown.place(shown.grid[moves.argmax()])}, where "
+                    f"{name} ones move the curve by {number_text(moves.max())}. If you distrust "
+                    "sparse stretches of x, use robust weights; inverse ones are hazardous there. "
+                    "In doubt, use none."
+                )
         return (
-            f"{count}The weights matter near {self.place(self.grid[at])}, where "
-            f"{('robust', 'inverse')[which]} ones move "
-            f"the curve by {number_text(moves[which, at])}. "
-            "If you distrust sparse stretches of x, use robust "
-            "weights; inverse ones are hazardous there. In doubt, use none."
+            "The weights hardly matter here: all three curves agree within the noise. "
+            "In doubt, use none."
         )
 
-    def _thin_stretch(self) -> str:
-        """One bandwidth serves all of x, so where x is sparse the curve follows single points."""
-        curve = self.curves["none"]
-        is_thin = ~(curve.leverage_at(self.grid) < _MOST_SOUND_LEVERAGE)
-        stretches = self.grid[runs(is_thin) - np.arange(2)]
-        if not len(stretches) or is_thin.mean() > 0.5:
+    def _sparseness(self) -> str:
+        shown, grid = self.shown, self.shown.grid
+        if far := np.count_nonzero(shown.far_out & ~self.left_out):
+            return f"{counted(far, 'point lies', 'points lie')} far out in x."
+        density = self.curve.design_density(grid)
+        is_sparse = density < _SPARSE_DENSITY * np.average(density, weights=density)
+        stretches = grid[runs(is_sparse) - np.arange(2)]
+        start, end = max(stretches, key=np.ptp, default=(0, 0))
+        if end - start < _SHORTEST_TOLD_STRETCH * np.ptp(grid):
             return ""
-        start, end = stretches[np.diff(stretches).argmax()]
         return (
-            f"From {self.place(start)} to {self.place(end)} the curve rests on a few points, "
-            "so read the band there. "
-        ) * bool(end - start > np.ptp(self.grid) / 20)
+            f"From {shown.place(start)} to {shown.place(end)} there are few points, "
+            "so read the band there."
+        )
 
     def movement(self) -> str:
+        """What leaving points out did to each curve; empty if none is left out."""
         if self.before is None:
             return ""
         moves = []
-        for name, fit in self.fits.items():
-            shift = np.nan_to_num(np.abs(fit - self.before.curves[name].predict(self.grid)))
-            moves.append(f"{number_text(shift.max())} with {weights_label(name)}")
-        gone = self.before.curve.n - self.curve.n
-        return (
-            f"Leaving out {gone:,} point{'s' * (gone != 1)} moves the curve "
-            f"by up to {', '.join(moves)}."
-        )
-
-
-def weights_label(weights: str | float) -> str:
-    return (
-        f"{'no' if weights == 'none' else weights} weights"
-        if isinstance(weights, str)
-        else f"weights f^{weights:g}"
-    )
+        for name, fit in self.shown.fits.items():
+            shift = np.abs(fit - self.before.shown.curves[name].predict(self.shown.grid))
+            moves.append(f"{number_text(np.nan_to_num(shift).max())} with {weights_label(name)}")
+        gone = counted(self.before.curve.n - self.curve.n, "point")
+        return f"Leaving out {gone} moves the curve by up to {', '.join(moves)}."
 
 
 def completed(measures: Measures, settings: SmoothSettings) -> SmoothSettings:
@@ -188,6 +163,7 @@ def completed(measures: Measures, settings: SmoothSettings) -> SmoothSettings:
 
 
 def smoothing_of(measures: Measures, settings: SmoothSettings, memory: Memory) -> Smoothing:
+    """From `memory` where it can be, so that leaving a point out does not start afresh."""
     settings = completed(measures, settings)
     whole = settings.with_all_points()
     before: Smoothing = memory(Smoothing, measures, whole)

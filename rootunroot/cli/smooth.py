@@ -28,7 +28,7 @@ def smooth(files: list[Path], out: Path | None, points_out: Path | None, **optio
     from rootunroot.analysis.smoothing import smoothing_of
     from rootunroot.arrivals.calls.measures import Measures
     from rootunroot.arrivals.read import with_tables
-    from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
+    from rootunroot.export.smooth import smooth_curve_csv, smooth_points_csv
 
     check_output(out, files, ".csv")
     check_output(points_out, [*files, *filter(None, [out])], ".csv")

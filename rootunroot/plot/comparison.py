@@ -119,7 +119,9 @@ def _arranged(
     columns = 1 if theme.narrow or count == 1 else 2
     row_height = _LONE_DIFFERENCE_HEIGHT if count <= columns else _DIFFERENCE_HEIGHT
     legend_rows = ceil((count + 1) / _NAMES_A_ROW_ON_A_PHONE) if theme.narrow else 1
-    first_row = _CURVES_HEIGHT + _LEGEND_ROW * legend_rows + _ROW_GAP + (14 if "title" in axis else 0)
+    first_row = (
+        _CURVES_HEIGHT + _LEGEND_ROW * legend_rows + _ROW_GAP + (14 if "title" in axis else 0)
+    )
     inner = first_row + ceil(count / columns) * (row_height + _ROW_GAP) - _ROW_GAP
 
     def height_of(pixels_down: float) -> float:

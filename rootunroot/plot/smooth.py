@@ -1,235 +1,241 @@
-"""The Smooth page's plots, as one figure on one x axis."""
+"""Curves of y on x with their band, and under them how they were made, all on one x axis."""
 
 from html import escape
 from typing import Any
 
 import numpy as np
 
-from rootunroot.analysis.smoothing import Smoothing, weights_label
-from rootunroot.core.arrays import Floats
+from rootunroot.core.arrays import Floats, runs
+from rootunroot.core.binning.units import measured
+from rootunroot.core.regression.curve import SmoothCurve
+from rootunroot.core.weights import NAMED_EXPONENTS
 
+from .shown_smooth import ShownSmooth, weights_label
 from .theme import Figure, Theme, panel_title
 
-_HEIGHTS = {"scatter": 3.6, "derivative": 1.2, "kernel": 1.0, "design": 0.9, "leverage": 1.0}
-_GAP = 0.055
+# In pixels, at the least.
+_HEIGHTS = {"scatter": 250, "derivative": 100, "kernel": 70}
+_HEIGHTS |= {"bandwidth": 56, "design": 46, "leverage": 56}
+_GAP, _TOP, _BOTTOM = 32, 30, 48
+
 _MOST_LEVERAGES = 600
+_MOST_LARGE_MARKERS = 600
+_CUT_MARKS = 40  # across the whole axis
+_USUAL_SLOPES = (0.02, 0.98)
+_MINUTES_AN_HOUR = 60
 
 
 def colour_of(weights: str | float, theme: Theme) -> str:
+    """A weighting's colour, wherever it is drawn."""
     named = {"none": theme.fit, "robust": theme.overlays["second"], "inverse": theme.contrast}
     return named.get(str(weights), theme.overlays["kernel"])
 
 
-def smooth_figure(
-    result: Smoothing, theme: Theme, derivative: bool, kernel_at: float | None, view_key: str
+def of_curve(
+    curve: SmoothCurve, theme: Theme, derivative: bool = False, titles: tuple[str, str] = ("x", "y")
 ) -> Figure:
-    shown = {"derivative": derivative and result.curve.degree > 0, "kernel": kernel_at is not None}
-    panels = [panel for panel in _HEIGHTS if shown.get(panel, True)]
+    """For `ru.plot`. `titles` are those of x and y; `derivative` adds a plot of the slope."""
+    (x, x_units), (y, y_units) = measured("x", curve.x), measured("y", curve.y)
+    names = {exponent: name for name, exponent in NAMED_EXPONENTS.items()}
+    weights = names.get(curve.weight_exponent, curve.weight_exponent)
+    x_title, y_title = (
+        f"{title}, seconds" if units.kind == "duration" else title
+        for title, units in zip(titles, (x_units, y_units), strict=True)
+    )
+    nothing = np.zeros(len(x), dtype=bool)
+    curves = {weights: curve.in_numbers()}
+    shown = ShownSmooth(curves, weights, x, y, (x_title, y_title), False, nothing)
+    figure, _ = smooth_figure(shown, theme, derivative, None, x_units.kind != "number")
+    for trace in figure["data"]:
+        if x_units.kind == "datetime":
+            trace["x"] = x_units.values(trace["x"])
+        if y_units.kind == "datetime" and trace["yaxis"] == "y":
+            trace["y"] = y_units.values(trace["y"])
+    if y_units.kind == "datetime":
+        figure["layout"]["yaxis"]["range"] = y_units.values(np.array(shown.view))
+    return figure
+
+
+def smooth_figure(
+    shown: ShownSmooth,
+    theme: Theme,
+    derivative: bool,
+    kernel_at: float | None,
+    in_seconds: bool = False,
+) -> tuple[Figure, int]:
+    """The figure and its least height. `kernel_at` is where to show the equivalent kernel."""
+    is_wanted = {
+        "derivative": derivative and shown.curve.degree > 0,
+        "kernel": kernel_at is not None,
+        "bandwidth": shown.curve.bandwidth_varies,
+    }
+    panels = [panel for panel in _HEIGHTS if is_wanted.get(panel, True)]
     axes = {panel: f"y{index + 1 if index else ''}" for index, panel in enumerate(panels)}
-    traces = _scatter(result, theme) + _lower_panels(result, theme, axes, kernel_at)
+    traces = [*_points(shown, theme), *_band(shown, theme), *_curves(shown, theme)]
+    traces += _lower_panels(shown, theme, axes, kernel_at)
 
-    titles = _titles(result, kernel_at)
-    unit = (1 - _GAP * (len(panels) - 1)) / sum(_HEIGHTS[panel] for panel in panels)
-    top, layout, annotations = 1.0, {}, []
-    for panel, axis in axes.items():
-        bottom = max(top - unit * _HEIGHTS[panel], 0)
-        style: Figure = {
-            "domain": [bottom, top],
-            "nticks": 7 if panel == "scatter" else 3,
-            "fixedrange": panel != "scatter",
-        }
-        style["rangemode"] = "tozero" if panel in ("design", "leverage") else "normal"
-        layout[axis.replace("y", "yaxis")] = style
-        name, detail = titles[panel]
-        annotations.append(panel_title(panel, name, "" if theme.narrow else detail, top, theme))
-        top = bottom - _GAP
-    layout["yaxis"] |= _y_range(result)
-    x_axis: Figure = {
-        "anchor": axes[panels[-1]],
-        "title": {"text": _label(result, result.settings.x), "standoff": 6},
-    }
-    if result.is_clock:
-        hours = list(range(0, 25, 6 if theme.narrow else 2))
-        x_axis |= {
-            "tickvals": hours,
-            "ticktext": [f"{hour:02d}:00" for hour in hours],
-            "title": None,
-        }
-    frame: Figure = {
+    titles = _titles(shown, kernel_at, in_seconds)
+    inner = sum(_HEIGHTS[panel] + _GAP for panel in panels) - _GAP
+    layout: Figure = {
         "template": theme.template,
-        "margin": {"l": 44 if theme.narrow else 56, "r": 24, "t": 30, "b": 48},
+        "margin": {"l": 44 if theme.narrow else 56, "r": 24, "t": _TOP, "b": _BOTTOM},
         "hovermode": "closest",
-        "dragmode": False if theme.narrow else "lasso",
-        "uirevision": view_key,
-        # A new value clears the lasso once its points have been left out.
-        "selectionrevision": str(hash(result.settings)),
-        "selections": [],
+        "xaxis": {"anchor": axes[panels[-1]], **_x_axis(shown, theme)},
+        "annotations": [],
     }
+    top = 1.0
+    for panel, axis in axes.items():
+        bottom = max(top - _HEIGHTS[panel] / inner, 0)
+        layout[axis.replace("y", "yaxis")] = {"domain": [bottom, top], **_y_axis(shown, panel)}
+        name, detail = titles[panel]
+        heading = panel_title(panel, name, "" if theme.narrow else detail, top, theme)
+        layout["annotations"].append(heading)
+        top = bottom - _GAP / inner
+    if kernel_at is not None:
+        place = {"x0": kernel_at, "x1": kernel_at, "yref": "y domain", "y0": 0, "y1": 1}
+        layout["shapes"] = [{"type": "line", **place, "line": {"color": theme.ink, "width": 1}}]
+    return {"data": traces, "layout": layout}, inner + _TOP + _BOTTOM
+
+
+def _x_axis(shown: ShownSmooth, theme: Theme) -> Figure:
+    if not shown.is_clock:
+        return {"title": {"text": escape(shown.titles[0], quote=False), "standoff": 6}}
+    most_ticks = 5 if theme.narrow else 13
+    step = next(s for s in (0.25, 0.5, 1, 2, 3, 6) if np.ptp(shown.grid) / s < most_ticks)
+    hours = np.arange(0, 24.1, step).tolist()
+    return {"tickvals": hours, "ticktext": [shown.place(hour) for hour in hours]}
+
+
+def _y_axis(shown: ShownSmooth, panel: str) -> Figure:
+    if panel == "scatter":
+        return {"nticks": 7, "range": list(shown.view)}
+    if panel == "bandwidth":
+        widths = _bandwidths(shown)
+        ends = [widths.min(), widths.max()]
+        ticks = {"tickvals": ends, "tickformat": ",.2~r"}
+        return {"fixedrange": True, "type": "log", **ticks}
+    if panel == "derivative":
+        # One weighting's wild slope in a sparse stretch must not flatten the others.
+        slopes = shown.curve.predict(shown.grid, 1)
+        others = [curve.predict(shown.grid, 1) for curve in shown.curves.values()]
+        usual = np.quantile(np.nan_to_num(others), _USUAL_SLOPES)
+        ends = np.nanquantile(np.concatenate([slopes, usual, [0]]), [0, 1])
+        limits = ends + (np.ptp(ends) or 1) * np.array([-0.1, 0.1])
+        return {"fixedrange": True, "nticks": 6, "range": limits, "zeroline": True}
+    return {"fixedrange": True, "nticks": 4, "rangemode": "tozero"}
+
+
+def _bandwidths(shown: ShownSmooth) -> Floats:
+    return shown.curve.bandwidth_at(shown.grid) * (_MINUTES_AN_HOUR if shown.is_clock else 1)
+
+
+def _titles(
+    shown: ShownSmooth, kernel_at: float | None, in_seconds: bool
+) -> dict[str, tuple[str, str]]:
+    band = f"shaded: 95% simultaneous band with {weights_label(shown.chosen)}"
+    if len(shown.drawn) < shown.curve.n:
+        band += f"; {len(shown.drawn):,} points drawn"
+    bandwidth = "Bandwidth"
+    if shown.is_clock or in_seconds:
+        bandwidth += ", minutes" if shown.is_clock else ", seconds"
     return {
-        "data": traces,
-        "layout": {**frame, **layout, "xaxis": x_axis, "annotations": annotations},
-    }
-
-
-def _label(result: Smoothing, column: str | None) -> str:
-    name = str(column)
-    unit = result.measures.unit(name)
-    return escape(name, quote=False) + f", {unit}" * bool(unit)
-
-
-def _titles(result: Smoothing, kernel_at: float | None) -> dict[str, tuple[str, str]]:
-    thinned = f"; {len(result.drawn):,} points drawn" * (len(result.drawn) < result.curve.n)
-    band = f"shaded: 95% simultaneous band with {weights_label(result.settings.weights)}"
-    return {
-        "scatter": (_label(result, result.settings.y), band + thinned),
+        "scatter": (escape(shown.titles[1], quote=False), band),
         "derivative": ("Derivative", "the curve's slope"),
         "kernel": (
             "Equivalent kernel",
-            f"each point's weight in the fit at {result.place(kernel_at or 0)}",
+            f"each point's weight in the fit at {shown.place(kernel_at or 0)}",
         ),
-        "design": (
-            "Design density",
-            f"how densely the x lie, by the {result.settings.design} estimate",
-        ),
+        "bandwidth": (bandwidth, "wide where x is sparse or the curve is straight"),
+        "design": ("Design density", "how densely the x lie"),
         "leverage": ("Leverage", "each point's pull on its own fit"),
     }
 
 
-def _y_range(result: Smoothing) -> Figure:
-    """A few huge y would flatten the curves, so the view starts without them."""
-    y = result.y[result.drawn]
-    low, high = np.quantile(y, [0.01, 0.97])
-    fits = np.concatenate(
-        [
-            y[result.far_out[result.drawn]],
-            np.nanquantile(result.fits["none"], [0.05, 0.95]),
-            [low, high],
-        ]
-    )
-    low, high = np.nanmin(fits), np.nanmax(fits)
-    if len(y) < 500 or np.ptp(y) < 2.5 * (high - low) or high == low:
-        return {}
-    return {
-        "range": [max(low - (high - low) / 5, y.min() - (high - low) / 25), high + (high - low) / 5]
-    }
-
-
 def _line(name: str, x: Floats, y: Floats, axis: str = "y", **style: Any) -> Figure:
-    return {
-        "name": name,
-        "x": x,
-        "y": y,
-        "yaxis": axis,
-        "mode": "lines",
-        "hoverinfo": "x+y",
-        **style,
-    }
+    usual = {"mode": "lines", "hoverinfo": "x+y"}
+    return {"name": name, "x": x, "y": y, "yaxis": axis, **usual, **style}
 
 
-def _scatter(result: Smoothing, theme: Theme) -> list[Figure]:
-    rows, band = result.drawn, result.band
-    is_gone, is_far = result.left_out[rows], result.far_out[rows]
-    size = 6 if len(rows) < 600 else 3.5
+def _dots(name: str, x: Floats, y: Floats, axis: str, marker: Figure, **style: Any) -> Figure:
+    """They keep their look while a lasso is drawn."""
+    unselected = {"marker": {"opacity": marker.get("opacity", 1)}}
+    return _line(name, x, y, axis, mode="markers", marker=marker, unselected=unselected, **style)
+
+
+def _points(shown: ShownSmooth, theme: Theme) -> list[Figure]:
+    rows = shown.drawn
+    is_gone, is_far = shown.left_out[rows], shown.far_out[rows]
+    size = 6 if len(rows) < _MOST_LARGE_MARKERS else 3.5
     kinds = {
-        "Points": (~is_gone & ~is_far, {"color": theme.data, "size": size, "opacity": 0.55}),
+        "Points": (rows[~is_gone & ~is_far], {"color": theme.data, "size": size, "opacity": 0.5}),
         "Far out in x": (
-            ~is_gone & is_far,
+            rows[~is_gone & is_far],
             {"color": theme.ink, "size": size + 3, "symbol": "diamond"},
         ),
-        "Left out": (is_gone, {"color": theme.data, "size": size + 3, "symbol": "x"}),
+        "Left out": (rows[is_gone], {"color": theme.data, "size": size + 3, "symbol": "x"}),
     }
-    traces = [
-        _line(
-            name,
-            result.x[rows[kept]],
-            result.y[rows[kept]],
-            mode="markers",
-            marker=marker,
-            customdata=rows[kept].tolist(),
-            unselected={"marker": {"opacity": 0.55}},
-        )
-        for name, (kept, marker) in kinds.items()
+    return [
+        _dots(name, shown.x[own], shown.y[own], "y", marker, customdata=own.tolist())
+        for name, (own, marker) in kinds.items()
     ]
-    # One closed outline for each stretch between gaps.
-    stretches = np.split(np.arange(len(band.x)), np.flatnonzero(np.isnan(band.lower)))
-    outlines = [
-        kept for stretch in stretches if len(kept := stretch[np.isfinite(band.lower[stretch])])
-    ]
-    x, y = (
-        np.concatenate(
-            [[np.nan], *(np.concatenate([a[s], b[s][::-1], [np.nan]]) for s in outlines)]
-        )
-        for a, b in ((band.x, band.x), (band.lower, band.upper))
-    )
-    low, high = np.min(result.y[rows]), np.max(result.y[rows])
-    y = np.clip(y, low - (high - low) / 6, high + (high - low) / 6)
-    traces.append(
-        _line(
-            "Band", x, y, fill="toself", fillcolor=theme.range, line={"width": 0}, hoverinfo="skip"
-        )
-    )
-    for name, fit in result.fits.items():
-        colour = colour_of(name, theme)
-        if before := result.before:
-            dotted = {"color": colour, "width": 1.2, "dash": "dot"}
-            traces.append(
-                _line(
-                    f"{weights_label(name)}, all points",
-                    before.grid,
-                    before.fits[name],
-                    line=dotted,
-                    hoverinfo="skip",
-                )
-            )
-        width = 2.8 if name == result.settings.weights else 1.8
+
+
+def _band(shown: ShownSmooth, theme: Theme) -> list[Figure]:
+    """One closed outline for each stretch between gaps, and arrows where it leaves the view."""
+    band, colour = shown.band, colour_of(shown.chosen, theme)
+    x, y = [np.array([np.nan])], [np.array([np.nan])]
+    for start, stop in runs(np.isfinite(band.lower)):
+        x += [band.x[start:stop], band.x[start:stop][::-1], x[0]]
+        y += [band.lower[start:stop], band.upper[start:stop][::-1], y[0]]
+    fill = {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "line": {"width": 0}}
+    traces = [_line("Band", np.concatenate(x), np.concatenate(y), hoverinfo="skip", **fill)]
+    low, high = shown.view
+    cells = np.floor((band.x - band.x[0]) / np.ptp(band.x) * _CUT_MARKS)
+    for side, edge, is_cut in (("down", low, band.lower < low), ("up", high, band.upper > high)):
+        places = band.x[is_cut][np.unique(cells[is_cut], return_index=True)[1]]
+        marker = {"color": colour, "size": 7, "symbol": f"triangle-{side}"}
+        edges = np.full(len(places), edge)
         traces.append(
-            _line(weights_label(name), result.grid, fit, line={"color": colour, "width": width})
+            _dots("Band goes on", places, edges, "y", marker, hoverinfo="skip", cliponaxis=False)
         )
     return traces
 
 
+def _curves(shown: ShownSmooth, theme: Theme) -> list[Figure]:
+    """The chosen one last, so that it lies on top."""
+    traces = []
+    for name in sorted(shown.fits, key=lambda name: name == shown.chosen):
+        label, colour = weights_label(name), colour_of(name, theme)
+        if before := shown.before:
+            dotted = {"color": colour, "width": 1.2, "dash": "dot"}
+            whole = (before.grid, before.fits[name])
+            traces.append(_line(f"{label}, all points", *whole, line=dotted, hoverinfo="skip"))
+        line = {"color": colour, "width": 2.8 if name == shown.chosen else 1.6}
+        traces.append(_line(label, shown.grid, shown.fits[name], line=line))
+    return traces
+
+
 def _lower_panels(
-    result: Smoothing, theme: Theme, axes: dict[str, str], kernel_at: float | None
+    shown: ShownSmooth, theme: Theme, axes: dict[str, str], kernel_at: float | None
 ) -> list[Figure]:
-    grid, kept = result.grid, result.drawn[~result.left_out[result.drawn]]
-    x = np.unique(result.x[kept])
+    grid = shown.grid
+    x = np.unique(shown.x[shown.drawn[~shown.left_out[shown.drawn]]])
     if len(x) > _MOST_LEVERAGES:  # Enough for a line, and every point that stands apart.
         x = x[np.unique(np.searchsorted(x, np.append(grid[grid <= x[-1]], x[-1])))]
-    density = result.curve.design_density(grid)
-    fill = {
-        "fill": "tozeroy",
-        "fillcolor": theme.data_fill,
-        "line": {"color": theme.data, "width": 1},
-    }
+    fill = {"fill": "tozeroy", "fillcolor": theme.data_fill, "line": {"color": theme.data}}
+    density = shown.curve.design_density(grid)
     traces = [_line("Design density", grid, density, axes["design"], **fill)]
-    for name, curve in result.curves.items():
+    if "bandwidth" in axes:
+        line = {"color": theme.ink, "width": 1.4}
+        traces.append(_line("Bandwidth", grid, _bandwidths(shown), axes["bandwidth"], line=line))
+    for name, curve in shown.curves.items():
         label, colour = weights_label(name), colour_of(name, theme)
-        dots = {
-            "mode": "markers",
-            "marker": {"color": colour, "size": 4},
-            "unselected": {"marker": {"opacity": 1}},
-        }
-        traces.append(
-            _line(f"Leverage, {label}", x, curve.leverage_at(x), axes["leverage"], **dots)
-        )
+        marker, leverage = {"color": colour, "size": 4}, curve.leverage_at(x)
+        traces.append(_dots(f"Leverage, {label}", x, leverage, axes["leverage"], marker))
         if "derivative" in axes:
-            traces.append(
-                _line(
-                    f"Derivative, {label}",
-                    grid,
-                    curve.predict(grid, 1),
-                    axes["derivative"],
-                    line={"color": colour, "width": 1.8},
-                )
-            )
+            slope, line = curve.predict(grid, 1), {"color": colour, "width": 1.8}
+            traces.append(_line(f"Derivative, {label}", grid, slope, axes["derivative"], line=line))
         if kernel_at is not None:
-            traces.append(
-                _line(
-                    f"Kernel, {label}",
-                    x,
-                    curve.equivalent_kernel(kernel_at, at=x),
-                    axes["kernel"],
-                    **dots,
-                )
-            )
+            kernel = curve.equivalent_kernel(kernel_at, at=x)
+            traces.append(_dots(f"Kernel, {label}", x, kernel, axes["kernel"], marker))
     return traces

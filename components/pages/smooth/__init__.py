@@ -4,10 +4,10 @@ from typing import Any
 
 from dash import html
 
-from rootunroot.analysis.smoothing import Smoothing, weights_label
+from rootunroot.analysis.smoothing import Smoothing
 from rootunroot.errors import is_number
-from rootunroot.export.csv import smooth_curve_csv, smooth_points_csv
-from rootunroot.export.script import smooth_script
+from rootunroot.export.smooth import smooth_curve_csv, smooth_points_csv, smooth_script
+from rootunroot.plot.shown_smooth import weights_label
 from rootunroot.plot.smooth import colour_of, smooth_figure
 from rootunroot.plot.theme import Theme
 
@@ -36,13 +36,16 @@ class _Restore(Widget):
 
 
 class Smooth(ResultPage):
-    name, path = "Smooth", "/smooth"
+    """The page."""
+
+    name = "Smooth"
+    path = "/smooth"
     rail = controls.RAIL
     tools = (_Restore(),)
 
     def body(self) -> list[Any]:
         parts = [
-            html.Div(graph("smooth-plots", selects=True), className="card frame"),
+            html.Div(graph("smooth-plots", selects=True), id="smooth-frame", className="card frame"),
             html.Ul(id="key", className="key"),
             html.P(id="smooth-note", className="help"),
         ]
@@ -58,12 +61,21 @@ class Smooth(ResultPage):
 
     def result(self, visit: Visit) -> Props:
         result, views = smoothing(visit), visit.settings.views
-        data_key = f"{table.dataset(visit).files} {result.settings.x} {result.settings.y}"
-        figure = smooth_figure(result, visit.theme, views.derivative, views.kernel_at, data_key)
+        settings = result.settings
+        figure, height = smooth_figure(result.shown, visit.theme, views.derivative, views.kernel_at)
+        columns = (settings.x, settings.y, settings.x_from, settings.x_to)
+        figure["layout"] |= {
+            "dragmode": False if visit.theme.narrow else "lasso",
+            "uirevision": f"{table.dataset(visit).files} {columns}",
+            # A new value clears the lasso once its points have been left out.
+            "selectionrevision": str(hash(settings)),
+            "selections": [],
+        }
         return {
             "headline.children": result.headline(),
             "finding.children": result.verdict(),
             "smooth-plots.figure": figure,
+            "smooth-frame.style": {"minHeight": height},
             "key.children": _key(result, visit.theme),
             "smooth-note.children": result.movement() or _HINT,
         }
@@ -94,7 +106,7 @@ def _restore(visit: Visit, _: Any) -> None:
 
 def _clicked(visit: Visit, click: Any) -> None:
     point = clicked_point(click)
-    if isinstance(point.customdata, int):
+    if isinstance(point.customdata, int) and not smoothing(visit).shown.hides_a_curve(point.customdata):
         rows = set(visit.settings.smooth.without_rows) ^ {point.customdata}
         visit.set("smooth", without_rows=sorted(rows))
     elif is_number(point.x):
@@ -109,11 +121,13 @@ def _lassoed(visit: Visit, selection: Any) -> None:
 
 def _key(result: Smoothing, theme: Theme) -> list[html.Li]:
     items = []
-    for name, curve in result.curves.items():
+    for name, curve in result.shown.curves.items():
         line = html.I(style={"background": colour_of(name, theme)})
         label = html.B(weights_label(name).capitalize())
         items.append(html.Li([line, label, f" {curve.df:.1f} df"]))
-    if result.far_out.any():
+    if result.shown.band_beyond_view:
+        items.append(html.Li("▲▼ the band goes on beyond the view"))
+    if result.shown.far_out.any():
         items.append(html.Li("◆ far out in x"))
     if result.before:
         items.append(html.Li("dotted: with all points"))

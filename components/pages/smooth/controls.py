@@ -37,6 +37,13 @@ def _after_column(visit: Visit) -> None:
     visit.set("views", kernel_at=None)
 
 
+def _after_y(visit: Visit) -> None:
+    """The range of x still holds."""
+    settings = visit.settings.smooth
+    _after_column(visit)
+    visit.set("smooth", x_from=settings.x_from, x_to=settings.x_to)
+
+
 def _stops(visit: Visit) -> list[float]:
     return bandwidth_stops(table.columns(visit).values(str(_in_force(visit).x)))
 
@@ -66,13 +73,15 @@ _DATA = [
         "views", "smooth_source", choices=table.sources, in_use=table.source, then=_after_source
     ),
     control("smooth", "x", choices=_names, in_use=lambda v: _in_force(v).x, then=_after_column),
-    control("smooth", "y", choices=_names, in_use=lambda v: _in_force(v).y, then=_after_column),
+    control("smooth", "y", choices=_names, in_use=lambda v: _in_force(v).y, then=_after_y),
+    control("smooth", "x_from"),
+    control("smooth", "x_to"),
 ]
 _FIT = [
     Dial("smooth", "bandwidth", stops=_stops, in_use=lambda v: smoothing(v).curve.bandwidth),
     control("smooth", "degree"),
     Weights("smooth", "weights"),
-    control("views", "derivative"),
+    control("views", "derivative", hidden=lambda visit: visit.settings.smooth.degree == 0),
     control("smooth", "without_far_out"),
     control("smooth", "without_zeros", in_use=lambda visit: _in_force(visit).without_zeros),
 ]

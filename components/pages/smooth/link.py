@@ -60,6 +60,6 @@ def follow(visit: Visit, address: Any) -> None:
         visit.set("smooth", **SmoothSettings(**values).written())
         derivative = "derivative" in spelled.ticks
         visit.set("views", smooth_source="example", derivative=derivative, kernel_at=kernel_at)
-        table.smoothing(visit).band  # noqa: B018  Drawing it is the one sure check.
+        table.smoothing(visit).shown.band  # noqa: B018  Drawing it is the one sure check.
     except InputError:
         raise InputError(MANGLED) from None

@@ -20,11 +20,23 @@ _MOST_CORNERS = 3000  # Each is tested against every point.
 
 
 class SmoothSettings(Settings):
+    """What is smoothed on what, how, and without which points."""
+
     x: str | None = setting(None, "x", 'A column, or "time of day".', metavar="COLUMN")
     y: str | None = setting(None, "y", "The column to smooth against x.", metavar="COLUMN")
-    degree: int = setting(1, "Degree", "Of the local polynomial.", choices=DEGREES)
+    x_from: float | None = setting(
+        None, "x from", "Smaller x are left out. A time of day is in hours.", metavar="X"
+    )
+    x_to: float | None = setting(None, "x to", "Larger x are left out.", metavar="X")
+    degree: OrAuto[int] = setting(
+        None,
+        "Degree",
+        "Auto is 1, or 1 to 2 along x if the bandwidth is auto too.",
+        choices=DEGREES,
+        empty="auto",
+    )
     bandwidth: OrAuto[float] = setting(
-        None, "Bandwidth", "In the units of x.", gt=0, empty="auto", metavar="H"
+        None, "Bandwidth", "In the units of x. Auto varies with x.", gt=0, empty="auto", metavar="H"
     )
     kernel: str = setting(
         "gaussian", "Kernel", "The shape of the smoothing window.", choices=KERNELS
@@ -60,6 +72,7 @@ class SmoothSettings(Settings):
     without_regions: tuple[Polygon, ...] = ()
 
     def with_all_points(self) -> "SmoothSettings":
+        """The same, with no point in the range of x left out."""
         return self.changed(without_far_out=False, without_rows=(), without_regions=())
 
     def without_table(self) -> dict[str, Any]:

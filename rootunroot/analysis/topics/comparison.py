@@ -10,7 +10,6 @@ from rootunroot.analysis.code import call, estimate_call
 from rootunroot.analysis.comparing import Comparing
 from rootunroot.analysis.findings import peaks
 from rootunroot.arrivals.calls.filters import Filters
-from rootunroot.arrivals.files.table import listed
 from rootunroot.core.inference.comparison import Comparison, Stretch
 from rootunroot.plot.comparison import MOST_DRAWN, groups_figure
 from rootunroot.plot.theme import Theme
@@ -210,9 +209,9 @@ class ComparisonTopic(Topic):
 
 
 def _named(names: list[str]) -> str:
-    if 1 < len(names) <= _MOST_NAMED:
-        return f"{', '.join(names[:-1])} and {names[-1]}"
-    return listed(names, _MOST_NAMED)
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _largest_first(found: Comparison) -> list[Stretch]:

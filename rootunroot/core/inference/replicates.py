@@ -10,6 +10,7 @@ from rootunroot.core.binning.counts import Counts, Days
 from rootunroot.errors import InputError
 
 _FEWEST_WEEKS_FOR_SHAPE = 4  # Days are far less alike in shape than in volume, so fewer use days.
+_MOST_CORRELATION = 0.7  # Nearer 1, the allowance for it would grow without bound.
 TINY = 1e-300
 """A divisor in place of zero."""
 
@@ -74,7 +75,7 @@ def spread_of(
         is_single = _dates(first) is not None or _dates(second) is not None
         return Spread(parts[0], 0 if is_single else np.inf, "Poisson noise")
     if a and b and (labels := _pairing(a, b, paired)) is not None:
-        errors = _sums_by(labels, np.vstack(parts))
+        errors = _with_persistence(_sums_by(labels, np.vstack(parts)))
         return Spread(errors, max(a.freedom, b.freedom), "paired days")
 
     sizes = [len(days) if days else 1 for days in (a, b)]
@@ -88,6 +89,7 @@ def spread_of(
                 allowance = count / max(count - 1, 1) * freedoms[index] / sizes[index]
                 parts[index] = _sums_by(weeks[index], parts[index]) * np.sqrt(allowance)
             return _separate(parts, sizes, [count - 1 for count in counts], "whole weeks")
+        parts = [_with_persistence(part) for part in parts]
     if any(group.days is None and _dates(group) is None for group in groups):
         return Spread(np.vstack(parts), max(freedoms), "the days")
     return _separate(parts, sizes, freedoms, "separate days")
@@ -111,6 +113,17 @@ def _weeks(days: Days) -> Ints:
     since = days.dates - days.dates[0]
     last = max((since[-1] + 3) // 7 - 1, 0)  # Five working days make a whole week too.
     return np.unique(np.minimum(since // 7, last), return_inverse=True)[1]
+
+
+def _with_persistence(errors: Floats) -> Floats:
+    """Days in order, scaled for their correlation r with the day before.
+
+    That multiplies the variance of a mean by (1 + r) / (1 - r). From n days, r comes out too low
+    by about (1 + 3 r) / n (Marriott and Pope, 1954).
+    """
+    seen = np.sum(errors[1:] * errors[:-1]) / max(np.sum(errors**2), TINY)
+    correlation = np.clip(seen + (1 + 3 * seen) / len(errors), 0, _MOST_CORRELATION)
+    return errors * np.sqrt((1 + correlation) / (1 - correlation))
 
 
 def _sums_by(labels: Ints, rows: Floats) -> Floats:

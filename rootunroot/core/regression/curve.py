@@ -97,6 +97,10 @@ class SmoothCurve:
         """The same data and bandwidths under other design weights, without binning again."""
         return replace(self, _model=self._model.reweighted(weight_exponent(weights)))
 
+    def in_numbers(self) -> "SmoothCurve":
+        """The same curve with plain numbers for times: seconds, from 1970 for a datetime."""
+        return replace(self, _x_units=Units(), _y_units=Units())
+
     def leaving_out(self, is_left_out: ArrayLike) -> "SmoothCurve":
         """The curve at the same bandwidths, without the points that are marked True."""
         was_used = np.ones(self.n, dtype=bool) if self._used is None else self._used
