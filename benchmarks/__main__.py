@@ -9,6 +9,8 @@ NAMES = (
     "spline",
     "smoothers",
     "smooth",
+    "curves",
+    "alarms",
     "forecasts",
     "staffing",
     "shifts",

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 import pandas as pd
 
 from rootunroot.analysis.explore import Exploration, curve_table
-from rootunroot.analysis.smoothing import Smoothing
-from rootunroot.core.weights import NAMED_EXPONENTS
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -14,19 +12,6 @@ _BYTE_ORDER_MARK = "\ufeff"
 def grouped_curves_csv(results: Mapping[str, Exploration]) -> str:
     tables = {label: curve_table(result) for label, result in results.items()}
     return as_csv(pd.concat(tables, names=["group"]).reset_index(level=0))
-
-
-def smooth_curve_csv(result: Smoothing) -> str:
-    """The chosen curve with its band, and the three named weightings beside it."""
-    others = {f"fit_{name}": result.fits[name] for name in NAMED_EXPONENTS}
-    return as_csv(result.curve.to_frame().assign(**others))
-
-
-def smooth_points_csv(result: Smoothing) -> str:
-    curve = result.curve
-    columns = {"x": result.x, "y": result.y, "fitted": curve.fitted, "weight": curve.weights}
-    marks = {"leverage": curve.leverage, "far_out": result.far_out, "left_out": result.left_out}
-    return as_csv(pd.DataFrame({**columns, **marks}))
 
 
 def as_text(label: str) -> str:

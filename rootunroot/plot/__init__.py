@@ -18,6 +18,8 @@ _DRAWN_BY = {
     "Roster": ("shifts", "of_roster"),
     "Check": ("replay", "of_check"),
     "Fit": ("density", "of_fit"),
+    "SmoothCurve": ("smooth", "of_curve"),
+    "Comparison": ("comparison", "of_comparison"),
     "Arrivals": ("density", "of_arrivals"),
     "Service": ("service", "of_service"),
 }

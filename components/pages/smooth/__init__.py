@@ -45,7 +45,9 @@ class Smooth(ResultPage):
 
     def body(self) -> list[Any]:
         parts = [
-            html.Div(graph("smooth-plots", selects=True), id="smooth-frame", className="card frame"),
+            html.Div(
+                graph("smooth-plots", selects=True), id="smooth-frame", className="card frame"
+            ),
             html.Ul(id="key", className="key"),
             html.P(id="smooth-note", className="help"),
         ]
@@ -106,7 +108,9 @@ def _restore(visit: Visit, _: Any) -> None:
 
 def _clicked(visit: Visit, click: Any) -> None:
     point = clicked_point(click)
-    if isinstance(point.customdata, int) and not smoothing(visit).shown.hides_a_curve(point.customdata):
+    if isinstance(point.customdata, int) and not smoothing(visit).shown.hides_a_curve(
+        point.customdata
+    ):
         rows = set(visit.settings.smooth.without_rows) ^ {point.customdata}
         visit.set("smooth", without_rows=sorted(rows))
     elif is_number(point.x):
