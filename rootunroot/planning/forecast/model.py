@@ -173,7 +173,7 @@ class DaysModel:
     @property
     def trend(self) -> float:
         """The growth in a week that the forecasts start from: 0.02 is 2%. Without evidence, 0."""
-        return float(np.expm1(7 * self.parts.volumes.slope))
+        return float(np.expm1(7 * self.parts.volumes.trend.slope))
 
     def __repr__(self) -> str:
         shares = self.variance / self.variance.sum()

@@ -10,12 +10,11 @@ from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError
 
 from .fitting.averages import ratio
-from .fitting.opening import IMPLAUSIBLE_SILENCE
+from .fitting.opening import IMPLAUSIBLE_SILENCE, silence_surprise
 from .prediction import Prediction
 
 _SHORT_INTERVAL = 2.5  # standard deviations; a last interval so far below its forecast was cut
 _LEAST_UNSEEN = 0.02  # of the day's arrivals; with less unobserved, a small day is taken as whole
-_LEAST_OVERDISPERSION = 1e-6  # Keeps log(d) / (d - 1) defined where the dispersion d is 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +71,7 @@ def under_way(last: SoFar, usual: Prediction, is_report: bool) -> SoFar | None:
     rest = usual.given(last.counts * (before > 0), before)
     means, variances = rest.means[0], rest.variances[0]
 
-    # A negative binomial of mean m and dispersion d is 0 with chance exp(-m log(d) / (d - 1)).
-    excess = np.maximum(ratio(variances, means) - 1, _LEAST_OVERDISPERSION)
-    surprise = observed * means * np.log1p(excess) / excess
+    surprise = observed * silence_surprise(means, variances)
     is_padded = surprise[newest + 1 :].sum() >= IMPLAUSIBLE_SILENCE
     if is_padded:
         observed[newest + 1 :] = 0

@@ -12,6 +12,8 @@ from .averages import middle, robust_deviation
 
 UNUSUAL_DAY = 4.5  # standard deviations
 _LOCAL_DAYS = 11  # The median of so many follows a change after six, and ignores a shorter spell.
+_POLISHES = 2
+_SHORTEST_SPELL = 3  # days; fewer are shrugged off
 _YEAR = 364
 _SAME_SEASON = 14  # days; a step that has a twin a year away is part of the yearly pattern
 
@@ -22,12 +24,17 @@ class Change:
 
     day: int
     what: str
-    """ "volume", "opened" or "closed"."""
+    """One of "volume", "opened" and "closed"."""
     weekday: int | None = None
     """None for all of them."""
     factor: float = 1.0
     intervals: tuple[int, ...] = ()
     """Empty for the whole day."""
+
+    @property
+    def is_material(self) -> bool:
+        """Whether a change of volume is worth a mention. The seasons may have explained it."""
+        return abs(np.log(self.factor)) >= _ALL_DAYS.least
 
 
 @dataclass(frozen=True)
@@ -39,12 +46,17 @@ class _StepTest:
     most: int
     deviations: float
     """Its least size, in standard deviations of one value."""
+    steady_deviations: float
+    """So many will do in a series whose level has otherwise stood still."""
     least: float
     """Its least size, on the log scale. The drifting level follows anything smaller."""
 
 
-_ALL_DAYS = _StepTest(fewest=10, most=21, deviations=3.0, least=np.log(1.15))
-_ONE_WEEKDAY = _StepTest(fewest=3, most=8, deviations=4.0, least=np.log(1.25))
+_ALL_DAYS = _StepTest(fewest=10, most=21, deviations=3.0, steady_deviations=1.5, least=np.log(1.1))
+_ONE_WEEKDAY = _StepTest(
+    fewest=3, most=8, deviations=4.0, steady_deviations=4.0, least=np.log(1.25)
+)
+_RARE_JUMP = 5.0  # standard deviations of the series' other jumps
 _ABRUPT = 0.6  # The values next to a step show at least this share of it. Growth does not.
 
 
@@ -53,20 +65,21 @@ class Survey:
     """A first, robust look at the volumes."""
 
     changes: list[Change]
-    local: Floats
-    """What each day was to have, going by its weekday and the days round about."""
     departures: Floats
-    """From that, in standard deviations."""
+    """From what each day's weekday and the days round about suggest, in standard deviations."""
+    unsettled: float
+    """If the last few days all stood to one side: the mean square of the change that may be."""
 
 
 def survey(days: Ints, kinds: Ints, volumes: Floats) -> Survey:
     """Of ordinary days in order, by median polish (Tukey, 1977) of log volume."""
     logs = np.log(volumes + OFFSET)
     pattern = (np.bincount(kinds, logs, 7) / np.maximum(np.bincount(kinds, minlength=7), 1))[kinds]
-    left = logs - pattern - _local(logs - pattern)
     by_weekday = [rows for kind in range(7) if len(rows := np.flatnonzero(kinds == kind))]
-    for rows in by_weekday:
-        pattern[rows] += middle(left[rows])
+    for _ in range(_POLISHES):
+        left = logs - pattern - _local(logs - pattern)
+        for rows in by_weekday:
+            pattern[rows] += middle(left[rows])
     level = _local(logs - pattern)
     left = logs - pattern - level
     chance = 1 / np.exp(pattern + level)  # Poisson's variance, on the log scale.
@@ -74,7 +87,7 @@ def survey(days: Ints, kinds: Ints, volumes: Floats) -> Survey:
 
     changes = []
     for rows in by_weekday:
-        own = max(robust_deviation(np.diff(left[rows])) / np.sqrt(2), 0) if len(rows) > 1 else 0
+        own = robust_deviation(np.diff(left[rows])) / np.sqrt(2) if len(rows) > 1 else 0
         steps = _steps(left[rows], np.maximum(noise[rows], own), _ONE_WEEKDAY)
         for at, size in steps:
             changes.append(Change(int(days[rows[at]]), "volume", int(kinds[rows[0]]), np.exp(size)))
@@ -90,7 +103,24 @@ def survey(days: Ints, kinds: Ints, volumes: Floats) -> Survey:
     departures = 2 * (root(volumes) / np.sqrt(local) - 1)
     departures /= np.sqrt(_excess(departures, 1 / local) + 1 / local)
     lasting = [change for change in changes if not _is_yearly(change, changes)]
-    return Survey(sorted(lasting, key=lambda change: change.day), local - OFFSET, departures)
+    return Survey(
+        sorted(lasting, key=lambda change: change.day),
+        departures,
+        _unsettled(logs - pattern, noise, steps),
+    )
+
+
+def _unsettled(levels: Floats, noise: Floats, steps: list[tuple[int, float]]) -> float:
+    """A run of r far-out days, short of the n that make a step, lasts with chance r / (r + n)."""
+    fewest = _ALL_DAYS.fewest
+    if len(levels) < 2 * fewest or (steps and steps[-1][0] >= len(levels) - 2 * fewest):
+        return 0.0
+    departures = (levels[-fewest:] - middle(levels[-2 * fewest : -fewest]))[::-1]
+    is_far = departures * np.sign(departures[0]) > _ALL_DAYS.deviations * noise[-fewest:][::-1]
+    run = int(np.cumprod(is_far).sum())
+    if run < _SHORTEST_SPELL:
+        return 0.0
+    return float(run / (run + fewest) * np.expm1(middle(departures[:run])) ** 2)
 
 
 def _local(values: Floats) -> Floats:
@@ -109,13 +139,16 @@ def _steps(values: Floats, noise: Floats, test: _StepTest) -> list[tuple[int, fl
     at = np.arange(test.fewest, size - test.fewest + 1)
     if not len(at) or np.ptp(values) < test.least:
         return steps
-    least = np.maximum(test.deviations * np.maximum(noise[at - 1], noise[at]), test.least)
+    noise = np.maximum(noise[at - 1], noise[at])
     before, after = np.maximum(at - test.most, 0), np.minimum(at + test.most, size)
     is_open = np.ones(len(at), dtype=bool)
     while True:
         # Differences of means find the place quickly, and medians then confirm it.
         sums = np.concatenate([[0], np.cumsum(values)])
         jumps = (sums[after] - sums[at]) / (after - at) - (sums[at] - sums[before]) / (at - before)
+        rare = _RARE_JUMP * robust_deviation(jumps)
+        least = np.clip(rare, test.steady_deviations * noise, test.deviations * noise)
+        least = np.maximum(least, test.least)
         clarity = np.abs(jumps) / np.sqrt(1 / (after - at) + 1 / (at - before))
         clarity *= is_open & (np.abs(jumps) > least)
         if not clarity.any():

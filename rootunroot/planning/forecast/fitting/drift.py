@@ -17,11 +17,14 @@ from rootunroot.core.arrays import Floats, Ints
 
 from .averages import TINY
 
-_MEMORIES = np.array([2.0, 14.0, 150.0, 100.0])  # days: a spell, a month, a season; one weekday
+_MEMORIES = np.array([2.0, 14.0, 150.0, 70.0])  # days: a spell, a month, a season; one weekday
 _STEPS = 15  # The forecasts hardly move after so many.
 _LEARNING_DAYS = 728  # The variances are learned from the last two years.
 _LEAST_WHITE = 0.01  # of the whole variance; it keeps the covariance well conditioned
-_LEAST_EXCESS = 0.1  # of the whole variance; the prior allows this much drift even in pure noise
+# Even in what looks like pure noise, the prior allows drift: this share of the whole variance,
+# but no more than this relative variance of the rate.
+_LEAST_EXCESS = 0.1
+_PLAUSIBLE_DRIFT = 0.15**2
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,16 @@ class DriftPrior:
     """How many frequencies' worth of evidence that counts for."""
     days: int
     """How many recent days a forecast is conditioned on."""
+
+
+@dataclass(frozen=True)
+class Chance:
+    """Poisson noise on a day of precision 1."""
+
+    variance: float
+    """That it gives a value."""
+    count: float
+    """The mean count behind a value."""
 
 
 def _correlations(lags: Ints) -> Floats:
@@ -63,12 +76,9 @@ class Drift:
 
     @classmethod
     def of(
-        cls, values: Floats, precision: Floats, edges: list[int], chance: float, prior: DriftPrior
+        cls, values: Floats, precision: Floats, edges: list[int], chance: Chance, prior: DriftPrior
     ) -> "Drift":
-        """`values` has a row for every date. A missing one has precision 0.
-
-        `chance` is the variance that Poisson noise alone gives a day of precision 1.
-        """
+        """`values` has a row for every date. A missing one has precision 0."""
         learned = slice(-_LEARNING_DAYS, None)
         last = np.flatnonzero(precision)[-1] + 1
         variances, seen = _variances(
@@ -106,7 +116,7 @@ class Drift:
 
 
 def _variances(
-    values: Floats, precision: Floats, edges: list[int], chance: float, prior: DriftPrior
+    values: Floats, precision: Floats, edges: list[int], chance: Chance, prior: DriftPrior
 ) -> tuple[Floats, Floats]:
     """A row a band: the white noise's variance, then each part's. Also `seen_parts`."""
     size = -(-len(values) // 7) * 7
@@ -121,8 +131,9 @@ def _variances(
     lingering = 2 * rfft(_correlations(np.arange(size)) * pairs).real[:, is_kept] - pairs[0]
     spectra = np.vstack([np.ones(is_kept.sum()), lingering / np.count_nonzero(precision)])
 
-    whole = observed.mean(axis=1, keepdims=True) + np.sqrt(TINY) * chance
-    usual = np.maximum(whole - chance, _LEAST_EXCESS * whole) * np.array(prior.shares)
+    whole = observed.mean(axis=1, keepdims=True) + np.sqrt(TINY) * chance.variance
+    least = whole * min(_LEAST_EXCESS, _PLAUSIBLE_DRIFT * chance.count)
+    usual = np.maximum(whole - chance.variance, least) * np.array(prior.shares)
     usual = np.hstack([whole - usual.sum(axis=1, keepdims=True), usual])
     variances = usual
     for _ in range(_STEPS):

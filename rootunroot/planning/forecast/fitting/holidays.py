@@ -7,13 +7,14 @@ from typing import Literal
 
 import numpy as np
 
+from rootunroot.arrivals.counting.calendar import weekday_of
 from rootunroot.arrivals.counting.holidays import holiday_names
 from rootunroot.core.arrays import Floats, Ints, Mask
 from rootunroot.core.density.roots import OFFSET, root
 from rootunroot.words import counted
 
-from .averages import denoised, ratio
-from .seasons import YEAR, place_in_year
+from .averages import denoised, ratio, running_sum
+from .seasons import YEAR, place_in_month
 
 Role = Literal["holiday", "eve", "after"]
 
@@ -22,7 +23,9 @@ _UNSEEN_DEVIATION: dict[Role, float] = {"holiday": 0.35, "eve": 0.15, "after": 0
 # One missing day beside a holiday may be a gap in the data, so that takes a second sighting.
 _SIGHTINGS_TO_CLOSE: dict[Role, int] = {"holiday": 1, "eve": 2, "after": 2}
 _DOUBT = 2.0  # Such a day varies this many times as much as an ordinary one.
-_MARKED_DATE = 3.5  # standard errors; each of 365 dates is tested
+_MARKED_DATE = 4.0  # standard errors; a thousand anniversaries are tested
+_NO_KEY = 12 * 7 * 5  # Beyond the anniversaries of every kind.
+_GAP_DAYS = 4  # closed days in a week
 _BLOCK = 512  # Holidays are looked up for so many days at a time.
 
 
@@ -128,29 +131,59 @@ class Effects:
         times = "once" if len(own) == 1 else f"{len(own)} times"
         return Effect(factors, float(variance), f"seen {times}")
 
-    def of_date(self, day: int) -> Effect | None:
-        """For a date that stood out in past years and is on no list of holidays."""
-        places, marked = self._marked_dates
-        place = int(place_in_year(np.array([day]))[1][0]) if marked else -1
-        if place not in marked:
-            return None
-        rows = np.flatnonzero(places == place).tolist()
-        factors = self._refined(np.ones(self.counts.shape[1]), rows, _DOUBT * self.spread)
-        source = f"This date stood out in {len(rows)} past years"
+    def of_dates(self, days: Ints) -> dict[int, Effect]:
+        """By row: the days whose date stood out in past years, and is on no list of holidays."""
+        found: dict[int, Effect] = {}
+        if len(self.days) <= YEAR:
+            return found
+        coming = _anniversaries(days)
+        for (past, is_marked), keys in zip(self._marked, coming, strict=True):
+            for row in np.flatnonzero(is_marked[keys]).tolist():
+                rows = np.flatnonzero(past == keys[row])
+                # The same past days may be another kind of anniversary, which falls on another day.
+                has_rival = any(
+                    np.ptp(other[rows]) == 0
+                    and other[rows[0]] != own[row]
+                    and marks[other[rows[0]]]
+                    for (other, marks), own in zip(self._marked, coming, strict=True)
+                )
+                if not has_rival:
+                    found[row] = self._of_anniversary(rows.tolist())
+        return found
+
+    def _of_anniversary(self, rows: list[int]) -> Effect:
+        factors = np.ones(self.counts.shape[1])
+        if self.was_closed[rows].all():
+            source = f"Closed on this day in {len(rows)} past years"
+            return Effect(0 * factors, 0.0, source, is_closed=True)
+        rows = self._teaching(rows)
+        factors = self._refined(factors, rows, _DOUBT * self.spread)
+        source = f"This day stood out in {len(rows)} past years"
         return Effect(factors, float(np.var(self._volumes[rows])), source)
 
     @cached_property
-    def _marked_dates(self) -> tuple[Ints, set[int]]:
-        """Each ordinary day's place in the year, and the places that differ year after year."""
-        places = place_in_year(self.days)[1]
-        places[np.isnan(self._volumes)] = YEAR
-        places[list(self.occasions)] = YEAR
-        departures = np.nan_to_num(self._volumes - 1)
-        seen, sums, squares = (np.bincount(places, departures**p, YEAR + 1)[:-1] for p in range(3))
-        scatter = ratio(squares - ratio(sums**2, seen), seen - 1)
-        variance = np.maximum(scatter, self.spread)
-        is_marked = (seen >= 2) & (sums**2 > _MARKED_DATE**2 * variance * seen)
-        return places, set(np.flatnonzero(is_marked).tolist())
+    def _marked(self) -> list[tuple[Ints, Mask]]:
+        """For each kind of anniversary: the past days', and those that differ year after year."""
+        is_listed = np.isin(np.arange(len(self.days)), list(self.occasions))
+        is_seen = np.isfinite(self._volumes) & ~is_listed
+        # A closure beside others may be a gap in the data.
+        is_closed = (
+            self.was_closed
+            & ~is_listed
+            & (running_sum(self.was_closed.astype(float), 7) < _GAP_DAYS - 0.5)
+        )
+        was_open = self.usual.sum(axis=1) > 0
+        departures = np.where(is_seen, self._volumes - 1, 0)
+        marked = []
+        for keys in _anniversaries(self.days):
+            parts = (is_seen, departures, departures**2, is_closed, was_open)
+            seen, sums, squares, closed, opened = (np.bincount(keys, x, _NO_KEY + 1) for x in parts)
+            variance = np.maximum(ratio(squares - ratio(sums**2, seen), seen - 1), self.spread)
+            stands_out = (seen >= 2) & (sums**2 > _MARKED_DATE**2 * variance * seen)
+            is_marked = stands_out | ((closed >= 2) & (opened == 0))
+            is_marked[_NO_KEY] = False
+            marked.append((np.where(is_seen | is_closed, keys, _NO_KEY), is_marked))
+        return marked
 
     def _teaching(self, rows: list[int]) -> list[int]:
         return [row for row in rows if np.isfinite(self._volumes[row])]
@@ -179,3 +212,10 @@ class Effects:
             if seen
             else factors * ratio(volume, before)
         )
+
+
+def _anniversaries(days: Ints) -> list[Ints]:
+    """The ways in which a day comes round: as the last Monday of May, the fourth, or 25 May."""
+    month, since, until = place_in_month(days)
+    weekday = 7 * month + weekday_of(days)
+    return [np.where(until < 7, weekday, _NO_KEY), 5 * weekday + since // 7, 31 * month + since]

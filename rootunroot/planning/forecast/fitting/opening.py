@@ -12,8 +12,10 @@ from .changes import Change
 
 IMPLAUSIBLE_SILENCE = 9.0  # Where so many arrivals are expected, none has a chance of 1 in 8,000.
 
-# An empty day was closed if nine in ten of its weekday's other days have at least this many.
-_BUSY_DAY = 6.0
+# An empty day was closed if nine in ten of its weekday's other days have at least this many,
+# or the lesser number where they do not come in bursts.
+_BUSY_DAY, _STEADY_DAY = 25.0, 6.0
+_LEAST_OVERDISPERSION = 1e-6  # Keeps log(d) / (d - 1) defined where the dispersion d is 1.
 _WEEKS_TO_CLOSE = 3  # Two would do for Christmas Day and New Year's Day, which share a weekday.
 _WEEKS_TO_OPEN = 2
 _DAYS_TO_CLOSE = 10  # For an interval that falls silent on every weekday.
@@ -46,8 +48,9 @@ def find_openness(history: History, is_special: Mask) -> Openness:
     is_open_day, changes = _open_weekdays(history, was_closed, is_ordinary)
 
     is_telling = is_ordinary & ~was_closed
-    on_all_days = _silences(history.filled, is_telling[:, None], _DAYS_TO_CLOSE)
-    was_shut = on_all_days | _weekly_silences(history.filled, is_telling)
+    volumes = history.totals * is_telling
+    on_all_days = _silences(history.filled, volumes[:, None], _DAYS_TO_CLOSE)
+    was_shut = on_all_days | _weekly_silences(history.filled, volumes)
     # A holiday's own hours are learned with its other effects.
     is_counted = history.is_observed & ~was_closed[:, None] & ~(was_shut & (history.filled == 0))
 
@@ -60,6 +63,13 @@ def find_openness(history: History, is_special: Mask) -> Openness:
     return Openness(is_open, was_closed, is_counted, changes)
 
 
+def silence_surprise(means: Floats, variances: Floats) -> Floats:
+    """-log of the chance of no arrival: m log(d) / (d - 1), for a negative binomial of mean m and
+    dispersion d."""
+    excess = np.maximum(ratio(variances, means) - 1, _LEAST_OVERDISPERSION)
+    return means * np.log1p(excess) / excess
+
+
 def _closed_days(history: History, is_ordinary: Mask) -> Mask:
     totals = history.totals
     was_closed = ~history.is_observed.any(axis=1)
@@ -68,11 +78,16 @@ def _closed_days(history: History, is_ordinary: Mask) -> Mask:
             own = history.weekdays == weekday
             busy = np.sort(totals[own & (totals > 0)])
             if len(busy):
-                is_implausible = busy[len(busy) // 10] >= _BUSY_DAY
+                surprise = silence_surprise(busy.mean(), busy.var())
+                quietest = busy[len(busy) // 10]
+                is_implausible = quietest >= _BUSY_DAY or (
+                    quietest >= _STEADY_DAY and surprise >= IMPLAUSIBLE_SILENCE
+                )
             else:
                 is_implausible = own.sum() * totals.mean() >= IMPLAUSIBLE_SILENCE
             was_closed |= own & is_empty & is_implausible
-        was_closed |= _weekly_silences(totals[:, None], is_ordinary & ~was_closed)[:, 0] & is_empty
+        weeks = np.convolve(totals, np.ones(7), mode="same") * (is_ordinary & ~was_closed)
+        was_closed |= _weekly_silences(totals[:, None], weeks)[:, 0] & is_empty
     return was_closed & ~history.is_left_out
 
 
@@ -102,50 +117,52 @@ def _open_weekdays(
     return is_open, changes
 
 
-def _weekly_silences(counts: Floats, is_telling: Mask) -> Mask:
+def _weekly_silences(counts: Floats, volumes: Floats) -> Mask:
     """Silences within each weekday's own series."""
     days, size = counts.shape
     weeks = -(-days // 7)
-    by_week, tells = np.zeros((7 * weeks, size)), np.zeros((7 * weeks, size), dtype=bool)
-    by_week[:days] = counts
-    tells[:days] = is_telling[:, None]
-    found = _silences(by_week.reshape(weeks, -1), tells.reshape(weeks, -1), _WEEKS_TO_CLOSE)
-    return found.reshape(-1, size)[:days]
+    padded = np.zeros((2, 7 * weeks, size))
+    padded[0, :days] = counts
+    padded[1, :days] = volumes[:, None]
+    own_counts, own_volumes = padded.reshape(2, weeks, -1)
+    return _silences(own_counts, own_volumes, _WEEKS_TO_CLOSE).reshape(-1, size)[:days]
 
 
-def _silences(counts: Floats, is_telling: Mask, shortest: int) -> Mask:
+def _silences(counts: Floats, volumes: Floats, shortest: int) -> Mask:
     """In each column, the runs of at least `shortest` empty rows that chance cannot explain.
 
-    If a run holds a share s of the rows, all N arrivals miss it with chance (1 - s)^N. Arrivals
-    may come in bursts, so the run must also be long for how often the column is empty elsewhere.
+    `volumes` says how busy each row was, and is 0 for one that tells nothing. If a run holds a
+    share s of the volume, all N arrivals miss it with chance (1 - s)^N. Arrivals may come in
+    bursts, so the run must also be long for how often the column is empty elsewhere.
     """
     rows, columns = counts.shape
-    is_used = (counts > 0) & is_telling
+    is_used = (counts > 0) & (volumes > 0)
     # The columns are laid end to end, with a used cell after each, so that no run spans two.
-    is_silent, tells = np.zeros((2, columns, rows + 1), dtype=bool)
+    is_silent, busy = np.zeros((columns, rows + 1), dtype=bool), np.zeros((columns, rows + 1))
     is_silent[:, :-1] = ~is_used.T
-    tells[:, :-1] = is_telling.T
+    busy[:, :-1] = volumes.T
     stretches = runs(is_silent.ravel())
     stretches = stretches[stretches[:, 1] - stretches[:, 0] >= shortest]
-    told = np.concatenate([[0], np.cumsum(tells)])
-    length = told[stretches[:, 1]] - told[stretches[:, 0]]
-    stretches = stretches[length >= shortest]
-    length = length[length >= shortest]
+    length, volume = (
+        np.add.reduceat(cells.ravel(), stretches.ravel())[::2] for cells in (np.sign(busy), busy)
+    )
+    is_long = length >= shortest
+    stretches, length, volume = (each[is_long] for each in (stretches, length, volume))
 
     column = stretches[:, 0] // (rows + 1)
-    used, every = is_used.sum(axis=0)[column], tells.sum(axis=1)[column]
+    used, every = is_used.sum(axis=0)[column], np.count_nonzero(busy, axis=1)[column]
     # Runs about as long as this one may be closures too, such as those of other winters.
     longest = np.zeros(columns)
     np.maximum.at(longest, column, length)
     is_main = 2 * length >= longest[column]
     elsewhere = every - np.bincount(column, length * is_main, columns)[column]
     empty_share = 1 - ratio(used, elsewhere)
-    arrivals = (counts * is_telling).sum(axis=0)[column]
+    arrivals = (counts * is_used).sum(axis=0)[column]
     with np.errstate(divide="ignore", invalid="ignore"):
         is_closure = (
             (used >= _WEEKS_TO_OPEN)
             & (1 - empty_share >= _LEAST_SHARE_IN_USE)
-            & (-arrivals * np.log1p(-length / every) >= _EVIDENCE_FROM_COUNTS)
+            & (-arrivals * np.log1p(-volume / busy.sum(axis=1)[column]) >= _EVIDENCE_FROM_COUNTS)
             & (-length * np.log(empty_share) >= _EVIDENCE_FROM_ZEROS)
         )
     found = np.zeros(columns * (rows + 1), dtype=bool)

@@ -14,7 +14,7 @@ from rootunroot.planning.forecast.prediction import Prediction
 
 from .averages import ratio
 from .changes import UNUSUAL_DAY, Change, survey
-from .holidays import Effect, Effects, Occasion, occasions_on
+from .holidays import Effect, Effects, occasions_on
 from .opening import Openness, find_openness
 from .shapes import Shapes, fit_shapes, raw_shares
 from .unusual import odd_shapes
@@ -48,13 +48,15 @@ class Parts:
     shapes: Shapes
     effects: Effects
     changes: list[Change]
+    unsettled: float
+    """The relative variance that a possible change in the last few days adds."""
 
     def predict(self, days: Ints, closed: Ints) -> Prediction:
         """The forecast of consecutive days, given the dates on which it will be closed."""
         padded = np.arange(days[0] - 1, days[-1] + 1)
         occasions = occasions_on(self.region, padded)
-        effects = {row: self._effect(occasions.get(row), day) for row, day in enumerate(padded)}
-        found = {row: effect for row, effect in effects.items() if effect}
+        found = self.effects.of_dates(padded)
+        found |= {row: self.effects.of(occasion) for row, occasion in occasions.items()}
         is_off = np.isin(padded, closed)
         for row, effect in found.items():
             is_off[row] |= effect.factors @ self.shapes.shares[weekday_of(padded[row])] < _DAY_OFF
@@ -65,6 +67,7 @@ class Parts:
 
         steps = days - self.history.days[-1]
         volumes, variances = self.volumes.ahead(days, steps, kinds)
+        variances += min(self.unsettled, 1)
         shares, growth, waves = self.shapes.ahead(days, steps, kinds)
         is_open = self.openness.is_open[weekday_of(days)] & ~np.isin(days, closed)[:, None]
         rates, notes = volumes[:, None] * shares, [""] * len(days)
@@ -80,9 +83,6 @@ class Parts:
                 rates[day] *= self._factors(effect, kinds[day])
                 variances[day] += min(effect.variance * ratio(usual, rates[day].sum()) ** 2, 1)
         return self._prediction(days, rates, is_open, variances, growth, waves, kinds, notes)
-
-    def _effect(self, occasion: Occasion | None, day: int) -> Effect | None:
-        return self.effects.of(occasion) if occasion else self.effects.of_date(day)
 
     def _factors(self, effect: Effect, kind: int) -> Floats:
         """On a quiet weekday, an occasion only takes away what it would not have on a busy one."""
@@ -212,10 +212,11 @@ def fit_parts(history: History, region: str | None, like: Parts | None = None) -
         spread=volume_model.spread,
         dispersion=max(float(ratio(squares, chance)), 1),
     )
-    changes = sorted([*first_look.changes, *openness.changes], key=lambda change: change.day)
+    material = [change for change in volume_model.changes if change.is_material]
+    changes = sorted([*material, *openness.changes], key=lambda change: change.day)
     return Parts(
         history, region, columns, openness, kinds, week, was_off, is_usual, is_odd, is_rough,
-        volume_model, shapes, effects, changes,
+        volume_model, shapes, effects, changes, first_look.unsettled,
     )  # fmt: skip
 
 

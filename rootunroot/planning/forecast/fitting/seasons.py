@@ -13,7 +13,8 @@ YEAR = 365
 _MONTH_START, _MONTH_END = 3.0, 1.5  # days in which each effect fades by a factor of e
 _DAYS_FOR_MONTHS = 45  # Less than two turns of the month cannot show a pattern.
 _MONTH_DOUBT = 2.0  # An effect keeps t^2 / (t^2 + this) of itself, at t standard errors.
-_DAYS_FOR_YEARS = YEAR - 14  # From here on, last year covers the coming weeks.
+_DAYS_FOR_YEARS = YEAR + 14  # With less overlap, a season cannot be told from growth.
+_SAME_WEEKDAY = 364  # days; a year on
 
 # The yearly pattern has a broad part and a fine one. Each has the days in its running mean, and
 # how far one year is taken to resemble another until the history says.
@@ -21,16 +22,23 @@ _SCALES = ((MONTH, 0.5), (7, 0.25))
 _RESEMBLANCE_WINDOWS = 4.0  # That guess counts for as much as so many windows seen in two years.
 
 
+def place_in_month(days: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each day's month, with January as 0, and how many days of it lie before and after."""
+    months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
+    first, following = (
+        each.astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
+        for each in (months, months + 1)
+    )
+    return months % 12, days - first, following - days - 1
+
+
 def _month_terms(days: Ints) -> Floats:
     """The first days of a month, fading over a week, and its last days."""
-    dates = days.astype("datetime64[D]")
-    months = dates.astype("datetime64[M]")
-    since = (dates - months).astype(float)
-    until = (months + np.timedelta64(1, "M") - dates).astype(float) - 1
+    _, since, until = place_in_month(days)
     return np.column_stack([np.exp(-since / _MONTH_START), np.exp(-until / _MONTH_END)])
 
 
-def place_in_year(days: Ints) -> tuple[Ints, Ints]:
+def _place_in_year(days: Ints) -> tuple[Ints, Ints]:
     """Each day's year and its place in it. A leap day shares the place of the day after it."""
     return np.divmod(days - (days + 671) // 1461, YEAR)  # Day 790 was 1 March 1972.
 
@@ -65,7 +73,7 @@ class Seasons:
     def on(self, days: Ints) -> Floats:
         """The effects on coming days."""
         of_month = (_month_terms(days) - self.month_mean) @ self.month
-        return of_month + self.year[place_in_year(days)[1]]
+        return of_month + self.year[_place_in_year(days)[1]]
 
 
 def _month_effects(terms: Floats, values: Floats, weights: Floats) -> Floats:
@@ -83,7 +91,7 @@ def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats
     If two years correlate by r, the best guess from Y of them is r / (1 + (Y - 1) r) times their
     sum: the random-effects predictor.
     """
-    years, places = place_in_year(days)
+    years, places = _place_in_year(days)
     years -= years[0]
     left = _less_yearly_level(values, weights)
     pattern, from_others = np.zeros((YEAR, values.shape[1])), np.zeros_like(values)
@@ -100,20 +108,20 @@ def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats
         alike = (windows * found + _RESEMBLANCE_WINDOWS * guess) / (windows + _RESEMBLANCE_WINDOWS)
         alike = np.clip(alike, 0, 1)
         pattern += sums * alike / (1 + repeats * alike)
-        from_others += (
-            (sums[places] - part) * alike / (1 + np.maximum(repeats - 1, 0)[places] * alike)
-        )
+        # A day that no other year covers stands for itself, as it will in the forecast.
+        others = np.where(repeats[places] > 0, sums[places] - part, part)
+        from_others += others * alike / (1 + np.maximum(repeats - 1, 0)[places] * alike)
     return pattern, from_others
 
 
 def _less_yearly_level(values: Floats, weights: Floats) -> Floats:
     """Less the growth from year to year and the mean of the whole year round each day."""
-    smooth, time = running_mean(values, weights, MONTH), np.arange(len(values))
-    # Growth is measured between like seasons. With little overlap, it leans on a straight line.
+    time, lag = np.arange(len(values)), _SAME_WEEKDAY
+    # Growth is measured between like seasons. Where gaps leave none, a straight line gives it.
     centred = time - weights @ time / weights.sum()
     line = (weights * centred) @ values / max(weights @ centred**2, TINY)
-    pairs = weights[YEAR:] * weights[:-YEAR]
-    growth = (pairs @ (smooth[YEAR:] - smooth[:-YEAR]) / YEAR + line) / (pairs.sum() + 1)
+    pairs = weights[lag:] * weights[:-lag]
+    growth = (pairs @ (values[lag:] - values[:-lag]) / lag + line) / (pairs.sum() + 1)
     values = values - np.outer(time, growth)
     half = min(YEAR, len(values)) // 2
     return values - running_mean(values, weights, YEAR)[np.clip(time, half, len(time) - 1 - half)]

@@ -10,15 +10,16 @@ from rootunroot.core.arrays import Floats, Ints, Mask
 from rootunroot.core.density.roots import OFFSET
 
 from .averages import TINY, denoised, membership, ratio, recency
-from .drift import Drift, DriftPrior
+from .drift import Chance, Drift, DriftPrior
 from .seasons import Seasons
 
-_PRIOR = DriftPrior(shares=(0.05, 0.05, 0.1, 0.05), strength=1.0, days=84)
+_PRIOR = DriftPrior(shares=(0.05, 0.05, 0.2, 0.1), strength=0.7, days=84)
 _BAND_EDGES = (1, 3, 8, 24)  # Cosine waves that drift alike: the slowest, slow, fast and the rest.
 WAVES = 6  # So many follow the calendar, and are updated by the morning's counts.
 _HALF_LIFE = 365.0  # days, of a day's weight in its weekday's shape
 _NOISE_HALF_LIFE = 120.0  # days, of its weight in the size of the noise
 _WEEKDAY_DOUBT = 1.3  # A weekday's own shape must stand this far above its noise.
+_NEARBY_WAVES = 5  # Their noise is pooled.
 _FITTING_ROUNDS = 6  # Enough for the shares to settle where some intervals are missing.
 _NOISE_SPAN = 8  # The noise is pooled over one part in so many of the day.
 _MOST_PRECISION = 2.0  # A very busy day's shape is not that much better known.
@@ -124,7 +125,7 @@ def fit_shapes(
         *(edge for edge in _BAND_EDGES[1:] if 1.5 * edge <= counts.shape[1]),
         counts.shape[1],
     ]
-    drift = Drift.of(waves, precision, edges, 1.0, _PRIOR)
+    drift = Drift.of(waves, precision, edges, Chance(1.0, typical / counts.shape[1]), _PRIOR)
 
     recent = recency(len(days), _NOISE_HALF_LIFE)
     noise = [
@@ -146,13 +147,9 @@ def _smoothed_shares(
     member = membership(kinds) * recency(len(kinds), _HALF_LIFE)
     sums, exposed = member @ counts, member @ exposure
     raw = ratio(sums, exposed)
-    # How far the finest detail of a day's shape varies, as a multiple of Poisson's variance.
-    means = exposure * raw[kinds]
-    rough = np.diff(ratio(counts - means, np.sqrt(means)))
-    free = np.count_nonzero(means[:, 1:]) - np.count_nonzero(raw[:, 1:])
-    dispersion = np.sum(rough**2) / 2 / free if free > 0 else 1.0
     # The variance of the root of a weighted share is dispersion sum(w^2 V) / (2 sum(w V))^2.
     squares = member**2 @ exposure
+    dispersion = _dispersion(counts, exposure, raw[kinds], int(np.count_nonzero(raw)))
 
     guess = np.where(is_used, 1.0, 0.0) if like is None else like * is_used
     guess = ratio(guess, guess.sum(axis=1, keepdims=True))
@@ -168,8 +165,17 @@ def _smoothed_shares(
     return ratio(shares, shares.sum(axis=1, keepdims=True))
 
 
+def _dispersion(counts: Floats, exposure: Floats, shares: Floats, fitted: int) -> Floats:
+    """For each cosine wave: how far days vary in it, as a multiple of Poisson's variance."""
+    left = ratio(counts - exposure * shares, np.sqrt(shares))
+    cells = np.count_nonzero(exposure * shares)
+    chance = np.sum(exposure * (shares > 0)) / counts.shape[1] * max(1 - fitted / cells, 1 / 2)
+    power = np.sum(dct(left, norm="ortho") ** 2, axis=0) / chance
+    return uniform_filter1d(power, _NEARBY_WAVES, mode="nearest")
+
+
 def _toward(
-    guess: Floats, sums: Floats, exposed: Floats, squares: Floats, dispersion: float
+    guess: Floats, sums: Floats, exposed: Floats, squares: Floats, dispersion: Floats
 ) -> Floats:
     """The shares sums / exposed, keeping only what stands out from `guess`."""
     worth = ratio(exposed**2, squares)  # The arrivals that would give the same precision.

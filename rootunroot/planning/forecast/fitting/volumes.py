@@ -5,7 +5,7 @@ volume V is taken as log m + (V - m) / m round a pilot m, as in a Poisson regres
 response (McCullagh and Nelder, 1989).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,22 +13,17 @@ from rootunroot.core.arrays import Floats, Ints
 
 from .averages import TINY, ratio, recency, running_mean, running_sum
 from .changes import Change
-from .drift import Drift, DriftPrior
+from .drift import Chance, Drift, DriftPrior
 from .seasons import MONTH, Seasons
+from .trend import Trend, fit_trend
 
-_PRIOR = DriftPrior(shares=(0.3, 0.15, 0.15, 0.05), strength=1.0, days=140)
+_PRIOR = DriftPrior(shares=(0.3, 0.15, 0.15, 0.1), strength=0.7, days=140)
 _HALF_LIFE = 365.0  # days, of a day's weight in its weekday's level
 _PILOT_ARRIVALS = 20.0  # The pilot leans on the long-run level as hard as so many arrivals would.
 _QUIET_POWER = 0.5  # Beyond Poisson noise, a day's relative variance falls as its volume to this.
 
 _FITTED_NUMBERS = 20.0  # About so many degrees of freedom go into the calendar and the drift.
 _FORTNIGHT = 15  # days; an odd number, so that a window has a centre
-
-_TREND_WEEKS = 52  # The trend is that of the last year.
-_FEWEST_TREND_WEEKS = 5
-_TREND_DOUBT = 16.0  # A slope of t standard errors keeps 1 - this / t^2 of itself.
-_TREND_MEMORY = 365.0  # days in which the slope fades by a factor of e
-_MOST_CARRY = 0.95  # The highest correlation taken between one week and the next.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +36,9 @@ class Volumes:
     """Of those estimates."""
     departure: float
     """How far the last fortnight stood from them."""
-    slope: float
-    """Of log volume, for each day."""
-    slope_variance: float
+    changes: list[Change]
+    """With their final sizes."""
+    trend: Trend
     seasons: Seasons
     drift: Drift
     precisions: Floats
@@ -58,10 +53,10 @@ class Volumes:
     def ahead(self, days: Ints, steps: Ints, kinds: Ints) -> tuple[Floats, Floats]:
         """Each day's mean volume, and its variance relative to the mean's square."""
         drift, variance = (column[:, 0] for column in self.drift.ahead(steps))
-        run = -_TREND_MEMORY * np.expm1(-steps / _TREND_MEMORY)
-        logs = self.levels[kinds] + self.slope * run + self.seasons.on(days)[:, 0] + drift
+        growth, growth_variance = self.trend.ahead(steps)
+        logs = self.levels[kinds] + growth + self.seasons.on(days)[:, 0] + drift
         variance += self.drift.white[0] / self.precisions[kinds] + self.level_variances[kinds]
-        return np.exp(logs), self.optimism * variance + self.slope_variance * run**2
+        return np.exp(logs), self.optimism * variance + growth_variance
 
 
 def fit_volumes(
@@ -98,34 +93,35 @@ def fit_volumes(
     weights = shares * precision(expected)
     seasons = Seasons.of(days, values[:, None], weights)
     values -= seasons.past[:, 0]
-    slope, slope_variance = _trend(values, weights, since)
-    trend = slope * np.maximum(days - days[-1], -7 * _TREND_WEEKS)
-    values -= trend
+    trend = fit_trend(values, weights, since)
+    values -= trend.past
 
-    # The level, and each step's size once more, now that the rest is known.
-    design = np.column_stack([np.ones(len(days)), since])
+    # Each step's size once more, now that the rest is known.
+    design = np.column_stack([since, np.eye(7)[kinds]])
     recent = weights * recency(len(days), _HALF_LIFE)
     sizes = np.linalg.solve(
         design.T * recent @ design + np.eye(design.shape[1]) * np.sqrt(TINY),
         design.T * recent @ values,
-    )
-    values -= design @ sizes
-    chance = 1 / typical
+    )[: len(changes)]
+    values -= since @ sizes
     effects, effect_variances = _weekday_effects(
         kinds, values, weights, recent, np.log(base / pattern)
     )
     values -= effects[kinds]
-    drift = Drift.of(values[:, None], weights, [0, 1], chance, _PRIOR)
+    drift = Drift.of(values[:, None], weights, [0, 1], Chance(1 / typical, typical), _PRIOR)
 
     present = base * np.exp(now @ np.log([change.factor for change in changes]))
-    usual = expected * np.exp(design @ sizes + effects[kinds] + trend + seasons.past[:, 0])
+    usual = expected * np.exp(since @ sizes + effects[kinds] + trend.past + seasons.past[:, 0])
     local = running_mean(values[:, None], weights, _FORTNIGHT)[:, 0]
     return Volumes(
-        levels=np.log(present) + sizes[0] + now @ sizes[1:] + effects,
+        levels=np.log(present) + now @ sizes + effects,
         level_variances=effect_variances,
         departure=float((local + seasons.past[:, 0])[weights > 0][-_FORTNIGHT:].mean()),
-        slope=slope,
-        slope_variance=slope_variance,
+        changes=[
+            replace(c, factor=c.factor * np.exp(size))
+            for c, size in zip(changes, sizes, strict=True)
+        ],
+        trend=trend,
         seasons=seasons,
         drift=drift,
         precisions=precision(present),
@@ -175,33 +171,6 @@ def _weekday_effects(
     effects = found + means
     centre = weight @ effects / weight.sum()
     spread = np.mean((effects - centre)[is_seen] ** 2)
-    between = max(spread - variances[is_seen].mean() / 2, 0)
+    between = max(spread - variances[is_seen].mean(), 0)
     kept = np.where(is_seen, ratio(between, between + variances), 0)
     return centre + kept * (effects - centre) - found, np.where(is_seen, kept * variances, spread)
-
-
-def _trend(values: Floats, weights: Floats, since: Floats) -> tuple[float, float]:
-    """The slope of the weekly means, as far as a wandering level could not have made it.
-
-    Returns it with its variance. The standard error allows for the correlation r between one
-    week and the next by the factor (1 + r) / (1 - r).
-    """
-    weeks = min(len(values) // 7, _TREND_WEEKS)
-    columns = np.column_stack([values, np.arange(len(values)), np.ones(len(values)), since])
-    weight = weights[len(values) - 7 * weeks :].reshape(weeks, 7)
-    sums = np.einsum("wd,wdc->wc", weight, columns[len(values) - 7 * weeks :].reshape(weeks, 7, -1))
-    weight = weight.sum(axis=1)
-    rows = sums[weight > 0] / np.sqrt(weight[weight > 0, None])
-    steps = np.count_nonzero(np.ptp(sums[weight > 0, 3:] / weight[weight > 0, None], axis=0) > 0.01)
-    free = len(rows) - 2 - steps
-    if free < _FEWEST_TREND_WEEKS - 2:
-        return 0.0, 0.0
-    others = np.linalg.lstsq(rows[:, 2:], rows[:, :2])[0]
-    means, time = (rows[:, :2] - rows[:, 2:] @ others).T
-    slope = float(ratio(time @ means, time @ time))
-    left = means - slope * time
-    carry = float(ratio(left[1:] @ left[:-1], left @ left))
-    carry = np.clip(carry + (2 + 4 * carry) / len(rows), 0, _MOST_CARRY)  # Its bias is known.
-    variance = float(ratio(left @ left / free * (1 + carry) / (1 - carry), time @ time))
-    kept = max(1 - _TREND_DOUBT * variance / max(slope**2, TINY), 0)
-    return float(kept * slope), float(kept * variance + kept * (1 - kept) * slope**2)
