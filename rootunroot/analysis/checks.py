@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rootunroot.core.inference.diagnostics import Diagnostics
+from rootunroot.core.inference.diagnostics import NORMAL_95, Diagnostics
 from rootunroot.errors import InputError
 
 from .explore import Exploration
 
 _SIGNIFICANT = 0.01  # Real data is never quite Poisson, so a doubt needs more than 5%.
-_NORMAL_95 = 1.96  # holds 95% of standard normal residuals
 _LEAST_SHOWN_PVALUE = 0.001
 
 
@@ -41,7 +40,7 @@ def _residuals(found: Diagnostics) -> Check:
         return _too_sparse("Residuals")
     return Check(
         "Residuals",
-        f"{np.mean(np.abs(residuals) > _NORMAL_95):.0%} outside the band",
+        f"{np.mean(np.abs(residuals) > NORMAL_95):.0%} outside the band",
         "Poisson noise leaves about 5% of the roots outside it, and a run on one side is detail "
         "that the curve missed.",
     )

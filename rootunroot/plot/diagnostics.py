@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from rootunroot.core.inference.diagnostics import NORMAL_95
+
 from .axis import positions, x_axis
 from .shown import ShownFit
 from .theme import Figure, Theme
 
 _MOST_POINTS = 2000  # More would paint slowly and show nothing new.
-_NORMAL_95 = 1.96  # holds 95% of standard normal residuals
 
 
 def _figure(theme: Theme, points: Figure, shape: Figure, x: Figure) -> Figure:
@@ -30,7 +31,7 @@ def residual_figure(result: ShownFit, theme: Theme) -> Figure:
     every = -(-result.fit.bins // _MOST_POINTS)
     residuals = result.fit.diagnostics().residuals[::every].copy()
     points = {**positions(result, result.fit.centers[::every]), "y": residuals}
-    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -_NORMAL_95, "y1": _NORMAL_95}
+    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -NORMAL_95, "y1": NORMAL_95}
     band |= {"fillcolor": theme.range, "line": {"width": 0}}
     return _figure(theme, points, band, {**x_axis(result), "showspikes": False})
 

@@ -10,6 +10,8 @@ from rootunroot.core.arrays import Floats
 from rootunroot.core.density.roots import root_variance, unroot_exact
 from rootunroot.core.density.scatter import Scatter
 
+NORMAL_95 = 1.96  # holds 95% of standard normal residuals
+
 _LEAST_EXPECTED = 1.0  # Sparser bins are too far from normal to judge.
 _MOST_LEVERAGE = 0.99  # A bin that all but sets its own fit leaves no residual to judge.
 

@@ -134,7 +134,8 @@ class Reference:
 
     def terms(self, middle: Floats, leverage: Floats) -> Floats:
         """The terms for the lower edge and for the upper, with shape (2, terms, bins)."""
-        blur, wide_blur = self.blur, self._wide_blur
+        blur = self.blur
+        wide_blur = self._wide_blur
         multiplier = self._tube.multiplier
         # Taking the detail twice leaves a sharp bend, and drops a broad one that the fit follows.
         bend, quadratic_bend = blur.rest(blur.rest(np.array([middle, self._quadratic])))

@@ -19,9 +19,9 @@ from .base import Hat
 
 JAMES_STEIN = 4.50524  # the root of x - ln x = 3
 
-_LEAST_VARIANCE = 1e-3  # Keeps a block of unobserved bins from dividing zero by zero.
+LEAST_VARIANCE = 1e-3  # Keeps a block of unobserved bins from dividing zero by zero.
 # A level of m coefficients holds the frequencies of fits with m to 2m degrees of freedom.
-_DF_PER_COEFFICIENT = 1.5
+DF_PER_COEFFICIENT = 1.5
 
 
 def block_shrinkage(
@@ -33,8 +33,8 @@ def block_shrinkage(
     for details in transform.forward(values)[1:]:
         coefficients = len(details) * len(scatter) / len(transform.source)
         variance = noise[transform.source].reshape(len(details), -1).mean(axis=1)
-        variance = np.maximum(variance, _LEAST_VARIANCE)
-        variance *= scatter.dispersion_near(_DF_PER_COEFFICIENT * coefficients)
+        variance = np.maximum(variance, LEAST_VARIANCE)
+        variance *= scatter.dispersion_near(DF_PER_COEFFICIENT * coefficients)
         factors.append(_block_factors(details, threshold * variance, len(scatter), rule))
     return _Shrinkage(transform, factors)
 

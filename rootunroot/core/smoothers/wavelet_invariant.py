@@ -21,6 +21,7 @@ from rootunroot.core.arrays import Floats
 from rootunroot.core.density.scatter import Scatter
 
 from .base import Hat
+from .wavelet_blocks import DF_PER_COEFFICIENT, LEAST_VARIANCE
 
 # These four were chosen on the tuning shapes of benchmarks/shapes.py.
 INVARIANT_THRESHOLD = 2.5
@@ -29,9 +30,6 @@ _WINDOW_DEVIATION = 0.45  # in spacings of the ordinary transform's coefficients
 _COARSEST_THRESHOLD_SHARE = 0.6
 _THRESHOLD_SHARE_PER_LEVEL = 0.2
 
-_LEAST_VARIANCE = 1e-3  # Keeps a stretch of unobserved bins from dividing zero by zero.
-# A level of m ordinary coefficients holds the frequencies of fits with m to 2m degrees of freedom.
-_DF_PER_COEFFICIENT = 1.5
 _MIRROR_NODES = 128  # A mirror image's pull is found at this many bins an end, then interpolated.
 
 
@@ -41,10 +39,10 @@ def invariant_shrinkage(
     """The shrinkage that suits `values`, whose variances are `noise`."""
     frame = _frame(len(scatter), wavelet, scatter.periodic)
     dispersions = [
-        scatter.dispersion_near(_DF_PER_COEFFICIENT * len(scatter) / spacing)
+        scatter.dispersion_near(DF_PER_COEFFICIENT * len(scatter) / spacing)
         for spacing in frame.spacings
     ]
-    variance = frame.variances(np.maximum(noise, _LEAST_VARIANCE)) * np.c_[dispersions]
+    variance = frame.variances(np.maximum(noise, LEAST_VARIANCE)) * np.c_[dispersions]
     spectrum = rfft(frame.on_circle(values))
     details = frame.details(spectrum)
 
