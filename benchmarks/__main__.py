@@ -28,7 +28,9 @@ NAMES = (
     "encodings",
     "accuracy",
     "coverage",
+    "wavelets",
     "tune",
+    "tune_band",
 )
 
 # Small matrices gain nothing from threads, and the accuracy runs use a process a core.
