@@ -33,10 +33,12 @@ class Explorer:
             self.problems.append(f"called {request.url}")
 
     def settle(self):
-        """Wait until no callback has run for a few frames."""
+        """Wait until no request has been under way for a few frames."""
         self.page.evaluate(
             """async () => {
+                const deadline = performance.now() + 120_000;
                 for (let calm = 0; calm < 10; ) {
+                    if (performance.now() > deadline) throw new Error("The page stays busy.");
                     await new Promise(requestAnimationFrame);
                     calm = document.querySelector('.busy, #uploading:not([hidden])') ? 0 : calm + 1;
                 }

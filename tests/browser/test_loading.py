@@ -94,7 +94,8 @@ def test_a_progress_bar_shows_while_files_go_up(app, log):
     app.page.route("**/upload", lambda route: held.append(route))
     app.drop(log(700))
     expect(app.page.locator("#uploading progress")).to_be_visible()
-    app.settle()
+    while not held:
+        app.page.wait_for_timeout(20)
     held[0].continue_()
     app.shows("700 arrivals")
     expect(app.page.locator("#uploading")).to_be_hidden()
