@@ -79,7 +79,7 @@ class Reading(Settings):
     timezone: str | None = setting(
         None,
         "Time zone",
-        "Converts stamps that have an offset, and labels the others.",
+        'Converts stamps that have an offset, and labels the others; or "none", for as written.',
         metavar="ZONE",
         empty="as written",
     )
@@ -105,7 +105,10 @@ class Reading(Settings):
         None, "Encoding", "The text's encoding, such as cp1250.", metavar="NAME"
     )
     separator: str | None = setting(
-        None, "Separator", 'The character between cells, or "tab" or "space".', metavar="CHARACTER"
+        None,
+        "Separator",
+        'The character between cells, or "tab", "space" or "none".',
+        metavar="CHARACTER",
     )
     header_row: int | None = setting(
         None, "Header row", "The line with the columns' names, from 1; or 0 for none.", ge=0

@@ -74,10 +74,12 @@ def _orders_that_fit(
     )
     most = max(read for read, _, _ in results.values())
     orders = [order for order in orders if results[order][0] == most]
+    if not most:
+        return orders[:1]  # No row can be read, which the survey goes on to say.
     # Reading the day as a two-digit year scatters a few weeks over decades.
-    shortest = min(results[order][1] for order in orders)
+    shortest = min(results[order][1] or 0 for order in orders)
     longest = max(_TWO_YEARS, _SCATTER_FACTOR * shortest)
-    orders = [order for order in orders if results[order][1] <= longest]
+    orders = [order for order in orders if (results[order][1] or 0) <= longest]
     return list({results[order][2]: order for order in reversed(orders)}.values())[::-1]
 
 

@@ -1,7 +1,9 @@
 """Many rows of a table as arrays, so that weighing one more column costs no pass over the file."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +13,11 @@ from rootunroot.arrivals.columns.column import Column
 from rootunroot.core.arrays import Floats, Ints
 
 Codes = NDArray[np.uint64]
-"""A hash of each cell, or BLANK. Sums of several columns' codes stand for their combinations."""
+"""A hash of each cell, or BLANK."""
 
 BLANK = 0
 
+_CELL = re.compile(r"\bc\d+\b")
 _MOST_ROWS = 100_000
 _MOST_CELLS = 2_000_000  # Keeps a wide table's excerpt as cheap as a narrow one's.
 _FEWEST_ROWS = 1000
@@ -41,36 +44,42 @@ class Excerpt:
         coded: Sequence[Column],
         numbers: Sequence[str] = (),
         *,
-        where: str = "true",
+        where: str | None = None,
         moment: str = "moment",
     ) -> "Excerpt":
         """From the first rows that pass `where`. `numbers` and `moment` are SQL."""
         most = room_for_rows(len(coded) + len(numbers))
-        selected = [
+        inner = [
             f"{moment} / 1e6 AS seconds",
             "file::BIGINT AS file",
             *(f"{code_sql(column)} AS code{i}" for i, column in enumerate(coded)),
-            *(f"({number})::DOUBLE AS number{i}" for i, number in enumerate(numbers)),
+            f"{list_sql(numbers)} AS numbers",
         ]
+        outer = [f"numbers[{i + 1}]::DOUBLE AS number{i}" for i in range(len(numbers))]
+        # A sample is drawn before any time is parsed.
+        passing = where or f"{moment} IS NOT NULL"
         found = sql.fetch_arrays(
-            f"SELECT {', '.join(selected)} FROM "
-            f"(FROM {rows} WHERE {moment} IS NOT NULL AND {where} LIMIT {most})"
+            f"""SELECT {", ".join(["* EXCLUDE (numbers)", *outer])}
+                FROM (SELECT {", ".join(inner)} FROM (FROM {rows} WHERE {passing} LIMIT {most}))"""
         )
-        order = _time_order(found["seconds"])
+        usable = np.flatnonzero(~np.ma.getmaskarray(found["seconds"]))
+        seconds = np.ma.getdata(found["seconds"])
+        order = usable[_time_order(seconds[usable])]
         return cls(
-            found["seconds"][order],
+            seconds[order],
             found["file"][order],
             {column: found[f"code{i}"][order] for i, column in enumerate(coded)},
             {n: np.ma.filled(found[f"number{i}"], np.nan)[order] for i, n in enumerate(numbers)},
-            is_whole=len(order) < most,
+            is_whole=len(seconds) < most,
         )
 
     def __len__(self) -> int:
         return len(self.seconds)
 
     def combined(self, columns: Iterable[Column]) -> Codes:
-        """One code for each combination of the columns' values."""
-        return sum((self.codes[column] for column in columns), np.zeros(len(self), np.uint64))
+        """One code for each combination of the columns' values. Such codes add and subtract."""
+        salted = (self.codes[column] * np.uint64(2 * column.index + 1) for column in columns)
+        return sum(salted, np.zeros(len(self), np.uint64))
 
 
 def room_for_rows(columns: int) -> int:
@@ -84,9 +93,25 @@ def label_sql(column: Column) -> str:
 
 
 def code_sql(column: Column) -> str:
-    """The cell's code. It is salted, so that equal labels in two columns do not add up alike."""
-    salted = f"hash({label_sql(column)} || '/{column.index}')"
-    return f"(CASE WHEN trim({column.sql}) <> '' THEN {salted} ELSE {BLANK}::UBIGINT END)"
+    """The cell's code."""
+    return f"xor(hash({label_sql(column)}), hash(''))"
+
+
+def list_sql(expressions: Sequence[str]) -> str:
+    """A list of the expressions' values, with what several do to one cell each written once.
+
+    DuckDB takes time that grows with the square of a query's length to plan it.
+    """
+    runs = []
+    for formula, alike in groupby(expressions, key=lambda text: _CELL.sub("cell", text)):
+        texts = list(alike)
+        cells = [set(_CELL.findall(text)) for text in texts]
+        if len(texts) > 1 and all(len(used) == 1 for used in cells):
+            listed = ", ".join(used.pop() for used in cells)
+            runs.append(f"list_transform([{listed}], lambda cell: {formula})")
+        else:
+            runs.append(f"[{', '.join(texts)}]")
+    return f"flatten([{', '.join(runs) or '[]'}])"
 
 
 def counts_rows(column: Column) -> bool:

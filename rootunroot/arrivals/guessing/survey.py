@@ -59,11 +59,8 @@ class Survey:
         self.notes: list[str] = []
         self.rows = ""
 
-        self._learn_spellings()
-        self._keep_real_placeholders()
-        if self.read:
-            self._choose_count()
-        self._leave_out_rows()
+        self.count = self._choose_count()
+        self._read_rows()
         self.merging = self._choose_merging() if self.read else Merging()
         self.rows = self.merging.keyed(self.rows)
         self._gather_doubts()
@@ -72,16 +69,14 @@ class Survey:
         """SQL that is true on a row labelled as a total."""
         return is_total_sql(self.columns, has_counts=self.count is not None)
 
-    def _parse(self) -> None:
+    def _parsed(self) -> str:
         usable = [self.time.plausible_sql("parsed"), "weight >= 0"]
         if self.count or self.time.kind == "numbers":
             usable.append(f"NOT ({self.is_total()})")
         weight = self.count.sql if self.count else "1"
         parsed = f"{self.time.sql(self.order, self.reading)} AS parsed, {weight} AS weight"
-        self._recount(
-            f"""(SELECT *, CASE WHEN {" AND ".join(usable)} THEN parsed END AS moment,
-                        NULL::VARCHAR AS aside FROM (SELECT *, {parsed} FROM {self.cells}))"""
-        )
+        return f"""(SELECT *, CASE WHEN {" AND ".join(usable)} THEN parsed END AS moment,
+                           NULL::VARCHAR AS aside FROM (SELECT *, {parsed} FROM {self.cells}))"""
 
     def _recount(self, rows: str) -> None:
         self.rows = rows
@@ -94,7 +89,7 @@ class Survey:
 
     def _learn_spellings(self) -> None:
         """Count again for as long as the rows that failed hold spellings that the sample lacked."""
-        self._parse()
+        self._recount(self._parsed())
         while (unread := self.unread) and self.time.kind != "numbers":
             known = self.time
             self.time = TimeSource(tuple(c.with_more(self._unread_cells(c)) for c in known.columns))
@@ -104,14 +99,14 @@ class Survey:
                 for old, new in pairs
             ):
                 break
-            self._parse()
+            self._recount(self._parsed())
             if self.unread >= unread:
                 break
 
     def _keep_real_placeholders(self) -> None:
         if self.unread and self.tally and (real := placeholders_among(self.tally.seconds)):
             self.time = replace(self.time, real_days=real)
-            self._parse()
+            self._recount(self._parsed())
 
     def _unread_cells(self, column: Column) -> list[str]:
         shape = f"regexp_replace({column.sql}, '\\d', '0', 'g'), right({column.sql}, 6)"
@@ -136,35 +131,33 @@ class Survey:
                 raise InputError(f'"{column.name}" holds no numbers, so it cannot be the count.')
         return columns
 
-    def _choose_count(self) -> None:
-        name = self.reading.count
+    def _choose_count(self) -> Count | None:
+        name, count = self.reading.count, None
         if name is None or name.lower() != NONE:
             named = [] if name is None else self._named_counts(name)
-            if self.tally:
-                seconds = self._sample_seconds(self.time)
-                choice = CountChoice(
-                    self.others, self.rows, self.tally, self.reading, seconds, self._total_with
-                )
-                self.count = choice.named(named) if named else choice.guessed()
-            elif named:
-                self.count = Count.of_weights(named, self.reading.decimal)
-        if self.reading.cumulative and not self.count:
-            raise InputError(
-                "cumulative needs a column of counts. Name it with `count`.", "cumulative"
-            )
+            if self.time.kind == "numbers":
+                count = Count.of_weights(named, self.reading.decimal) if named else None
+            else:
+                rows, seconds = self._parsed(), self._sample_seconds(self.time)
+                choice = CountChoice(self.others, rows, self.reading, seconds, self._total_with)
+                count = choice.named(named) if named else choice.guessed()
+        if self.reading.cumulative and not count:
+            advice = "cumulative needs a column of counts. Name it with `count`."
+            raise InputError(advice, "cumulative")
+        return count
 
-    def _total_with(self, count: Count) -> float:
+    def _total_with(self, count: Count | None) -> float:
         trial = copy(self)
         trial.count = count
+        trial.reading = self.reading.changed(keep_midnight=self.reading.keep_midnight is not False)
         trial.notes = []
         trial.doubts = []
-        trial._leave_out_rows()
-        assert trial.tally is not None
-        return float(trial.tally.arrivals.sum())
+        trial._read_rows()
+        return float(trial.tally.arrivals.sum()) if trial.tally else 0.0
 
-    def _leave_out_rows(self) -> None:
-        if self.count:
-            self._parse()
+    def _read_rows(self) -> None:
+        self._learn_spellings()
+        self._keep_real_placeholders()
         overlap = self._drop_overlap()
         if not self.read or not self.tally:
             return
@@ -192,7 +185,7 @@ class Survey:
         return overlap
 
     def _tidy_counts(self, count: Count, tally: Tally, overlap: Overlap) -> None:
-        tidy = tidy_counts(self.rows, count, overlap.source)
+        tidy = tidy_counts(self.rows, count, overlap.source, has_unread=self.unread > 0)
         names_ends = self.time.columns[-1].names_interval_ends(self.order)
         timed = at_interval_starts(tidy.rows, count, tally.rounding[0], names_ends)
         self.notes += tidy.notes + timed.notes

@@ -10,9 +10,9 @@ import numpy as np
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.reading import NONE, PLUS, Reading
 from rootunroot.arrivals.columns.column import Column
-from rootunroot.arrivals.counting.tally import SECONDS_A_DAY, Tally
+from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
 from rootunroot.arrivals.guessing.doubt import Rival, is_material, question_of
-from rootunroot.arrivals.guessing.excerpt import Excerpt
+from rootunroot.arrivals.guessing.excerpt import Excerpt, list_sql
 from rootunroot.arrivals.guessing.names import count_name, id_name, says_running
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import Question
@@ -34,16 +34,15 @@ class CountChoice:
 
     columns: Sequence[Column]
     rows: str
-    tally: Tally
     reading: Reading
     sample_seconds: Floats
-    total_with: Callable[[Count], float]
+    total_with: Callable[[Count | None], float]
     """The arrivals that a count would give, once overlaps and totals are left out."""
 
     @cached_property
     def step(self) -> float | None:
         """The seconds from one stamp to the next; None where stamps fall anywhere."""
-        return step_of(self.tally, self.sample_seconds)
+        return step_of(self.rows, self.sample_seconds)
 
     @cached_property
     def labels(self) -> list[Column]:
@@ -55,17 +54,18 @@ class CountChoice:
             or (column.role == "number" and count_name(column.name) in ("unknown", "measure"))
         ]
 
-    def named(self, columns: Sequence[Column]) -> Count:
-        """The sum of the columns that the user chose."""
+    def named(self, columns: Sequence[Column]) -> Count | None:
+        """The sum of the columns that the user chose. None if no row has a time."""
         others = replace(self, columns=[c for c in self.columns if c not in columns])
-        return others._settled(others._candidates(columns))
+        candidates = others._candidates(columns)
+        return others._settled(candidates) if candidates else None
 
     def guessed(self) -> Count | None:
         """The count, or None where each row is an arrival. Raises a Question where in doubt."""
         numeric = list(filter(self._may_count, self.columns))
-        if not numeric:
+        candidates = self._candidates(numeric) if numeric else []
+        if not candidates:
             return None
-        candidates = self._candidates(numeric)
         series = candidates[0].series
         if self.reading.cumulative:
             counters = [c for c in candidates if c.is_possible and c.running.is_likely]
@@ -107,6 +107,8 @@ class CountChoice:
     def _candidates(self, columns: Sequence[Column]) -> list[Candidate]:
         numbers = {column: Candidate.number_sql(column, self.reading.decimal) for column in columns}
         excerpt = Excerpt.of(self.rows, self.labels, list(numbers.values()))
+        if not len(excerpt):
+            return []
         series = Series.find(excerpt, self.step or 1, self.labels)
         return [Candidate.of(column, number, series) for column, number in numbers.items()]
 
@@ -116,7 +118,7 @@ class CountChoice:
         totals = self._totals([Count.of([c], self.labels, c.running.is_likely) for c in candidates])
         names = [candidate.column.name for candidate in candidates]
         answers = [Rival(n, total, {"count": n}) for n, total in zip(names, totals, strict=True)]
-        each_row = Rival("None: each row is one", self.tally.rows.sum(), {"count": NONE})
+        each_row = Rival("None: each row is one", self.total_with(None), {"count": NONE})
         if (
             len(candidates) > 1
             and all(c.is_whole for c in candidates)
@@ -174,8 +176,12 @@ class CountChoice:
         if len(counts) <= _MOST_FOLLOWED:
             with suppress(Question):
                 return list(map(self.total_with, counts))
-        sums = ", ".join(f"sum(greatest({count.sql}, 0))" for count in counts)
-        totals = sql.fetch(f"SELECT {sums} FROM {self.rows} WHERE moment IS NOT NULL")[0]
+        totals = sql.fetch_arrays(
+            f"""SELECT sum(greatest(number, 0)) AS total
+                FROM (SELECT unnest({list_sql([count.sql for count in counts])}) AS number,
+                             unnest(range({len(counts)})) AS rank
+                      FROM {self.rows} WHERE moment IS NOT NULL) GROUP BY rank ORDER BY rank"""
+        )["total"]
         return [
             self.total_with(count) if count.running and rank < _MOST_FOLLOWED else float(total or 0)
             for rank, (count, total) in enumerate(zip(counts, totals, strict=True))

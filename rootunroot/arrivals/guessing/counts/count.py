@@ -7,6 +7,7 @@ import numpy as np
 
 from rootunroot.arrivals.calls.reading import PLUS
 from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.guessing.excerpt import list_sql
 
 from .candidates import Candidate
 from .running import Running
@@ -59,4 +60,4 @@ def _sum_sql(numbers: Sequence[str]) -> str:
     """The sum of those that are known, or NULL if none is."""
     if len(numbers) == 1:
         return numbers[0]
-    return f"list_sum(list_filter([{', '.join(numbers)}], lambda count: count >= 0))"
+    return f"list_sum(list_filter({list_sql(numbers)}, lambda count: count >= 0))"

@@ -14,7 +14,7 @@ import numpy as np
 
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.counting.tally import Tally
-from rootunroot.arrivals.guessing.excerpt import Codes, Excerpt, distinct_count
+from rootunroot.arrivals.guessing.excerpt import Codes, Excerpt, distinct_count, room_for_rows
 from rootunroot.core.arrays import Floats, Ints
 
 _TWINS_IN_A_REPORT = 0.05  # As a share of a log's: clock changes and re-sent rows make a few.
@@ -32,10 +32,11 @@ _SHORTEST_STEP = 5  # seconds. A busy log has a row in every second.
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)  # Odd, so that multiples of it never collide.
 
 
-def step_of(tally: Tally, sample_seconds: Floats) -> float | None:
+def step_of(rows: str, sample_seconds: Floats) -> float | None:
     """The seconds from one stamp to the next, if stamps lie on a grid or come at a steady pace."""
-    unit, _ = tally.rounding
-    known = sample_seconds[np.isfinite(sample_seconds)]
+    known, unit = sample_seconds[np.isfinite(sample_seconds)], 1
+    if 2 * np.count_nonzero(known % 60) < len(known):
+        unit, _ = Tally.of(f"(FROM {rows} LIMIT {room_for_rows(1)})").rounding
     needed = _USUAL_GAP_SHARE["rounded" if unit >= 60 else "exact"]
     # In the file's own order a series may have a longer step than all series together.
     for gaps in (np.abs(np.diff(known)), np.diff(np.sort(known))):
@@ -76,9 +77,11 @@ class Series:
         best = _log_odds(*plain._pairs(codes))
         key = []
         for column in usable:
-            without = _log_odds(*plain._pairs(codes - excerpt.codes[column]))
+            fewer = codes - excerpt.combined([column])
+            without = _log_odds(*plain._pairs(fewer))
             if without >= best:
-                codes, best = codes - excerpt.codes[column], without
+                codes = fewer
+                best = without
             else:
                 key.append(column)
         choices = len(key) * np.log(max(len(usable), 1))
@@ -103,7 +106,7 @@ class Series:
 
     def _twin_ratio_within(self, column: Column) -> float:
         """Splitting by a true label parts twins but not neighbours. Other columns part both."""
-        twins, neighbours = self._pairs(self.codes + self.excerpt.codes[column])
+        twins, neighbours = self._pairs(self.codes + self.excerpt.combined([column]))
         ratio = (twins + _FEW_PAIRS) / (neighbours / 2 + _FEW_PAIRS)
         return ratio if column.is_numeric else ratio - _TEXT_HEAD_START
 

@@ -25,10 +25,10 @@ class Subtotals:
     doubt: RowDoubt | None = None
 
 
-def find_subtotals(rows: str, key: Sequence[Column]) -> list[Subtotals]:
+def find_subtotals(rows: str, key: Sequence[Column], has_unread: bool) -> list[Subtotals]:
     """For each column of `key`, the labels whose counts are the sum of the other labels'."""
     found = []
-    for column, labels in labels_of(rows, key).items():
+    for column, labels in labels_of(rows, key, has_unread).items():
         if doubt := _other_measures(column, labels):
             found.append(Subtotals(doubt=doubt))
         elif totals := next((t for t in _suspects(labels) if _add_up(rows, column, t, labels)), ()):

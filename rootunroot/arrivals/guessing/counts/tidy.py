@@ -9,7 +9,7 @@ from .subtotals import find_subtotals
 _HOUR = 60 * MINUTE
 
 
-def tidy_counts(rows: str, count: Count, source: str) -> Findings:
+def tidy_counts(rows: str, count: Count, source: str, has_unread: bool) -> Findings:
     """With running totals turned into counts, and totals of other rows set aside.
 
     `source` is SQL that is the same on files from one source.
@@ -19,7 +19,7 @@ def tidy_counts(rows: str, count: Count, source: str) -> Findings:
         found.rows = count.running.counts_sql(rows, [source, *(c.sql for c in count.key)])
         found.set_aside("weight IS NULL", "a counter's last reading, or a jump")
         found.notes.append(f'"{count.name}" holds running totals, so their rises are counted.')
-    for subtotals in find_subtotals(found.rows, count.key):
+    for subtotals in find_subtotals(found.rows, count.key, has_unread or bool(count.running)):
         if subtotals.condition:
             found.set_aside(subtotals.condition, "a total")
         if subtotals.doubt:

@@ -21,8 +21,13 @@ class Label:
     arrivals: float
 
 
-def labels_of(rows: str, columns: Sequence[Column]) -> dict[Column, list[Label]]:
-    """The labels of each column on all usable rows, largest first."""
+def labels_of(
+    rows: str, columns: Sequence[Column], has_unread: bool = True
+) -> dict[Column, list[Label]]:
+    """The labels of each column on all usable rows, largest first.
+
+    Where no row is unread, no time need be parsed to know the usable ones.
+    """
     if not columns:
         return {}
     of_each = (
@@ -31,10 +36,11 @@ def labels_of(rows: str, columns: Sequence[Column]) -> dict[Column, list[Label]]
             FROM combinations GROUP BY 2, 3"""
         for number, column in enumerate(columns)
     )
+    usable = "moment IS NOT NULL" if has_unread else "true"
     cells = ", ".join(column.sql for column in columns)
     labels = sql.fetch(
         f"""WITH combinations AS MATERIALIZED (SELECT {cells}, sum(weight) AS arrivals FROM {rows}
-                                               WHERE moment IS NOT NULL GROUP BY {cells})
+                                               WHERE {usable} GROUP BY {cells})
             FROM ({" UNION ALL ".join(of_each)}) ORDER BY 5 DESC, 2"""
     )
     found: dict[Column, list[Label]] = {column: [] for column in columns}

@@ -38,7 +38,7 @@ class FilePair:
         stamps = self.stamps[rows]
         if is_shifted:
             stamps = stamps - stamps % BLOCK_STAMPS + (stamps + 1) % BLOCK_STAMPS
-        codes = (self.excerpt.codes[column][rows] for column in columns)
+        codes = (self.excerpt.codes[c][rows] * np.uint64(2 * c.index + 1) for c in columns)
         return sum(codes, stamps.view(np.uint64) * _SPREAD)
 
     def _sums(

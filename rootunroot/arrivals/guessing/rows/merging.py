@@ -114,7 +114,7 @@ class MergeChoice:
     def _labels(self) -> list[Column]:
         return [c for c in self.columns if c.is_category and len(c.distinct) > 1]
 
-    def _excerpt(self, ids: Sequence[Column], where: str = "true") -> Excerpt:
+    def _excerpt(self, ids: Sequence[Column], where: str | None = None) -> Excerpt:
         coded = list(dict.fromkeys([*ids, *self._labels]))
         return Excerpt.of(self.rows, coded, where=where, moment=self.moment)
 
