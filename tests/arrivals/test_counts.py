@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import rootunroot as ru
+from rootunroot.arrivals.guessing import excerpt
 from tests.exports.reading import MONDAY, demand, offered_totals, slots, times, total
 
 STARTS = slots()
@@ -189,3 +190,23 @@ def test_monthly_counts(rng):
 def test_cumulative_needs_counts(rng):
     with pytest.raises(ru.InputError, match="needs a column of counts"):
         ru.read_arrivals(pd.DataFrame({"at": times(rng, 50)}), cumulative=True)
+
+
+def test_rows_sent_twice(rng):
+    table = by_queue(a=demand(rng, STARTS), b=demand(rng, STARTS))
+    assert total(pd.concat([table, table[::9]])) == table.calls.sum()
+
+
+def test_a_total_that_comes_after_the_excerpt(rng, monkeypatch):
+    monkeypatch.setattr(excerpt, "_MOST_ROWS", 1000)
+    starts = slots(days=50)
+    a, b = demand(rng, starts), demand(rng, starts)
+    rows = {"at": np.tile(starts, 3), "line": np.repeat(list("pqr"), len(a))}
+    assert total(pd.DataFrame({**rows, "calls": np.r_[a, b, a + b]})) == (a + b).sum()
+
+
+def test_counts_of_plain_numbers_are_never_guessed():
+    table = pd.DataFrame({"height": [150, 171, 163, 188], "n": [4, 9, 7, 1]})
+    receipt = ru.read_arrivals(table, count="n").receipt
+    assert (receipt.time, receipt.count) == (["height"], "n")
+    assert ru.read_arrivals(table, time="height").receipt.count is None

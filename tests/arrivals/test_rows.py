@@ -77,6 +77,8 @@ def test_events_that_are_part_of_no_call(calls, rng):
     events = pd.concat([with_steps(calls, rng, 60), pauses])
     assert offered_totals(events) == [N, N + 90]
     assert total(events, where={"STEP": "done"}) == N
+    with_a_few = events[:-80]
+    assert (total(with_a_few), total(with_a_few, all_rows=True)) == (N, N + 10)
 
 
 @pytest.mark.parametrize("unit", ["s", "min", "h", "D"])
@@ -110,6 +112,8 @@ def test_several_calls_about_one_ticket_are_several_calls(calls, rng):
     [
         ("Type", ["Incoming", "Missed", "Outgoing"]),
         ("Richtung", ["eingehend", "eingehend (Gruppe)", "intern"]),
+        ("Direzione", ["In entrata", "Persa", "In uscita"]),
+        ("Direction", ["Inbound", "inbound", "Dialer"]),
         ("Dir", ["I", "i ", "O"]),
     ],
 )
@@ -166,3 +170,11 @@ def test_a_few_days_of_a_reused_call_id(bank_months, days):
         month = pd.read_csv(path, sep="\t", dtype=str)
         part = month[month.date.isin(sorted(set(month.date))[13 : 13 + days])]
         assert total(part) == len(part)
+
+
+def test_a_start_that_is_often_unknown_or_long_before_is_still_the_start(rng):
+    closed = times(rng, N, days=3)
+    opened = after(closed, -rng.integers(10**5, 10**7, N))
+    opened = opened.where(np.arange(N) % 4 > 0, opened.normalize())
+    tickets = pd.DataFrame({"Closed": closed, "Created": opened})
+    assert ru.read_arrivals(tickets).receipt.time == ["Created"]

@@ -35,7 +35,8 @@ _COUNT = _any_word(
     r"""\w*(?<!ac)(?<!dis)counts? cnt n nb \w*calls volumes? vol contacts visits visitors \w*totals?
     totale totaal gesamt summe sum freq frequency tickets chats trips rides ridership traffic
     anzahl \w*anrufe appels llamadas chamadas chiamate oproepen gesprekken samtal
-    cantidad quantidade aantal antal antall liczba (number|num|no|nr)_of nombre(_de?)? of"""
+    cantidad quantidade aantal antal antall
+    opkald anrop liczba polaczenia pocet звонки количество (number|num|no|nr)_of nombre(_de?)? of"""
 )
 _OUTCOME = _any_word(
     r"""\w*answer\w* ans aban\w* abn\w* handled nch acd missed lost dropped transfer\w* overflow\w*
@@ -59,7 +60,7 @@ _END = _any_word(
     due discharg\w* hangup geschlossen fin cierre fim fine eind\w*"""
 )
 _TOTAL_LABEL = _any_word(
-    r"""\w*totals? totale?s? totaal totalt all alle\w* tous toutes tod[oa]s tutt[ei] \w*gesamt\w*
+    r"""\w*totals? totale?s? totaal totalt all alle tous toutes tod[oa]s tutt[ei] \w*gesamt\w*
     summ[ae] sum overall combined razem"""
 )
 
@@ -80,13 +81,14 @@ _PARTY = _any_word(
 )
 
 _INCOMING = _any_word(
-    r"""i in inc ib inbound incoming received eingehend\w* ankommend\w* entrante?s? entrada entrata
-    recebida inkomend\w* inkommande innkommende przychodzac\w* entry enter arrivals? arr"""
+    r"""i in inc ib inbound incoming received eingehend\w* ankommend\w* entrante?s? entrada
+    (in_)?entrata recebida inkomend\w* inkommande innkommende indgaende przychodzac\w* prichozi
+    gelen входящ\w* 呼入 着信 entry enter arrivals? arr"""
 )
 _OUTGOING = _any_word(
     r"""o out outg ob outbound outgoing dialed dialled placed int internal intern[eao]?s?
-    ausgehend\w* abgehend\w* sortante?s? saliente?s? salida saida uscita uscente uitgaand\w*
-    utgaende wychodzac\w* exit departures? dep"""
+    ausgehend\w* abgehend\w* sortante?s? saliente?s? salida saida (in_)?uscita uscente uitgaand\w*
+    u[td]gaende wychodzac\w* odchozi giden исходящ\w* 呼出 発信 exit departures? dep"""
 )
 _CALL_WORD = _any_word(r"calls? anrufe? appels? llamadas? chamadas? chiamat[ae] external check")
 _DIRECTION = _any_word(r"direction dir \w*richtung sens sentido direc\w* direzione ri[ck]h?t?ning")
@@ -141,10 +143,15 @@ def says_total(label: str) -> bool:
 def direction_of(label: str, column_name: str) -> Direction | None:
     """The direction that a label states. "Outbound sales" states one only in a direction column."""
     words = _CALL_WORD.sub("", words_of(label)).strip()
-    is_direction = _DIRECTION.search(words_of(column_name))
+    is_direction = says_direction(column_name)
     if len(words) == 1 and not is_direction and not _OUTGOING.search(words_of(column_name)):
         return None  # I and O may also be inside and outside, or two kinds of patient.
     finds = re.Pattern.search if is_direction else re.Pattern.fullmatch
-    if finds(_INCOMING, words):
-        return "in"
-    return "out" if finds(_OUTGOING, words) else None
+    if finds(_OUTGOING, words):
+        return "out"
+    return "in" if finds(_INCOMING, words) else None
+
+
+def says_direction(name: str) -> bool:
+    """Whether a column is named as a direction."""
+    return bool(_DIRECTION.search(words_of(name)))

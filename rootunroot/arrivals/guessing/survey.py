@@ -163,8 +163,8 @@ class Survey:
             return
         if self.count:
             self._tidy_counts(self.count, self.tally, overlap)
-        elif not self.time.is_dates:
-            self._set_midnight_aside(self.tally)
+        elif not self.time.is_dates and is_false_midnight(self.tally, self.reading.keep_midnight):
+            self._set_aside(f"moment % {DAY} = 0", "an unknown time stored as midnight")
 
     def _drop_overlap(self) -> Overlap:
         if len(self._files) == 1 or not self.read:
@@ -193,20 +193,19 @@ class Survey:
         if timed.rows != self.rows:
             self._recount(timed.rows)
 
-    def _set_midnight_aside(self, tally: Tally) -> None:
-        if is_false_midnight(tally, self.reading.keep_midnight):
-            found = Findings(self.rows)
-            found.set_aside(f"moment % {DAY} = 0", "an unknown time stored as midnight")
-            self._recount(found.rows)
+    def _set_aside(self, condition: str, reason: str) -> None:
+        found = Findings(self.rows)
+        found.set_aside(condition, reason)
+        self._recount(found.rows)
 
     def _choose_merging(self) -> Merging:
         name = self.reading.id
         if name is not None and name.lower() == NONE:
             return Merging()
         column = None if name is None else self._named(name)
-        if self.count and self.count.is_copied and not column:
+        if self.count and self.count.copy_key and not column:
             self.notes.append("Rows with the same time repeat one count, which is used once.")
-            return Merging(self.time.columns[-1].name, "moment")
+            return Merging(self.time.columns[-1].name, self.count.copy_key)
         if column and column.index in self._timing:
             return Merging(column.name, "moment")
         if not self.tally or self.time.kind != "stamps" or self.count:
@@ -237,6 +236,8 @@ class Survey:
         if self.reading.all_rows or not self.read or self.time.kind == "numbers":
             self.doubts = []
             return
+        if self.merging.is_no_call:
+            self._set_aside(self.merging.is_no_call, "an event that is part of no call")
         is_merged = self.merging.name is not None and not self.count
         doubts, notes = direction_doubts(self.others, self.rows, is_merged)
         self.doubts += [*doubts, *self.merging.doubts]

@@ -231,7 +231,9 @@ def _related(sources: list[TimeSource]) -> list[TimeSource]:
     filled = {source: np.isfinite(times).sum() for source, times in samples.items()}
     # A stamp that is the same on every row is when the report was made.
     kept = [source for source in sources if variety[source] > 1] or sources
-    kept = [s for s in kept if filled[s] >= _WELL_FILLED * max(filled[other] for other in kept)]
+    # A start that is often unknown is still better than an end.
+    fullest = max(filled[source] / (2 if source.is_end else 1) for source in kept)
+    kept = [source for source in kept if filled[source] >= _WELL_FILLED * fullest]
     wins = {s: sum(_lead(samples[s], samples[other]) > 0 for other in kept) for s in kept}
     kept.sort(key=lambda source: -wins[source])
     while (

@@ -29,6 +29,7 @@ UNLIKE_A_COUNT = -3
 # Dispersion is variance over mean, which is 1 for Poisson counts.
 _STEADIER_THAN_CHANCE = 0.3
 _POISSON_DISPERSION = (0.5, 3.0)
+_CLOSE_FACTOR = 1.5
 _PATTERN_CORRELATION = 0.3  # Between neighbouring intervals, where there is a daily pattern.
 _NO_PATTERN_CORRELATION = 0.15
 _SMALL_MEAN = 3  # Where zeros are left out, smaller counts are nearly all 1, and so look steady.
@@ -179,10 +180,16 @@ class Candidate:
         series = self.series
         if self.name_kind != "unknown" or series.has_twins or not self.is_possible:
             return False
-        if self.column in series.key or len(series.key) > 1 or not self.is_small:
+        is_chance = len(series.key) > 1 and not series.is_report
+        if self.column in series.key or is_chance or not self.is_small:
             return False
         twins, expected = np.sum(self._known * (self._known - 1)) / 2, series.expected_twins
         return bool(abs(twins - expected) <= _STANDARD_ERRORS * np.sqrt(twins + expected))
+
+    @property
+    def has_poisson_noise(self) -> bool:
+        """Whether its noise is so close to a count's that it need not be whole to be one."""
+        return 1 / _CLOSE_FACTOR < self.dispersion < _CLOSE_FACTOR
 
     @property
     def is_like_counts(self) -> bool:

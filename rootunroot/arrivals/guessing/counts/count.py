@@ -7,10 +7,12 @@ import numpy as np
 
 from rootunroot.arrivals.calls.reading import PLUS
 from rootunroot.arrivals.columns.column import Column
-from rootunroot.arrivals.guessing.excerpt import list_sql
+from rootunroot.arrivals.guessing.excerpt import label_sql, list_sql
+from rootunroot.core.arrays import Floats
 
 from .candidates import Candidate
 from .running import Running
+from .series import Series
 
 
 @dataclass(frozen=True)
@@ -24,8 +26,8 @@ class Count:
     key: tuple[Column, ...]
     """The labels that tell apart the rows of one interval."""
     running: Running | None
-    is_copied: bool
-    """Whether rows on the same stamp repeat one count."""
+    copy_key: str | None
+    """Where rows repeat a count: SQL that is the same on all of its copies."""
 
     @classmethod
     def of(cls, parts: Sequence[Candidate], labels: Sequence[Column], is_running: bool) -> "Count":
@@ -41,19 +43,28 @@ class Count:
             series.step,
             tuple(series.full_key(labels)),
             Running.of(values, series) if is_running else None,
-            is_copied=not is_running and series.copies_its_values(values),
+            copy_key=None if is_running else _copy_key(series, values, labels),
         )
 
     @classmethod
     def of_weights(cls, columns: Sequence[Column], decimal: str | None) -> "Count":
         """For plain numbers, which have no intervals: how often each occurs, or its weight."""
         sql = _sum_sql([column.count_sql(decimal) for column in columns])
-        return cls(tuple(columns), sql, step=0, key=(), running=None, is_copied=False)
+        return cls(tuple(columns), sql, step=0, key=(), running=None, copy_key=None)
 
     @property
     def name(self) -> str:
         """As the `count` setting takes it."""
         return PLUS.join(column.name for column in self.columns)
+
+
+def _copy_key(series: Series, values: Floats, labels: Sequence[Column]) -> str | None:
+    """A join repeats a count under other labels, and a second upload under the same ones."""
+    for compared in (Series(series.excerpt, series.step), series):
+        if compared.copies_its_values(values):
+            parts = ["moment", "weight", *map(label_sql, compared.full_key(labels))]
+            return f"hash({', '.join(parts)})"
+    return None
 
 
 def _sum_sql(numbers: Sequence[str]) -> str:

@@ -38,7 +38,9 @@ def in_report(candidates: Sequence[Candidate], has_row_ids: bool) -> Rivals:
     points = scores(possible)
     plausible = {candidate: score for candidate, score in points.items() if score >= 0}
     if not plausible:
-        return Rivals(list(points) if series.is_unbroken else (), is_report=True)
+        unlikely = list(points) if series.is_unbroken else []
+        is_shared_out = len(unlikely) == 1 and unlikely[0].name_kind == "unknown"
+        return Rivals(unlikely, is_shared_out and unlikely[0].has_poisson_noise, is_report=True)
     leaders = _leaders(plausible)
     best = leaders[0]
     if best.name_kind == "outcome":  # The calls that were answered are not all that came.

@@ -169,20 +169,19 @@ class Series:
         return int(np.count_nonzero(readings[nexts] < readings[rows]))
 
     def full_key(self, labels: Sequence[Column]) -> list[Column]:
-        """`key`, and other text that never changes in a series. Later rows may need it."""
+        """`key`, and labels that never change in a series: beyond the excerpt they may part two."""
+        if self.excerpt.is_whole:
+            return list(self.key)
         rows, nexts = self.successions
         codes = self.excerpt.codes
-        steady = [
-            column
-            for column in labels
-            if not column.is_numeric and np.array_equal(codes[column][rows], codes[column][nexts])
-        ]
-        return list(dict.fromkeys([*self.key, *steady])) if self.key else []
+        steady = [c for c in labels if np.array_equal(codes[c][rows], codes[c][nexts])]
+        return list(dict.fromkeys([*self.key, *steady]))
 
     def copies_its_values(self, values: Floats) -> bool:
-        """Whether rows on one stamp all repeat one value, while the next stamp has another."""
-        is_twin = (np.diff(self.excerpt.seconds) == 0) & (np.diff(self.excerpt.files) == 0)
-        is_same = np.diff(values) == 0
+        """Whether a series' rows on one stamp repeat one value, while the next has another."""
+        rows, nexts = self.successions
+        is_twin = self.excerpt.seconds[rows] == self.excerpt.seconds[nexts]
+        is_same = values[rows] == values[nexts]
         if is_twin.all() or not is_twin.any():
             return False
         by_chance = (is_same[~is_twin].sum() + 1) / ((~is_twin).sum() + 1)

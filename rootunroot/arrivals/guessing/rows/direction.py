@@ -8,7 +8,7 @@ from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.files.table import listed
 from rootunroot.arrivals.guessing.doubt import Rival, RowDoubt, is_material, row_doubt
 from rootunroot.arrivals.guessing.excerpt import label_sql
-from rootunroot.arrivals.guessing.names import direction_of
+from rootunroot.arrivals.guessing.names import direction_of, says_direction
 
 from .labels import keeping, labels_of
 
@@ -21,9 +21,13 @@ def direction_doubts(
     """The question that a column of mixed directions raises, or the note where few rows go out."""
     for column, labels in labels_of(rows, list(filter(_states_direction, columns))).items():
         directions = {label: direction_of(label.text, column.name) for label in labels}
-        if not {"in", "out"} <= set(directions.values()):
-            continue
         kept = [label for label in labels if directions[label] != "out"]
+        if says_direction(column.name) and len(kept) == len(labels):
+            kept = [label for label in labels if directions[label] == "in" or not label.key]
+        elif not says_direction(column.name) and "in" not in directions.values():
+            continue
+        if len(kept) in (0, len(labels)):
+            continue
         incoming = keeping(f"Only {listed([label.text for label in kept])}", column, kept)
         everything = Rival("All rows", sum(label.arrivals for label in labels), {"all_rows": True})
         if is_merged:
@@ -49,8 +53,10 @@ def calls_in(rows: str, where: str = "true") -> int:
 
 
 def _states_direction(column: Column) -> bool:
-    """Whether most of the sample's rows hold a word for a direction."""
+    """Whether most of the sample's rows hold a word for a direction, or some and the name."""
     if column.role != "text" or len(column.distinct) > _MOST_DIRECTIONS:
         return False
     stating = {label for label in column.distinct if direction_of(label, column.name)}
+    if says_direction(column.name):
+        return bool(stating)
     return 2 * sum(cell in stating for cell in column.sample) > sum(map(bool, column.sample))

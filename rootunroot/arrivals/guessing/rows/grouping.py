@@ -132,11 +132,14 @@ class Grouping:
         groups = np.repeat(np.arange(len(self.sizes)), self.sizes)
         return len(np.unique(groups[is_opening])) / self.arrivals
 
-    def has_foreign_rows(self, steps: Steps) -> bool:
-        """Whether the rows that stand alone are events which no case has, such as a log-in."""
+    def foreign_labels(self, steps: Steps) -> list[int]:
+        """The codes of events that no case has, such as a log-in, if lone rows are mostly those."""
         is_alone = np.ones(len(self.excerpt), dtype=bool)
         is_alone[self._rows[np.repeat(self.is_repeated, self.sizes)]] = False
         if steps.opens < _NEARLY_ALL or not is_alone.any():
-            return False
+            return []
         codes = self.excerpt.codes[steps.column]
-        return bool(np.mean(~np.isin(codes[is_alone], codes[~is_alone])) >= _FOREIGN_SHARE)
+        is_foreign = ~np.isin(codes[is_alone], codes[~is_alone])
+        if is_foreign.mean() < _FOREIGN_SHARE:
+            return []
+        return sorted(set(codes[is_alone][is_foreign].tolist()))

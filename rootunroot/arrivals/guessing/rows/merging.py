@@ -46,6 +46,8 @@ class Merging:
     """SQL that is the same on the rows of one arrival, and NULL on a row that stands alone."""
     doubts: list[RowDoubt] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    is_no_call: str | None = None
+    """SQL that is true on rows with no id and an event that no call has."""
 
     @classmethod
     def on_every_value(cls, column: Column) -> "Merging":
@@ -149,8 +151,8 @@ class MergeChoice:
         codes = evidence.excerpt.codes[column]
         is_stand_in = np.isin(codes, np.array(list(stand_ins.values()), np.uint64))
         real = Grouping(evidence.excerpt, np.where(is_stand_in, np.uint64(BLANK), codes))
-        if real.has_foreign_rows(evidence.steps):
-            return self._with_foreign_rows(merging, evidence.steps)
+        if foreign := real.foreign_labels(evidence.steps):
+            return self._with_foreign_rows(merging, evidence.steps, foreign)
         return merging
 
     def _stand_ins(self, evidence: IdEvidence, is_chosen: bool) -> dict[str, int]:
@@ -189,18 +191,16 @@ class MergeChoice:
         rival = keeping(f'Only "{opener.text}" rows', steps.column, [opener])
         return replace(rival, total=calls_in(merging.keyed(self.rows), is_opener))
 
-    def _with_foreign_rows(self, merging: Merging, steps: Steps) -> Merging:
+    def _with_foreign_rows(self, merging: Merging, steps: Steps, foreign: list[int]) -> Merging:
         openings, name = self._openings(steps, merging), steps.column.name
         total = calls_in(merging.keyed(self.rows))
         everything = Rival(f'Each "{merging.name}", and each other row', total, {"all_rows": True})
         if is_material(openings.total, total):
             text = f'"{name}" also has events that are part of no call. Which rows are arrivals?'
             merging.doubts.append(row_doubt(name, text, [openings, everything]))
-        elif others := total - openings.total:
-            merging.notes.append(
-                f'By "{name}", {others:,.0f} arrivals may be other events, to filter out.'
-            )
-        return merging
+            return merging
+        is_foreign = f"{code_sql(steps.column)} IN ({', '.join(map(str, foreign))})"
+        return replace(merging, is_no_call=f"call_key IS NULL AND {is_foreign}")
 
     def _doubted(self, evidence: IdEvidence, otherwise: Merging) -> Merging:
         """`otherwise`, with the question or the note that a doubtful id raises."""
