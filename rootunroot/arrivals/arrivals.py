@@ -1,6 +1,6 @@
 """Arrivals under a set of filters: their receipt, their counts and their estimate."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
@@ -196,16 +196,20 @@ class Arrivals:
 
         return Served(self.selection)
 
-    def service(self, within_seconds: float = 20) -> "Service":
+    def service(
+        self, within_seconds: float = 20, *, needs: Collection[str] = ("handle", "wait")
+    ) -> "Service":
         """What the callers got: service level, abandonment, waits, patience and handle time.
 
         Args:
             within_seconds: A call counts toward the service level if it is answered this soon.
+            needs: The durations that you will use. A doubt about another is not asked, and the
+                figures that rest on it are NaN.
 
         Raises:
             Question: If the file leaves the wait, the handle time or the outcome in doubt.
         """
-        return self._served.service(within_seconds)
+        return self._served.service(within_seconds, needs)
 
     def handle_time(self) -> Handling | None:
         """The mean handle time of an answered call, with its source. None if the file has none."""

@@ -8,7 +8,7 @@ from rootunroot.core.density.fit import Fit
 
 from .breakdowns import everything
 from .scope import SECONDS_A_DAY, Scope
-from .sums import HANDLE_EDGES, Sums
+from .sums import HANDLE_EDGES
 
 _FEWEST_CALLS = 30
 
@@ -30,9 +30,10 @@ def offered_rate(scope: Scope) -> Fit | None:
     )
 
 
-def handle_density(sums: Sums) -> Fit | None:
+def handle_density(scope: Scope) -> Fit | None:
     """The root-unroot estimate of log10(seconds), for calls of a second or more."""
-    if "handle" not in sums.histograms:
+    sums = scope.sums()
+    if "handle" not in sums.histograms or "handle" not in scope.known:
         return None
     counts = sums.histogram("handle", everything(sums).keys, 1).counts.toarray()[0]
     used = np.flatnonzero(counts)

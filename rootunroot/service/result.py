@@ -64,7 +64,8 @@ class Service:
         within = self.within_seconds
         soon = self.scope.keep((sums, within), lambda: sums.answered_within(within))
         # Answered calls with no wait recorded are taken to be like the others.
-        timed = measures["wait_calls"].sum() / max(measures["answered"].sum(), 1)
+        answered = measures["answered"].sum()
+        timed = measures["wait_calls"].sum() / answered if answered else 1
         rated = measures["wait_calls"] + timed * (measures["offered"] - measures["answered"])
         return {**measures, "in_time": soon, "rated": rated}
 
@@ -76,7 +77,7 @@ class Service:
         }
         figures = figures_of(summed, self.scope.known)
         figures["wait_90_seconds"] = np.full(size, np.nan)
-        if sums.histograms:
+        if sums.histograms and "wait" in self.scope.known:
             figures["wait_90_seconds"] = self.scope.keep(
                 (sums, parts.name),
                 lambda: percentile(sums.histogram("wait", parts.keys, size), 0.9),
@@ -214,7 +215,7 @@ class Service:
         """The density of log10(handle seconds), by root-unroot. None without enough calls' own."""
         from .densities import handle_density
 
-        return self.scope.keep("handle density", lambda: handle_density(self.scope.sums()))
+        return self.scope.keep("handle density", lambda: handle_density(self.scope))
 
     def offered_rate(self) -> "Fit | None":
         """The calls offered through the day, by root-unroot. None without times of day."""

@@ -91,6 +91,11 @@ LOGS = {
         "finish_time": T.end,
         "wait": T.wait / 60,
     },
+    "a stamp for the end of the wrap-up": {
+        "Connected to agent": T.picked_up,
+        "Disconnected": T.end - pd.to_timedelta(T.talk // 5, unit="s"),
+        "ACW end": T.end.where(T.answered),
+    },
     "nameless": {
         "a": T.picked_up,
         "b": T.end,
@@ -141,6 +146,10 @@ def test_a_log_is_read_whatever_its_spelling(kind):
 def test_a_doubt_is_asked_only_when_its_answer_is_needed():
     calls = read({"Duration": T.talk / 60})
     assert calls.receipt.arrivals == N and "in doubt" in repr(calls)
+    assert calls.service(needs=["wait"]).totals.dropna().to_dict() == {
+        "offered": N,
+        "answered": T.totals["answered"],
+    }
     for needs_it in (calls.service, calls.handle_time, calls.each_call):
         with pytest.raises(ru.Question, match="What is the unit") as asked:
             needs_it()
@@ -148,6 +157,15 @@ def test_a_doubt_is_asked_only_when_its_answer_is_needed():
     found = read({"Duration": T.talk / 60}, **reply).handle_time()
     assert found.seconds == pytest.approx(T.totals["handle_seconds"])
     assert found.source.startswith('"Duration" in minutes')
+
+
+def test_columns_in_an_unknown_language_are_found_by_their_values():
+    columns = {"tila": said("vastattu", "luopunut"), "jonotus": T.wait, "puhe": T.talk}
+    assert read(columns).handle_time().seconds == pytest.approx(T.totals["handle_seconds"])
+    with pytest.raises(ru.Question, match="how long a caller waited") as asked:
+        read(columns).service()
+    totals = read(columns, **asked.value.answers["jonotus"]).service().totals
+    assert dict(totals[list(T.totals)]) == pytest.approx(T.totals)
 
 
 def test_minutes_and_seconds_that_a_spreadsheet_took_for_hours_are_asked_about():
@@ -295,6 +313,13 @@ def test_a_report_weighs_its_averages_and_divides_its_totals(kind):
             "handle_seconds": np.average(R.handle, weights=R.answered),
         }
     )
+
+
+@pytest.mark.parametrize("count", ["ACD Calls", "ACD Calls + Aban Calls"])
+def test_a_report_with_no_column_of_offered_calls_adds_its_parts(count):
+    columns = {"ACD Calls": R.answered, "Aban Calls": R.abandoned}
+    totals = ru.read_arrivals(pd.DataFrame(R.base | columns), count=count).service().totals
+    assert totals[["offered", "answered"]].tolist() == [R.offered.sum(), R.answered.sum()]
 
 
 def test_a_query_grouped_by_outcome_is_a_report():

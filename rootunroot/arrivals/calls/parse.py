@@ -70,7 +70,6 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
         survey.time.kind == "stamps" and len({time[0].time_sql(o) for o in _ORDER_NAMES}) > 1
     )
     cells = (column.sample[:_PREVIEW_ROWS] for column in columns[:_PREVIEW_COLUMNS])
-    count = survey.count.columns[0] if survey.count else None
     layout = Layout(
         survey.time.kind,
         [file[0].name for file in files],
@@ -95,7 +94,7 @@ def parse(files: Sequence[Sequence[Table]], reading: Reading) -> CallTable:
         separator=first.separator,
         header_row=first.header_row,
         has_times_of_day=survey.time.kind != "numbers" and not survey.time.is_dates,
-        service=find_service(time, survey.others, count, survey.order, reading),
+        service=find_service(time, survey.others, survey.count, survey.order, reading),
         numbers=find_numbers(survey.others, reading),
     )
     return CallTable(survey.rows, layout, None if layout.id else survey.tally)

@@ -1,5 +1,6 @@
 """What the calls under some filters got: the way from the table of calls to a service result."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.arrivals.handling.outcomes import in_words
 from rootunroot.arrivals.handling.words import QUEUE, says
 from rootunroot.core.arrays import Floats, Ints
-from rootunroot.errors import InputError
+from rootunroot.errors import InputError, check_choice
 from rootunroot.service.agents import AgentsSeen
 from rootunroot.service.outcome import Outcome
 from rootunroot.service.result import Service
@@ -130,10 +131,21 @@ class Served(Scope):
         meanings = self._counter.fates.meanings
         return [value for value in meanings if meanings[value] == Outcome.OTHER]
 
-    def service(self, within_seconds: float) -> Service:
-        """The review, once no question is open."""
-        self._counter.fates.require_settled("handle", "wait", "abandoned_wait")
-        return Service(self, within_seconds)
+    def service(self, within_seconds: float, needs: Collection[str]) -> Service:
+        """The review, once no question is open about the facts that the caller `needs`."""
+        for fact in needs:
+            check_choice("needs", fact, ("wait", "handle"))
+        self._counter.fates.require_settled(*needs, "abandoned_wait" if "wait" in needs else "")
+        doubtful = frozenset(f for f, source in self._columns.sources.items() if source.doubt)
+        if not doubtful:
+            return Service(self, within_seconds)
+        return Service(self.keep("settled", lambda: self._without(doubtful)), within_seconds)
+
+    def _without(self, facts: frozenset[str]) -> "Served":
+        scope = Served(self._selection)
+        resting_on_wait = {"in_time"} if "wait" in facts and not self.is_report else set()
+        scope.known = self.known - facts - resting_on_wait
+        return scope
 
     def handle_time(self) -> Handling | None:
         """The mean over answered calls."""

@@ -61,6 +61,10 @@ class ServiceCounter:
         rows = table.passing(where)
         if cut.column:
             rows = table.numbered(rows, cut.column, labels)
+        if table.layout.id:  # Rows that repeat one interval's figures count once.
+            copies = "call_key, label" if cut.column else "call_key"
+            rows = f"""(FROM {rows} QUALIFY call_key IS NULL
+                        OR row_number() OVER (PARTITION BY {copies} ORDER BY moment) = 1)"""
         each = {fact: columns.sql(fact) for fact in ("answered", "abandoned", "in_time", "agents")}
         each["offered"] = columns.sql("offered") if "offered" in columns.sources else "weight"
         each["left_in_menu"] = "0"

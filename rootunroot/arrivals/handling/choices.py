@@ -11,7 +11,7 @@ from rootunroot.errors import InputError
 
 from .durations import Duration
 from .sources import Doubt, Source
-from .words import AVERAGE, TIME, TOTAL, says
+from .words import AGENT, AVERAGE, NOT_AN_AGENT, TIME, TOTAL, YES, says
 
 _MATERIAL = 0.05  # Rival columns whose sums differ by more than this share are asked about.
 
@@ -79,9 +79,19 @@ class Choices:
 
     def wait(self) -> Duration | None:
         """The time in the queue. Ringing or holding stands for it in a file with nothing better."""
-        if found := self.best("wait", "wait") or self.best("ring", "wait"):
-            return found
-        return None if self.best("wrap") else self.best("hold")
+        parts = ["wait", "ring"] if self.best("wrap") else ["wait", "ring", "hold"]
+        found = (self.best(part, "wait") for part in parts)
+        # A column of zeros is one that the system does not fill.
+        return next((wait for wait in found if wait and len(wait.positive)), None)
+
+    def asking_about_wait(self, candidates: Sequence[Duration]) -> Duration | None:
+        """The first of some columns that only their values suggest, with the doubt kept."""
+        if not candidates:
+            return None
+        answers = {duration.name: {"wait": duration.name} for duration in candidates}
+        answers["None of them"] = {"wait": NONE}
+        self.doubts["wait"] = Doubt("Which column says how long a caller waited?", answers)
+        return candidates[0]
 
     def _rank(self, duration: Duration) -> tuple[bool, ...]:
         name = duration.name
@@ -94,6 +104,20 @@ def _restates(one: Duration, other: Duration) -> bool:
     both = (one.values > 0) & (other.values > 0)
     ratios = one.values[both] / other.values[both]
     return len(ratios) > 0 and bool(np.ptp(np.quantile(ratios, [0.25, 0.75])) < 0.1 * ratios.mean())
+
+
+def choose_agent(columns: Sequence[Column]) -> Column | None:
+    """The column that names who took each call."""
+    named = [
+        column
+        for column in columns
+        if says(AGENT, column.name)
+        and not says(NOT_AN_AGENT, column.name)
+        and column.role in ("text", "number")
+        and 1 < len(column.distinct) <= len(column.sample) / 2
+        and not any(says(YES, value) for value in column.distinct[:2] if value != "1")
+    ]
+    return max(named, key=lambda column: says("agent", column.name), default=None)
 
 
 def added(parts: Sequence[Source]) -> Source:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.guessing.counts.count import Count
 
 from .log import Log
 from .report import Report
@@ -13,7 +14,7 @@ from .sources import ServiceColumns
 def find_service(
     time: Sequence[Column],
     others: Sequence[Column],
-    count: Column | None,
+    count: Count | None,
     order: str,
     reading: Reading,
 ) -> ServiceColumns:
@@ -22,15 +23,15 @@ def find_service(
     Args:
         time: The column of arrival times, or the date and the clock.
         others: All the other columns.
-        count: The column of counts, where rows are intervals.
+        count: The counts, where rows are intervals.
         order: The order of day, month and year.
         reading: What the user said.
     """
-    others = [column for column in others if column not in (count.parts if count else ())]
-    if not others or time[0].role == "number":
+    # Beside running totals, the other columns would be running totals too.
+    if not others or time[0].role == "number" or (count and count.running):
         return ServiceColumns()
     answered, abandoned = list(reading.answered), list(reading.abandoned)
     if count is None:
         return ServiceColumns(Log(time[-1], others, order, reading).sources(), answered, abandoned)
-    report = Report(count, others, reading)
+    report = Report(count.columns, others, reading)
     return ServiceColumns(report.sources(), answered, abandoned, report.within_seconds)

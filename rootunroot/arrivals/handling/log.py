@@ -10,18 +10,18 @@ from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.core.arrays import Mask
 
-from . import words
-from .choices import Choices, added, as_duration, named_columns
+from .choices import Choices, added, as_duration, choose_agent, named_columns
 from .durations import Duration
 from .outcomes import outcome_source
 from .sources import Source
 from .stamps import Span, Stamps
 from .units import Unit, choose_units
+from .unnamed import unnamed_waits, unnamed_work
 from .words import says
 
 _MOST_NUMBERS = 30  # That are tried against the stamps.
 _ALL_BUT_ROUNDING = 0.99
-_BY_CHANCE = 0.95
+_FEWEST_BY_CHANCE = 8  # Calls shorter than their wait, were the two unrelated, for each that is.
 
 Measured = Duration | Span
 
@@ -40,6 +40,9 @@ class Log:
         # A "queue time" may be the time of day at which the call joined the queue.
         named = [d for d in named if not _follows(arrival, d.column, order)]
         self.choices = Choices(named)
+        self._nameless = [
+            d for d in durations if not d.part and not _follows(arrival, d.column, order)
+        ]
         taken = [duration.column for duration in named]
         self._numbers = [d for d in durations if d.form == "number"][:_MOST_NUMBERS]
         self.stamps = Stamps(arrival, [c for c in others if c not in taken], order, self._numbers)
@@ -62,7 +65,14 @@ class Log:
         if stamps.answer and not self.choices.best("wait"):
             return [stamps.span(stamps.queued, stamps.answer)]
         wait = self.choices.wait()
+        if wait is None and self._unnamed_work and self.reading.handle is None:
+            wait = self.choices.asking_about_wait(unnamed_waits(self._nameless, self._unnamed_work))
         return [wait] if wait and wait.name != self.reading.handle else []
+
+    @cached_property
+    def _unnamed_work(self) -> Duration | None:
+        is_named = any(map(self.choices.best, ("handle", "talk", "whole")))
+        return None if is_named or self.stamps.end else unnamed_work(self._nameless, self.others)
 
     @cached_property
     def work(self) -> list[Measured]:
@@ -76,7 +86,7 @@ class Log:
         if stamps.answer and stamps.end:
             talk = stamps.span(stamps.answer, stamps.end)
             return [next((d for d in self._numbers if talk.equals(d, 1)), talk)]
-        if whole := self.choices.best("whole", "handle"):
+        if whole := self.choices.best("whole", "handle") or self._unnamed_work:
             return [whole]
         return [stamps.span(stamps.arrival, stamps.end)] if stamps.end else []
 
@@ -87,8 +97,8 @@ class Log:
             return None
         if own := self.choices.best("abandoned_wait"):
             return own
-        if isinstance(self.waits[0], Span) and self.stamps.end:
-            return self.stamps.span(self.stamps.queued, self.stamps.end)
+        if isinstance(self.waits[0], Span) and self.stamps.hang_up:
+            return self.stamps.span(self.stamps.queued, self.stamps.hang_up)
         return None
 
     @cached_property
@@ -109,7 +119,8 @@ class Log:
         per_call = {part: part.values for part in used if isinstance(part, Duration)}
         spans = self.stamps.spans if per_call else []
         are_calls = any(says(r"call|queue|answer|aban|agent", c.name) for c in self.others)
-        return choose_units(per_call, spans, self.reading.duration_unit, are_calls)
+        work = [*self.work[:1], self._whole_with_wait]
+        return choose_units(per_call, work, spans, self.reading.duration_unit, are_calls)
 
     def _source(self, part: Measured) -> Source:
         if isinstance(part, Duration):
@@ -136,11 +147,10 @@ class Log:
         if first.part != "whole":
             return False
         whole, wait = self._seconds(self.work), self._seconds(self.waits)
-        is_longer = whole[wait > 0] + 1 >= wait[wait > 0]
-        by_chance = np.roll(whole, len(whole) // 2)[wait > 0] + 1 >= wait[wait > 0]
-        return (
-            is_longer.any() and is_longer.mean() > _ALL_BUT_ROUNDING > _BY_CHANCE > by_chance.mean()
+        shorter, by_chance = (
+            np.sum(np.roll(whole, shift) + 1 < wait) for shift in (0, len(wait) // 2)
         )
+        return bool(by_chance >= _FEWEST_BY_CHANCE * (shorter + 1))
 
     @cached_property
     def _worked(self) -> Mask | None:
@@ -149,18 +159,6 @@ class Log:
             return None
         seconds = self._seconds(self.work)
         return seconds > (self._seconds(self.waits) if self._includes_wait else 0)
-
-    def _agent(self) -> Column | None:
-        named = [
-            column
-            for column in self.others
-            if says(words.AGENT, column.name)
-            and not says(words.NOT_AN_AGENT, column.name)
-            and column.role in ("text", "number")
-            and 1 < len(column.distinct) <= len(column.sample) / 2
-            and not any(says(words.YES, value) for value in column.distinct[:2] if value != "1")
-        ]
-        return max(named, key=lambda column: says("agent", column.name), default=None)
 
     def sources(self) -> dict[str, Source]:
         """Those that the log has."""
@@ -179,7 +177,7 @@ class Log:
             sources["abandoned_wait"] = self._source(self._gave_up_after)
         if outcome := outcome_source(self.others, self._worked, self.reading):
             sources["outcome"] = outcome
-        if sources and (agent := self._agent()):
+        if sources and (agent := choose_agent(self.others)):
             sources["agent"] = Source(agent.sql, [agent.name], f'"{agent.name}"')
         for field, doubt in self.choices.doubts.items():
             if field in sources:

@@ -10,11 +10,12 @@ import numpy as np
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.core.arrays import Floats, Ints
+from rootunroot.service.outcome import Outcome
 
 from . import words
 from .choices import Choices, added, as_duration, named_columns
 from .durations import Duration
-from .outcomes import outcome_source
+from .outcomes import flag_of, outcome_source
 from .sources import Source
 from .units import choose_units
 from .words import says
@@ -31,8 +32,14 @@ _SUBSET = r"short|after|over|beyond|outside|out(bound|going)|transfer|ivr|foreca
 class Report:
     """The guesses about one interval report, made from the columns' samples."""
 
-    def __init__(self, count: Column, others: Sequence[Column], reading: Reading) -> None:
-        self.count = count
+    def __init__(
+        self, counts: Sequence[Column], others: Sequence[Column], reading: Reading
+    ) -> None:
+        self.count_name = " + ".join(column.name for column in counts)
+        self.counted: Floats = np.nansum([column.numbers for column in counts], axis=0)
+        is_one = len(counts) == 1
+        self._counts_answered = is_one and flag_of(self.count_name, []) == Outcome.ANSWERED
+        others = [column for column in others if not (is_one and column is counts[0])]
         self.others = others
         self.reading = reading
         self.within_seconds: float | None = None
@@ -54,7 +61,7 @@ class Report:
 
     def _part_of_offered(self, column: Column) -> tuple[Source, Floats] | None:
         """A count of some of the calls, or their share, as a count."""
-        values, offered = column.numbers, self.count.numbers
+        values, offered = column.numbers, self.counted
         value = column.count_sql(self.reading.decimal)
         is_fraction = np.nanmax(values, initial=0) <= 1 and np.nansum(values % 1) > 0
         has_sign = any("%" in cell for cell in column.distinct)
@@ -90,7 +97,7 @@ class Report:
             "answered": self._counted("answered", words.ANSWERED, words.ABANDONED),
             "abandoned": self._counted("abandoned", words.ABANDONED, "^$"),
         }
-        if says(words.ANSWERED, self.count.name) and not says(words.ABANDONED, self.count.name):
+        if self._counts_answered:
             return self._beside_answered(found["abandoned"])
         sources = {}
         for fact, other in (("answered", "abandoned"), ("abandoned", "answered")):
@@ -98,13 +105,13 @@ class Report:
                 sources[fact], self._calls[fact] = own
             elif rest := found[other]:
                 sql = f"greatest(weight - coalesce({rest[0].sql}, 0), 0)"
-                sources[fact] = Source(sql, rest[0].columns, f'the rest of "{self.count.name}"')
-                self._calls[fact] = self.count.numbers - np.nan_to_num(rest[1])
+                sources[fact] = Source(sql, rest[0].columns, f'the rest of "{self.count_name}"')
+                self._calls[fact] = self.counted - np.nan_to_num(rest[1])
         return sources
 
     def _beside_answered(self, abandoned: tuple[Source, Floats] | None) -> dict[str, Source]:
         """Where the count is of answered calls, those that gave up come on top of it."""
-        sources = {"answered": Source("weight", [], f'"{self.count.name}"')}
+        sources = {"answered": Source("weight", [], f'"{self.count_name}"')}
         if abandoned and "weight" not in abandoned[0].sql:
             sources["abandoned"], self._calls["abandoned"] = abandoned
             offered = f"weight + coalesce({abandoned[0].sql}, 0)"
@@ -136,13 +143,13 @@ class Report:
         """A number for each sample row's queue, or whatever else its labels tell apart."""
         labels = [c.sample for c in self.others if c.role == "text" and c.is_category]
         rows = ["\x1f".join(row) for row in zip(*labels, strict=False)]
-        return np.unique(rows or [""] * len(self.count.sample), return_inverse=True)[1]
+        return np.unique(rows or [""] * len(self.counted), return_inverse=True)[1]
 
     def _is_timed(self, duration: Duration) -> bool:
         """False for a count such as "Handle" or "calls queued", whose name suggests a time."""
         if duration.form != "number" or says(f"{words.TIME}|{words.AVERAGE}", duration.name):
             return True
-        is_count = np.nansum(duration.values) <= _MOST_OF_OFFERED * np.nansum(self.count.numbers)
+        is_count = np.nansum(duration.values) <= _MOST_OF_OFFERED * np.nansum(self.counted)
         return not is_count or bool(np.nansum(duration.values % 1))
 
     def _given(self, field: str, name: str) -> list[Duration]:
@@ -170,13 +177,15 @@ class Report:
         over = {"handle": "answered", "wait": "answered", "abandoned_wait": "abandoned"}
         per_call, totals = {}, set()
         for fact, durations in chosen.items():
-            calls = self._calls.get(over[fact], self.count.numbers)
+            calls = self._calls.get(over[fact], self.counted)
             for duration in durations:
                 per_call[duration] = duration.values
                 if _is_total(duration, calls, self._series):
                     totals.add(duration)
                     per_call[duration] = duration.values / np.where(calls > 0, calls, np.nan)
-        units = choose_units(per_call, [], self.reading.duration_unit, are_calls=True)
+        units = choose_units(
+            per_call, chosen["handle"][:1], [], self.reading.duration_unit, are_calls=True
+        )
 
         sources = {}
         for fact, durations in chosen.items():

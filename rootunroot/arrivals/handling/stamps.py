@@ -130,3 +130,9 @@ class Stamps:
         return max(
             named, key=lambda end: np.nanmedian(self.span(self.arrival, end).values), default=None
         )
+
+    @cached_property
+    def hang_up(self) -> Column | None:
+        """The end that most rows have. Only answered calls have an end of the wrap-up."""
+        ends = [self.end, *self._called(END_STAMP)] if self.end else []
+        return max(ends, key=lambda end: sum(map(bool, end.sample)), default=None)

@@ -1,6 +1,6 @@
 """The unit of each column of durations: from the stamps, its name, its fellows or its size."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,12 +40,17 @@ def _in(unit: str, why: str = "", doubt: Doubt | None = None) -> Unit:
 
 
 def choose_units(
-    per_call: Mapping[Duration, Floats], spans: Sequence[Span], given: str | None, are_calls: bool
+    per_call: Mapping[Duration, Floats],
+    work: Collection[object],
+    spans: Sequence[Span],
+    given: str | None,
+    are_calls: bool,
 ) -> dict[Duration, Unit]:
     """A unit for each column.
 
     Args:
         per_call: The columns, the best guide first, each with its sample's values for one call.
+        work: Those that are the whole or the main part of the handle time.
         spans: Stretches between the rows' stamps, which a column may restate.
         given: The user's unit. It is for the columns that state none or, if all do, for all.
         are_calls: Whether the file is plainly of calls, whose waits are seconds and not minutes.
@@ -61,10 +66,10 @@ def choose_units(
         values = per_call[duration][per_call[duration] > 0]
         if given:
             units[duration] = _in(given)
-        elif guide and (guide.doubt or _suits(duration, values, guide)):
+        elif guide and (guide.doubt or _suits(duration in work, values, guide)):
             units[duration] = guide
         else:
-            units[duration] = _by_size(duration, values, are_calls)
+            units[duration] = _by_size(duration, duration in work, values, are_calls)
             guide = guide or (units[duration] if len(values) else None)
     return units
 
@@ -76,27 +81,23 @@ def _stated(duration: Duration, spans: Sequence[Span]) -> str | None:
     return named_unit(duration.name)
 
 
-def _is_work(duration: Duration) -> bool:
-    return duration.part in ("handle", "talk", "whole", None)
-
-
-def _suits(duration: Duration, values: Floats, unit: Unit) -> bool:
+def _suits(is_work: bool, values: Floats, unit: Unit) -> bool:
     """Whether the unit of another column makes sense of this one too."""
     if not len(values):
         return True
     seconds = np.median(values) * unit.factor
-    least = _USUAL_WORK[0] / 2 if _is_work(duration) else _POSSIBLE_SECONDS[0]
-    most = 2 * _USUAL_WORK[1] if _is_work(duration) or unit.factor == 1 else _USUAL_WAIT[1]
+    least = _USUAL_WORK[0] / 2 if is_work else _POSSIBLE_SECONDS[0]
+    most = 2 * _USUAL_WORK[1] if is_work or unit.factor == 1 else _USUAL_WAIT[1]
     return bool(least <= seconds <= most)
 
 
-def _by_size(duration: Duration, values: Floats, are_calls: bool) -> Unit:
+def _by_size(duration: Duration, is_work: bool, values: Floats, are_calls: bool) -> Unit:
     if not len(values):
         return _in("s")
     typical = float(np.median(values))
-    low, high = _USUAL_WORK if _is_work(duration) else _USUAL_WAIT
+    low, high = _USUAL_WORK if is_work else _USUAL_WAIT
     why = ", judged by its size"
-    if low <= typical <= high and (are_calls or _is_work(duration)):
+    if low <= typical <= high and (are_calls or is_work):
         return _in("s")
     if typical * _SECONDS["day"] <= high / 2:  # A spreadsheet's duration is a fraction of a day.
         return _in("day", why)

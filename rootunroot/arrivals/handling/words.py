@@ -44,9 +44,10 @@ PARTS = {
     "abandoned_wait": r"\baban|patience|aufleg|abbruch",
     "wrap": r"wrap|\bacw|after ?(call|contact)|post ?call|nachbearb|nacharbeit|nawerk|\bwork time",
     "wait": (
-        r"wait|queu|\bq (time|dur|sec)|^qtime|\b(asa|awt|tme|dma|tta)\b|speed (of |to )?ans|"
+        r"wait|queu|\bq ?(time|dur|sec)|\b(asa|awt|tme|dma|tta)\b|speed (of |to )?ans|"
         r"time to (ans|connect|pick)|ans\w* (speed|delay)|warte|attente|espera|attesa|wacht|"
-        r"\b(vente|vante?|ko ?tid|fila|cola|coda)|oczekiw|ожидан|等待|待ち|排队"
+        r"\b(vente|vante?|ko ?tid|fila|cola|coda)|oczekiw|kolejc|kolejka s|"
+        r"bekleme|대기|ожидан|等待|待ち|排队"
     ),
     "hold": r"\bhold|\bheld|halte",
     "ring": r"\bring|alert|\bdelay|klingel|rufzeit|rufdauer|sonnerie|timbr|answer (time|sec)",
@@ -59,12 +60,12 @@ PARTS = {
         r"talk|bill ?sec|\b(att|dmc)\b|conversa|gespra|gesprach|gesprek|spreek|sprech|samtal|"
         r"taletid|(duration|time) in call|\bacd time|"
         r"(agent|interaction|connected|chat) (time|dur)|communication|"
-        r"habla|falad|rozmow|разговор|通话|通話"
+        r"habla|falad|rozmow|разговор|通话|通話|통화|gorusme"
     ),
     "whole": (
         r"duration|\bdur\b|dauer|duree|duraci|duracao|durata|duur|varighe|trwani|длительн|时长|"
         r"call (length|time|sec|min)|length (of call|sec|min|in)|"
-        r"^(length|seconds|secs|minutes|mins)$"
+        r"elapsed|time spent|^(length|(time )?(in )?(seconds|secs|minutes|mins)|time m?s)$"
     ),
 }
 
