@@ -44,9 +44,12 @@ def _four_week_mean(past: pd.DataFrame, dates: pd.DatetimeIndex) -> np.ndarray:
 
 
 def _row(series: Series) -> list:
-    squares, held, seconds = [], [], []
+    squares = []
+    held = []
+    seconds = []
     for (past, then), answer in zip(series.splits(), _asked(series), strict=True):
-        then, chronos = _open_days(series, then), np.load(answer)
+        then = _open_days(series, then)
+        chronos = np.load(answer)
         actual = then.to_numpy()
         unaided = _ours(past, then.index, None)[0]
         start = time.process_time()

@@ -94,7 +94,8 @@ def days_figure(outlook: Outlook, theme: Theme, level: float = 0.95) -> Figure:
     """Daily totals: those that came, and those to come with their ranges."""
     past = _recent(outlook, _PAST_DAYS_ON_A_PHONE if theme.narrow else _PAST_DAYS)
     past = past[outlook.history.index[0] :]
-    totals, first = outlook.totals(level), outlook.dates[0]
+    totals = outlook.totals(level)
+    first = outlook.dates[0]
     unusual = outlook.model.unusual.query("interval == 'all day'").set_index("date")["why"]
     reasons = unusual.reindex(past.index).fillna("")
     came = {
@@ -154,7 +155,8 @@ def _laid_out(outlook: Outlook, first: pd.Timestamp, values: Any) -> Figure:
 
 def intervals_figure(outlook: Outlook, theme: Theme, level: float = 0.95) -> Figure:
     """Each interval's forecast and range, after the counts that came."""
-    table, first = outlook.intervals(level), outlook.dates[0]
+    table = outlook.intervals(level)
+    first = outlook.dates[0]
     past = _recent(outlook, _PAST_DAYS_BY_INTERVAL)
     is_past = outlook.is_past.to_numpy()
     came = np.vstack([past.fillna(0), np.where(is_past[:1], outlook.mean[:1], np.nan)])
@@ -208,5 +210,6 @@ def groups_figure(outlook: Outlook, theme: Theme) -> Figure:
         }
         for (name, values), colour in zip(totals, theme.series, strict=False)
     ]
-    title, axis = f"By {escape(str(outlook.settings.group))}", day_axis(outlook.dates, 0, theme)
+    title = f"By {escape(str(outlook.settings.group))}"
+    axis = day_axis(outlook.dates, 0, theme)
     return framed(theme, traces, title, "each day", xaxis=axis, barmode="stack", showlegend=True)

@@ -131,6 +131,7 @@ def test_adjustments_show_beside_the_models_own(centre):
         {"adjust": "tue -120%"},
         {"so_far": "1, two"},
         {"start": "2025-02-01"},
+        {"start": "9999-12-30"},
         {"group": "calls"},
         {"days": 0},
     ],
@@ -152,6 +153,24 @@ def test_groups_add_up_to_the_total_which_they_do_not_change():
     np.testing.assert_allclose(whole.mean, ru.forecast(calls, **settings).mean)
     assert whole.groups["Sales"].totals()["mean"][1] == pytest.approx(115 * 1.05, rel=0.12)
     assert 0 < whole.groups["Rare"].totals()["mean"][1] < 0.2
+
+
+def test_a_queue_that_stopped_gets_nothing_and_a_new_one_its_share(rng):
+    times = stamps(rng, 84, 600).reset_index(drop=True)
+    names = np.select([times < day(49), times >= day(77)], ["Old", "New"], "Main")
+    calls = read(times, queue=np.where(rng.random(len(times)) < 0.2, names, "Main"))
+    groups = ru.forecast(calls, group="queue").groups
+    means = {label: each.totals()["mean"].mean() for label, each in groups.items()}
+    assert means["Old"] == 0
+    assert 80 < means["New"] < 140  # A week is too short for Main's own fall to be followed.
+    assert groups["Old"].model.changes["change"].tolist() == ["Arrivals stopped"]
+
+
+def test_a_late_opening_keeps_its_evening_after_a_closure(rng):
+    table = counts(rng, usual(70))
+    table.iloc[table.index.day_of_week != 3, -2:] = 0
+    thursday = ru.forecast(report(table), closed=[day(72)]).mean.loc[day(73)]
+    assert thursday["19:00"] == pytest.approx(1000 * SHARES[-1], rel=0.3)
 
 
 def test_a_small_queue_borrows_its_shape():

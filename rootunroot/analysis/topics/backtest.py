@@ -66,7 +66,8 @@ class BacktestTopic(Topic):
         return f"The error has been {self._against_best_rule[1]} the best simple rule's"
 
     def sentences(self) -> list[str]:
-        ours, (best, gain) = self.result.scores.loc[OURS], self._against_best_rule
+        ours = self.result.scores.loc[OURS]
+        (best, gain) = self._against_best_rule
         furthest = int(self.result.by_horizon["days_ahead"].max())
         ahead = "a day" if furthest == 1 else f"1 to {furthest} days"
         summary = (

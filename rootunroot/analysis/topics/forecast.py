@@ -9,7 +9,7 @@ from rootunroot.analysis.code import call
 from rootunroot.analysis.review import Review
 from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.planning.forecast.outlook import Outlook, forecast
-from rootunroot.planning.forecast.settings import ForecastSettings
+from rootunroot.planning.forecast.settings import MOST_DAYS_AHEAD, ForecastSettings
 from rootunroot.plot.forecast_ahead import days_figure, groups_figure, intervals_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.words import counted, number_text
@@ -37,7 +37,8 @@ def shown_group(review: Review) -> str | None:
 
 def shown_outlook(review: Review) -> Outlook:
     """The forecast of that group, or else of the whole."""
-    whole, group = outlook_of(review), shown_group(review)
+    whole = outlook_of(review)
+    group = shown_group(review)
     return whole if group is None else whole.groups[group]
 
 
@@ -98,7 +99,7 @@ class ForecastTopic(Topic):
         if self.outlook.minutes == MINUTES_A_DAY:
             return f"The busiest day is {top['date']:%A %d %b}, with {size}."
         start = f"{top['date']:%A %d %b} at {top['time']:%H:%M}"
-        return f"The busiest {self.outlook.minutes} minutes to come start {start}, with {size}."
+        return f"The busiest {self.outlook.minutes} min to come start {start}, with {size}."
 
     def _under_way(self) -> str | None:
         if self.outlook.now is None:
@@ -134,10 +135,18 @@ class ForecastTopic(Topic):
         return f"Volume is {'growing' if trend > 0 else 'falling'} by {abs(trend):.1%} a week."
 
     def doubts(self) -> list[str]:
-        outlook, doubts = self.outlook, []
+        outlook = self.outlook
+        doubts = []
         if len(strays := outlook.record.history.strays):
             dates = ", ".join(str(date_of(day)) for day in strays)
             doubts.append(f"The forecast ignores {dates}: far from the other days, as if mistyped.")
+        if (ahead := (outlook.dates[0] - outlook.history.index[-1]).days) > MOST_DAYS_AHEAD:
+            doubts.append(f"The forecast starts {ahead:,} days after the data ends.")
+        if outlook.model.parts.unsettled:
+            doubts.append(
+                "The last few days all stand apart from those before. It is too soon to call that "
+                "a lasting change, so the ranges are wide. If you know it is, adjust the forecast."
+            )
         if len(outlook.history) < _SHORT_HISTORY:
             doubts.append(f"The forecast rests on only {len(outlook.history)} days.")
         if outlook.minutes != outlook.settings.minutes < MINUTES_A_DAY:

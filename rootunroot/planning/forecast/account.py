@@ -43,8 +43,10 @@ def residuals(parts: Parts) -> Floats:
 
 def variance(parts: Parts) -> pd.Series:
     """The two-way analysis of variance of the roots, less what Poisson noise adds to each part."""
-    rows, kinds = parts.is_usual, parts.kinds[parts.is_usual]
-    fitted, usual = expected(parts)[rows][:, parts.columns], parts.shapes.shares[kinds]
+    rows = parts.is_usual
+    kinds = parts.kinds[parts.is_usual]
+    fitted = expected(parts)[rows][:, parts.columns]
+    usual = parts.shapes.shares[kinds]
     is_used = (fitted > 0) & ~parts.is_odd[rows]
     volumes = ratio(fitted.sum(axis=1), np.sum(usual * (fitted > 0), axis=1))
     levels = ratio(np.bincount(kinds, volumes, 7), np.bincount(kinds, minlength=7))
@@ -59,15 +61,18 @@ def variance(parts: Parts) -> pd.Series:
 
 def unusual(parts: Parts) -> pd.DataFrame:
     """A row for each: its date, interval, the counts expected and seen, and why."""
-    history, means = parts.history, expected(parts)
-    dates, usual = dates_of(history.days), means.sum(axis=1)
+    history = parts.history
+    means = expected(parts)
+    dates = dates_of(history.days)
+    usual = means.sum(axis=1)
     rows = [
         (dates[day], WHOLE_DAY, usual[day], history.totals[day], reason)
         for day in np.flatnonzero(~parts.is_usual & (history.totals > 0)).tolist()
         if (reason := _reason(parts, day, usual[day]))
     ]
     for day, interval in np.argwhere(parts.widened(parts.is_odd & parts.is_usual[:, None])):
-        seen, mean = history.counts[day, interval], means[day, interval]
+        seen = history.counts[day, interval]
+        mean = means[day, interval]
         reason = "A burst" if seen > mean else "A dip, as in an outage"
         rows.append((dates[day], history.intervals[interval], mean, seen, reason))
     frame = pd.DataFrame(rows, columns=["date", "interval", "expected", "seen", "why"])
@@ -90,7 +95,8 @@ def _reason(parts: Parts, day: int, usual: float) -> str | None:
 
 def changes(parts: Parts) -> pd.DataFrame:
     """A row for each lasting change."""
-    found, intervals = parts.changes, parts.history.intervals
+    found = parts.changes
+    intervals = parts.history.intervals
     return pd.DataFrame(
         {
             "since": dates_of(np.array([change.day for change in found], dtype=np.int64)),
@@ -106,7 +112,7 @@ def _in_words(change: Change, intervals: pd.Index) -> str:
         way = "rose" if change.factor > 1 else "fell"
         return f"{days or 'Volume'} {way} by {abs(change.factor - 1):.0%}"
     if not change.intervals:
-        return f"{days} {change.what}"
+        return f"{days} {change.what}" if days else "Arrivals stopped"
     stretches = [
         f"{intervals[start]} to {intervals[stop] if stop < len(intervals) else 'closing'}"
         for start, stop in runs(np.isin(np.arange(len(intervals)), change.intervals))

@@ -63,7 +63,8 @@ def backtest_ahead(
     _check_whole("days", days, 1)
     if window is not None:
         _check_whole("window", window, _FEWEST_TRAINING_DAYS)
-    history, region = History.of(table, without), checked_holidays(holidays)
+    history = History.of(table, without)
+    region = checked_holidays(holidays)
     busy = np.flatnonzero(history.totals > 0)
     if len(busy) < _FEWEST_TRAINING_DAYS + min(_FEWEST_TESTED_DAYS, days):
         needed = _FEWEST_TRAINING_DAYS + _FEWEST_TESTED_DAYS
@@ -101,7 +102,8 @@ def _trial(parts: Parts, history: History, rows: Ints, level: float) -> dict[str
     first = parts.history.days[-1] + 1
     ahead = history.days[rows] - first
     prediction = parts.predict(first + np.arange(ahead[-1] + 1), np.zeros(0, dtype=np.int64))
-    actual, is_seen = history.filled[rows], history.is_observed[rows]
+    actual = history.filled[rows]
+    is_seen = history.is_observed[rows]
     means = prediction.means[ahead] * is_seen
     lower, upper = count_range(means, prediction.variances[ahead], level)
     # An interval that was rightly taken as closed would flatter every score.
@@ -198,7 +200,8 @@ def _root_mean(sums: pd.DataFrame, column: str) -> float:
 
 
 def _scores(sums: pd.DataFrame, method: str) -> dict[str, float]:
-    squares, arrivals = f"{method}: squares", sums["actual"].sum()
+    squares = f"{method}: squares"
+    arrivals = sums["actual"].sum()
     is_held = sums["actual"].between(sums["lower"], sums["upper"])
     return {
         "rmse": _root_mean(sums, squares),

@@ -144,11 +144,13 @@ class History:
 
 def _are_in_main_stretch(days: Ints, totals: Floats) -> Mask:
     """False for stray days at either end, and for the gaps that cut them off."""
-    busy, arrivals = days[totals > 0], totals[totals > 0]
+    busy = days[totals > 0]
+    arrivals = totals[totals > 0]
     is_kept = np.ones(len(days), dtype=bool)
     if len(busy) <= FEWEST_DAYS:
         return is_kept
-    gaps, usual = np.diff(busy), np.median(arrivals)
+    gaps = np.diff(busy)
+    usual = np.median(arrivals)
     is_long = (gaps >= _SHORTEST_STRAY_GAP) & (
         gaps / np.median(gaps) * usual >= _ARRIVALS_IN_STRAY_GAP
     )

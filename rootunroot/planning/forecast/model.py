@@ -17,6 +17,7 @@ from .prediction import Prediction
 from .ranges import count_range
 
 COLUMNS = pd.Index(["mean", "lower", "upper"])
+_FURTHEST_DAYS = 36_525  # A date further off than a century is a slip.
 _BLOCK = 28  # Days are forecast so many at a time, which costs little more than one.
 
 
@@ -108,12 +109,18 @@ class DaysModel:
                 "To try one on earlier days, end the history sooner.",
                 field,
             )
+        if day > self._last_day + _FURTHEST_DAYS:
+            last = date_of(self._last_day)
+            raise InputError(
+                f"{field} is over a century after the history, which ends {last}.", field
+            )
 
     def _day(
         self, date: object, so_far: pd.Series | None, closed: Iterable[object]
     ) -> tuple[Prediction, Floats]:
         """What is still to come on that day, and the counts that have come."""
-        day, shut = day_number(date), day_numbers(closed)
+        day = day_number(date)
+        shut = day_numbers(closed)
         self.check_coming(day, "date")
         row = (day - self._last_day - 1) % _BLOCK
         key = (day - row, tuple(shut.tolist()))

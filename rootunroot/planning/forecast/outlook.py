@@ -14,23 +14,21 @@ from rootunroot.errors import InputError, check_level
 from .backtest import Backtest, backtest_ahead
 from .fitting.averages import ratio
 from .fitting.holidays import occasions_on
-from .fitting.parts import Parts, fit_parts
-from .history import History, dates_of, day_number
+from .groups import divided, leaning_on
+from .history import dates_of
 from .model import DaysModel
-from .planned import adjusted, closed_days, found_hours, with_opening
+from .planned import adjusted, found_hours, planned
 from .prediction import Prediction
 from .ranges import count_quantile, count_range
 from .record import Record
-from .settings import ForecastSettings
+from .settings import MOST_DAYS_AHEAD, ForecastSettings
 from .today import SoFar
 
 _STATUSES = ["passed", "closed", "after hours", "under way"]
 
 
 def forecast(
-    arrivals: Arrivals,
-    settings: ForecastSettings | None = None,
-    **keywords: Any,
+    arrivals: Arrivals, settings: ForecastSettings | None = None, **keywords: Any
 ) -> "Outlook":
     """Forecast the days after the data, as the Plan page does.
 
@@ -58,60 +56,42 @@ def forecast(
     if keywords:
         chosen = chosen.changed(**keywords)
     record = Record.of(arrivals, chosen)
-    model, is_under_way = record.model, record.today is not None
-    following = int(record.history.days[-1]) + 1
-    first = day_number(chosen.start) if chosen.start else following
-    model.check_coming(first, "start")
-    days = first + np.arange(chosen.days)
-
-    so_far = SoFar.nothing(len(record.history.intervals))
-    if chosen.so_far.strip(" ,;\n"):
-        so_far = SoFar.typed(chosen.so_far, record.history.intervals)
-        is_under_way = False
-    elif record.today and first == following:
-        so_far = record.today
-
-    def predicted(parts: Parts, so_far: SoFar) -> tuple[Prediction, Floats]:
-        usual = parts.predict(days, closed_days(chosen.calendar, days))
-        opened, shares = with_opening(usual, parts, chosen.calendar, record.edges)
-        return so_far.update(opened), shares
-
-    own, shares = predicted(model.parts, so_far)
+    days = record.coming_days(chosen)
+    so_far = record.so_far(chosen)
+    own, shares = planned(record.model.parts, days, chosen.calendar, record.edges)
+    own = so_far.update(own)
     final = adjusted(own, chosen.calendar, record.edges, so_far.counts)
-    whole = Outlook(chosen, record, model, so_far, final, own.means, shares)
-    if not record.groups:
-        return whole
+    whole = Outlook(chosen, record, record.model, so_far, final, own.means, shares)
+    return replace(whole, groups=_groups_of(whole, own)) if record.groups else whole
 
-    # Each group is fitted alone. Its share of each interval then divides the whole's forecast.
-    groups = {}
-    for label, part in record.groups.items():
-        counts = part.last_counts if is_under_way else so_far.counts * part.share
-        seen = SoFar(counts * (so_far.observed > 0), so_far.observed)
-        fitted = _leaning_on(model, part.history)
-        alone = (
-            predicted(fitted.parts, seen)[0] if fitted else own.scaled(np.full((1, 1), part.share))
+
+def _groups_of(whole: "Outlook", unadjusted: Prediction) -> dict[str, "Outlook"]:
+    """Each group is fitted alone. Its share of each interval then divides the whole's forecast."""
+    settings = whole.settings
+    final = whole.prediction
+    alone = {}
+    for label, record in whole.record.groups.items():
+        so_far = record.so_far(settings)
+        if model := leaning_on(whole.model, record.history):
+            own = so_far.update(
+                planned(model.parts, final.days, settings.calendar, record.edges)[0]
+            )
+        else:
+            own = unadjusted.scaled(np.full((1, 1), record.share))
+        alone[label] = replace(
+            whole, record=record, model=model or whole.model, so_far=so_far, prediction=own
         )
-        groups[label] = replace(
-            whole, record=part, model=fitted or model, so_far=seen, prediction=alone
-        )
-    together = np.sum([each.prediction.means for each in groups.values()], axis=0)
-    for label, each in groups.items():
-        share = np.where(together > 0, ratio(each.prediction.means, together), each.record.share)
-        groups[label] = replace(
+    means = [each.prediction.means for each in alone.values()]
+    shares = divided(means, np.array([each.record.share for each in alone.values()]))
+    return {
+        label: replace(
             each,
             prediction=each.prediction.moved_to(share * final.means, final.notes),
-            unadjusted_to_come=share * own.means,
-            open_shares=shares * (each.prediction.is_open | (share * final.means > 0)),
+            unadjusted_to_come=share * unadjusted.means,
+            open_shares=whole.open_shares * (each.prediction.is_open | (share * final.means > 0)),
         )
-    return replace(whole, groups=groups)
-
-
-def _leaning_on(whole: DaysModel, history: History) -> DaysModel | None:
-    """A group's own model; None if it has too few days, and must be a share of the whole."""
-    try:
-        return DaysModel(fit_parts(history, whole.parts.region, like=whole.parts))
-    except InputError:
-        return None
+        for (label, each), share in zip(alone.items(), shares, strict=True)
+    }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -230,7 +210,8 @@ class Outlook:
     def totals(self, level: float = 0.95) -> pd.DataFrame:
         """A row a day: its `mean`, range, `unadjusted` mean, what is `to_come`, and a `note`."""
         check_level(level)
-        to_come, come = self.prediction.totals, self._come.sum(axis=1)
+        to_come = self.prediction.totals
+        come = self._come.sum(axis=1)
         lower, upper = count_range(to_come, self.prediction.total_variances, level)
         notes = zip(self.prediction.notes, self.open_shares.sum(axis=1), strict=True)
         return pd.DataFrame(
@@ -264,12 +245,14 @@ class Outlook:
 
     @cached_property
     def backtest(self) -> Backtest:
-        """Of this very model, at each horizon up to the last of these days."""
+        """Of this very model, at each horizon up to the last of these days.
+
+        A group's is that of its own counts alone.
+        """
         past = self.record.history
-        horizon = int(self.prediction.days[-1] - past.days[-1])
+        horizon = min(int(self.prediction.days[-1] - past.days[-1]), MOST_DAYS_AHEAD)
         without = dates_of(past.days[past.is_left_out])
         region = self.model.parts.region
-        horizon = min(horizon, len(past.days))
         return backtest_ahead(self.history, horizon, holidays=region, without=without)
 
     def __repr__(self) -> str:

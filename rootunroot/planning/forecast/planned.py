@@ -38,7 +38,7 @@ def usual_hours(parts: Parts, edges: Floats) -> Mask:
     """Weekdays x intervals: open, and not in a long stretch with only a trickle of arrivals."""
     lengths = np.diff(edges)
     rates = parts.usual_week / lengths
-    busy = np.sum(rates**2) / np.sum(rates)  # The rate that the average arrival meets.
+    busy = float(ratio(np.sum(rates**2), np.sum(rates)))  # The rate that the average arrival meets.
     # A running median keeps one chance arrival from opening the night.
     width = int(_TRICKLE_HOURS / lengths.max()) | 1
     steady = median_filter(rates, (1, width), mode="nearest")
@@ -66,7 +66,8 @@ def found_hours(parts: Parts, edges: Floats) -> list[str]:
         )
         for row in usual_hours(parts, edges)
     ]
-    lines, first = [], 0
+    lines = []
+    first = 0
     for weekday in range(7):
         if weekday == 6 or hours[weekday + 1] != hours[weekday]:
             names = dict.fromkeys(WEEKDAYS[day][:3].lower() for day in (first, weekday))
@@ -75,25 +76,25 @@ def found_hours(parts: Parts, edges: Floats) -> list[str]:
     return lines
 
 
-def closed_days(calendar: Calendar, days: Ints) -> Ints:
+def _closed_days(calendar: Calendar, days: Ints) -> Ints:
     """Those of `days`, and the one before them, that the planner closes as an exception."""
     every = np.append(days[0] - 1, days)
     lines = (calendar.opening_on(date_of(day)) for day in every)
     return every[[bool(line and line.days.are_dates and not line.hours) for line in lines]]
 
 
-def with_opening(
-    prediction: Prediction, parts: Parts, calendar: Calendar, edges: Floats
+def planned(
+    parts: Parts, days: Ints, calendar: Calendar, edges: Floats
 ) -> tuple[Prediction, Floats]:
     """The forecast under the planner's hours, and the share of each interval that is open.
 
     Arrivals in hours that are closed are lost. Hours that were never open borrow their rate.
     """
-    shares, notes = prediction.is_open.astype(float), list(prediction.notes)
-    added, is_staffed = (
-        np.zeros_like(shares),
-        usual_hours(parts, edges)[weekday_of(prediction.days)],
-    )
+    prediction = parts.predict(days, _closed_days(calendar, days))
+    shares = prediction.is_open.astype(float)
+    is_staffed = usual_hours(parts, edges)[weekday_of(days)]
+    added = np.zeros_like(shares)
+    notes = list(prediction.notes)
     for row, date in enumerate(map(date_of, prediction.days)):
         line = calendar.opening_on(date)
         is_holiday_closure = parts.openness.is_open[date.weekday()].any() and not shares[row].any()
@@ -113,7 +114,8 @@ def with_opening(
 def _borrowed(week: Floats, weekday: int) -> Floats:
     """A rate for every interval: the weekday's own, else the other days', else the nearest."""
     common = ratio(week.sum(axis=0), np.count_nonzero(week, axis=0))
-    known = np.flatnonzero(common)
+    if not len(known := np.flatnonzero(common)):
+        return common
     common = np.interp(np.arange(len(common)), known, common[known])
     levels = ratio(week.sum(axis=1), (week > 0) @ common)
     level = levels[weekday] or levels[levels > 0].min()  # A new weekday is like the quietest.
@@ -124,7 +126,8 @@ def adjusted(
     prediction: Prediction, calendar: Calendar, edges: Floats, so_far: Floats
 ) -> Prediction:
     """With the planner's changes. A set total includes the first day's counts `so_far`."""
-    factors, notes = np.ones_like(prediction.means), list(prediction.notes)
+    factors = np.ones_like(prediction.means)
+    notes = list(prediction.notes)
     for row, date in enumerate(map(date_of, prediction.days)):
         for line in calendar.adjustments_on(date):
             within = share_within([line.hours or (0, 24)], edges)
@@ -134,10 +137,12 @@ def adjusted(
                     notes[row] = joined(notes[row], "Not adjusted, since nothing is to come")
                 continue
             if line.total is None:
-                factor, change = line.factor, f"by {line.factor - 1:+.0%}"
+                factor = line.factor
+                change = f"by {line.factor - 1:+.0%}"
             else:
                 come = within @ so_far if row == 0 else 0
-                factor, change = max(line.total - come, 0) / to_come, f"to {line.total:,.0f}"
+                factor = max(line.total - come, 0) / to_come
+                change = f"to {line.total:,.0f}"
             factors[row] *= 1 + within * (factor - 1)
             if line.hours:
                 change += f" from {clock_text(line.hours[0])} to {clock_text(line.hours[1])}"

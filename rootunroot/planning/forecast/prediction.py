@@ -51,7 +51,8 @@ class Prediction:
     def scaled(self, factors: Floats) -> "Prediction":
         """Each mean times its factor. Poisson's variance grows as that, the rest as its square."""
         means = self.means * factors
-        before, after = self.totals, means.sum(axis=1)
+        before = self.totals
+        after = means.sum(axis=1)
         chance = np.minimum(self.volume_variances * before, 1)
         beyond = self.volume_variances - ratio(chance, before)
         volume = np.where(after > 0, np.maximum(beyond, 0) + ratio(chance, after), 0)
@@ -67,7 +68,8 @@ class Prediction:
 
     def plus(self, means: Floats, deviation: float) -> "Prediction":
         """With more arrivals, whose rate on each day is known only to this relative deviation."""
-        added, whole = means.sum(axis=1), self.means + means
+        added = means.sum(axis=1)
+        whole = self.means + means
         totals = self.total_variances + added + (deviation * added) ** 2
         volume = ratio(totals, (self.totals + added) ** 2)
         variances = self.variances + means + (deviation * means) ** 2
@@ -85,7 +87,8 @@ class Prediction:
         `elapsed` is the share of each that has passed. The day's volume and bends are independent
         normal effects, and this is their conditional distribution given the counts.
         """
-        mean, total = self.means[0], self.totals[0]
+        mean = self.means[0]
+        total = self.totals[0]
         beyond_chance = max(self.volume_variances[0] - 1 / max(total, TINY), 0)
         effects = np.vstack([np.sqrt(beyond_chance) * mean, self.bends[0]])
         own = self.variances[0] - np.sum(effects**2, axis=0)

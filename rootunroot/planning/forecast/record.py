@@ -8,15 +8,16 @@ import pandas as pd
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
 from rootunroot.arrivals.files.table import listed
-from rootunroot.core.arrays import Floats
+from rootunroot.core.arrays import Floats, Ints
 from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.errors import InputError
 from rootunroot.planning.calendar import Calendar
 
 from .fitting.parts import fit_parts
-from .history import History
+from .groups import recent_shares
+from .history import History, day_number
 from .model import DaysModel
-from .planned import with_opening
+from .planned import planned
 from .settings import ForecastSettings
 from .today import SoFar, under_way
 
@@ -30,14 +31,13 @@ class Record:
     arrivals: Arrivals
     history: History
     """The days that are over."""
-    last_counts: Floats
-    """Of the data's last day, which may not be."""
     minutes: int
     edges: Floats
     """Of the intervals, in hours. The first and last may be cut short by the opening hours."""
     model: DaysModel
     """Of the whole."""
     today: SoFar | None
+    """The data's last day, if it is not over."""
     share: float = 1.0
     """Of the whole's arrivals."""
     groups: dict[str, "Record"] = field(default_factory=dict)
@@ -47,7 +47,7 @@ class Record:
         """Count the arrivals, with their holidays, in the hours that the forecast will cover."""
         if not arrivals.is_dated:
             raise InputError("A forecast needs dates, and this data has none.")
-        filters, group = arrivals.filters, settings.group
+        filters = arrivals.filters
         hours = filters.hours or _widened(arrivals.hours, settings.calendar)
         kept = filters.model_copy(update={"holidays": None, "without": (), "hours": hours})
         arrivals = replace(arrivals, filters=kept)
@@ -56,28 +56,45 @@ class Record:
         start, end = (second // 60 for second in arrivals.selection.seconds)
         edges = np.append(np.arange(start // minutes * minutes, end, minutes).clip(start), end) / 60
 
-        selections = _split(arrivals, group) if group else {}
-        tables = _tables(selections, arrivals.table(minutes), minutes) if group else {}
+        selections = _split(arrivals, settings.group) if settings.group else {}
+        tables = _tables(selections, arrivals.table(minutes), minutes) if selections else {}
         # A call that passed through two queues is work for both, so the whole is their sum.
         table = sum(tables.values()) if tables else arrivals.table(minutes)
         history = History.of(table, filters.without)
         history.require_enough()
         model, today = _fitted(arrivals, history, filters.holidays, edges, settings.calendar)
-        whole = cls(arrivals, model.parts.history, history.filled[-1], minutes, edges, model, today)
+        whole = cls(arrivals, model.parts.history, minutes, edges, model, today)
 
-        groups = {}
-        for label, own in tables.items():
-            every = history.with_counts(own)
-            share = every.totals.sum() / history.totals.sum()
-            past = every.between(0, len(whole.history.days))
-            groups[label] = replace(
+        histories = [history.with_counts(own) for own in tables.values()]
+        groups = {
+            label: replace(
                 whole,
                 arrivals=selections[label],
-                history=past,
-                last_counts=every.filled[-1],
+                history=own.between(0, len(whole.history.days)),
+                today=today and SoFar(own.filled[-1] * (today.observed > 0), today.observed),
                 share=share,
             )
+            for label, own, share in zip(
+                tables, histories, recent_shares(histories, history), strict=True
+            )
+        }
         return replace(whole, groups=groups)
+
+    def coming_days(self, settings: ForecastSettings) -> Ints:
+        """Those asked for. By default, the first is the one after the last that is over."""
+        following = int(self.history.days[-1]) + 1
+        first = day_number(settings.start) if settings.start else following
+        self.model.check_coming(first, "start")
+        return first + np.arange(settings.days)
+
+    def so_far(self, settings: ForecastSettings) -> SoFar:
+        """The first day's counts: as typed, or as the data has them. A group gets its share."""
+        if settings.so_far.strip(" ,;\n"):
+            typed = SoFar.typed(settings.so_far, self.history.intervals)
+            return SoFar(self.share * typed.counts, typed.observed)
+        if self.today and self.coming_days(settings)[0] == self.history.days[-1] + 1:
+            return self.today
+        return SoFar.nothing(len(self.history.intervals))
 
     def starts(self, dates: pd.DatetimeIndex) -> pd.DatetimeIndex:
         """When each interval of these days starts, as its label has it."""
@@ -88,9 +105,11 @@ class Record:
 def _widened(found: tuple[float, float], calendar: Calendar) -> tuple[float, float] | None:
     """Hours that hold both those found and the planner's; None if those found do."""
     stretches = [found, *(hours for line in calendar.openings for hours in line.hours)]
-    start, end = min(hours[0] for hours in stretches), max(hours[1] for hours in stretches)
+    start = min(hours[0] for hours in stretches)
+    end = max(hours[1] for hours in stretches)
     if end - start > 24:
-        start, end = found[0], found[0] + 24
+        start = found[0]
+        end = found[0] + 24
     return None if (start, end) == found else (start, end)
 
 
@@ -136,12 +155,13 @@ def _fitted(
     arrivals: Arrivals, history: History, region: str | None, edges: Floats, calendar: Calendar
 ) -> tuple[DaysModel, SoFar | None]:
     """The model of the days that are over, and the last day if it is not."""
-    earlier, last = history.between(0, len(history.days) - 1), history.days[-1:]
+    earlier = history.between(0, len(history.days) - 1)
+    last = history.days[-1:]
     until = arrivals.filters.until
     is_cut_by_filter = until == date_of(last[0]) and arrivals.rows.watch.days()[-1] > last[0] + 1
     if earlier.is_enough and not is_cut_by_filter:
         parts = fit_parts(earlier, region)
-        usual = with_opening(parts.predict(last, last[:0]), parts, calendar, edges)[0]
+        usual = planned(parts, last, calendar, edges)[0]
         watched = arrivals.selection.watch.between(last[0] * SECONDS_A_DAY + 3600 * edges)
         observed = np.minimum(watched / (3600 * np.diff(edges)), 1)
         observed[(observed == 0) & (history.filled[-1] > 0)] = 1

@@ -66,10 +66,12 @@ def under_way(last: SoFar, usual: Prediction, is_report: bool) -> SoFar | None:
     used = np.flatnonzero(last.counts)
     if not len(used):
         return None
-    observed, newest = last.observed.copy(), used[-1]
+    observed = last.observed.copy()
+    newest = used[-1]
     before = observed * (np.arange(len(observed)) < newest)
     rest = usual.given(last.counts * (before > 0), before)
-    means, variances = rest.means[0], rest.variances[0]
+    means = rest.means[0]
+    variances = rest.variances[0]
 
     surprise = observed * silence_surprise(means, variances)
     is_padded = surprise[newest + 1 :].sum() >= IMPLAUSIBLE_SILENCE

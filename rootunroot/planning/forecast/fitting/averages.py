@@ -17,6 +17,11 @@ def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
     return np.divide(above, np.maximum(below, TINY))
 
 
+def normalised(rows: Floats) -> Floats:
+    """Each row as shares of its sum. An empty row stays empty."""
+    return ratio(rows, rows.sum(axis=1, keepdims=True))
+
+
 def membership(kinds: Ints) -> Floats:
     """A row a weekday and a column a day. Times a table, it sums the table by weekday."""
     return (kinds == np.arange(7)[:, None]).astype(float)

@@ -135,12 +135,14 @@ def _excess(departures: Floats, chance: Floats) -> float:
 def _steps(values: Floats, noise: Floats, test: _StepTest) -> list[tuple[int, float]]:
     """Where each step is, and its size. The clearest is taken out first, and so on."""
     steps: list[tuple[int, float]] = []
-    size, values = len(values), values.copy()
+    size = len(values)
+    values = values.copy()
     at = np.arange(test.fewest, size - test.fewest + 1)
     if not len(at) or np.ptp(values) < test.least:
         return steps
     noise = np.maximum(noise[at - 1], noise[at])
-    before, after = np.maximum(at - test.most, 0), np.minimum(at + test.most, size)
+    before = np.maximum(at - test.most, 0)
+    after = np.minimum(at + test.most, size)
     is_open = np.ones(len(at), dtype=bool)
     while True:
         # Differences of means find the place quickly, and medians then confirm it.
@@ -154,7 +156,8 @@ def _steps(values: Floats, noise: Floats, test: _StepTest) -> list[tuple[int, fl
         if not clarity.any():
             return sorted(steps)
         best = int(clarity.argmax())
-        earlier, later = values[before[best] : at[best]], values[at[best] : after[best]]
+        earlier = values[before[best] : at[best]]
+        later = values[at[best] : after[best]]
         jump = middle(later) - middle(earlier)
         is_open[max(best - test.fewest + 1, 0) : best + test.fewest] = False
         if abs(jump) > least[best] and _is_step(earlier, later, jump, test.fewest):

@@ -88,7 +88,8 @@ class Drift:
         rows = np.flatnonzero(precision)[-prior.days :]
         lags = np.abs(rows[:, None] - rows)
         by_lag = variances[:, 1:] @ _correlations(np.arange(lags[0, -1] + 1))
-        whiteners, whitened = [], []
+        whiteners = []
+        whitened = []
         for band, (start, stop) in enumerate(pairwise(edges)):
             covariance = by_lag[band].take(lags)
             covariance.flat[:: len(rows) + 1] += white[band] / precision[rows]
@@ -107,7 +108,8 @@ class Drift:
         distinct = np.arange(lags.min(), lags.max() + 1)
         by_lag = self.parts @ _correlations(distinct)
         lags -= distinct[0]
-        means, variances = [], []
+        means = []
+        variances = []
         for band, whitener in enumerate(self.whiteners):
             links = whitener @ by_lag[band].take(lags)
             means.append(links.T @ self.whitened[band])
@@ -120,7 +122,8 @@ def _variances(
 ) -> tuple[Floats, Floats]:
     """A row a band: the white noise's variance, then each part's. Also `seen_parts`."""
     size = -(-len(values) // 7) * 7
-    taper, widths = np.sqrt(precision), np.diff(edges)[:, None]
+    taper = np.sqrt(precision)
+    widths = np.diff(edges)[:, None]
     # Each weekday's mean was taken out, which empties the frequencies of whole weeks.
     is_kept = np.arange(size // 2 + 1) % (size // 7) > 0
     power = np.abs(rfft(values.T * taper, size)[:, is_kept]) ** 2

@@ -195,9 +195,11 @@ class Effects:
 
     def _refined(self, factors: Floats, rows: list[int], variance: float) -> Floats:
         """`factors`, corrected as far as these days' departures from them stand above noise."""
-        counts, usual = self.counts[rows].sum(axis=0), self.usual[rows].sum(axis=0)
+        counts = self.counts[rows].sum(axis=0)
+        usual = self.usual[rows].sum(axis=0)
         expected = usual * factors
-        before, seen = expected.sum() / usual.sum(), counts.sum() / usual.sum()
+        before = expected.sum() / usual.sum()
+        seen = counts.sum() / usual.sum()
         gap = (seen - before) ** 2
         volume = before + (seen - before) * ratio(gap, gap + variance / len(rows))
         expected *= ratio(seen, before)

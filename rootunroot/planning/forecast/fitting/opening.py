@@ -94,10 +94,11 @@ def _closed_days(history: History, is_ordinary: Mask) -> Mask:
 def _open_weekdays(
     history: History, was_closed: Mask, is_ordinary: Mask
 ) -> tuple[Mask, list[Change]]:
-    # A week in which nothing was open is a gap in the data, and says nothing of one weekday.
+    # A week in which nothing was observed is a gap in the data, and says nothing of one weekday.
     week = (len(was_closed) - 1 - np.arange(len(was_closed))) // 7
-    is_telling = is_ordinary & (np.bincount(week, history.totals) > 0)[week]
-    is_open, changes = np.zeros(7, dtype=bool), []
+    is_telling = is_ordinary & (np.bincount(week, history.is_observed.any(axis=1)) > 0)[week]
+    is_open = np.zeros(7, dtype=bool)
+    changes = []
     for weekday in range(7):
         own = history.weekdays == weekday
         rows = np.flatnonzero(own & is_telling)
@@ -114,6 +115,8 @@ def _open_weekdays(
             if (before != is_open[weekday]).all():
                 what = "opened" if is_open[weekday] else "closed"
                 changes.append(Change(int(history.days[rows[since]]), what, weekday))
+    if not is_open.any() and changes:
+        changes = [Change(min(change.day for change in changes), "closed")]
     return is_open, changes
 
 
@@ -138,7 +141,8 @@ def _silences(counts: Floats, volumes: Floats, shortest: int) -> Mask:
     rows, columns = counts.shape
     is_used = (counts > 0) & (volumes > 0)
     # The columns are laid end to end, with a used cell after each, so that no run spans two.
-    is_silent, busy = np.zeros((columns, rows + 1), dtype=bool), np.zeros((columns, rows + 1))
+    is_silent = np.zeros((columns, rows + 1), dtype=bool)
+    busy = np.zeros((columns, rows + 1))
     is_silent[:, :-1] = ~is_used.T
     busy[:, :-1] = volumes.T
     stretches = runs(is_silent.ravel())
@@ -150,7 +154,8 @@ def _silences(counts: Floats, volumes: Floats, shortest: int) -> Mask:
     stretches, length, volume = (each[is_long] for each in (stretches, length, volume))
 
     column = stretches[:, 0] // (rows + 1)
-    used, every = is_used.sum(axis=0)[column], np.count_nonzero(busy, axis=1)[column]
+    used = is_used.sum(axis=0)[column]
+    every = np.count_nonzero(busy, axis=1)[column]
     # Runs about as long as this one may be closures too, such as those of other winters.
     longest = np.zeros(columns)
     np.maximum.at(longest, column, length)
@@ -173,7 +178,8 @@ def _silences(counts: Floats, volumes: Floats, shortest: int) -> Mask:
 
 def _unused(sums: Floats, is_seen: Mask) -> Mask:
     """Each weekday's stretches that never had an arrival, where many were to be expected."""
-    is_unused, overall = ~is_seen & is_seen.any(axis=1, keepdims=True), sums.sum(axis=0)
+    is_unused = ~is_seen & is_seen.any(axis=1, keepdims=True)
+    overall = sums.sum(axis=0)
     is_unused |= ~is_seen.any(axis=0)
     for start, stop in runs(overall == 0):
         beside = np.r_[overall[max(start - _NEIGHBOURS, 0) : start], overall[stop:][:_NEIGHBOURS]]

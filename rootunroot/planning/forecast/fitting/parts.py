@@ -19,12 +19,10 @@ from .opening import Openness, find_openness
 from .shapes import Shapes, fit_shapes, raw_shares
 from .unusual import odd_shapes
 from .volumes import Volumes, fit_volumes
+from .week import DAY_OFF, Week, are_quiet
 
 _FEWEST_ORDINARY_DAYS = 5
-_WORKING = 0.6  # A working day has at least this share of the busiest weekday's volume.
-_DAY_OFF = 0.5  # After a day with under this share of its usual volume, the week starts afresh.
 _LEAST_SEEN = 0.2  # Less of a day than this says too little of its volume.
-_BUSY_ENOUGH = 30.0  # With fewer arrivals than this, chance alone can halve a day.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +35,7 @@ class Parts:
     openness: Openness
     kinds: Ints
     """Each past day's weekday, or the week's first if it followed a day off."""
-    week: "Week"
+    week: Week
     was_off: Mask
     is_usual: Mask
     """The days that were learned from."""
@@ -59,7 +57,7 @@ class Parts:
         found |= {row: self.effects.of(occasion) for row, occasion in occasions.items()}
         is_off = np.isin(padded, closed)
         for row, effect in found.items():
-            is_off[row] |= effect.factors @ self.shapes.shares[weekday_of(padded[row])] < _DAY_OFF
+            is_off[row] |= effect.factors @ self.shapes.shares[weekday_of(padded[row])] < DAY_OFF
         past = padded - self.history.days[0]
         is_past = past < len(self.was_off)
         is_off[is_past] = self.was_off[past[is_past]]
@@ -70,10 +68,12 @@ class Parts:
         variances += min(self.unsettled, 1)
         shares, growth, waves = self.shapes.ahead(days, steps, kinds)
         is_open = self.openness.is_open[weekday_of(days)] & ~np.isin(days, closed)[:, None]
-        rates, notes = volumes[:, None] * shares, [""] * len(days)
+        rates = volumes[:, None] * shares
+        notes = [""] * len(days)
         for row, effect in found.items():
             if row and is_open[row - 1].any():
-                day, usual = row - 1, rates[row - 1].sum()
+                day = row - 1
+                usual = rates[day].sum()
                 notes[day] = (
                     f"{occasions[row]}: {effect.source}" if row in occasions else effect.source
                 )
@@ -130,33 +130,11 @@ class Parts:
         return wide
 
 
-@dataclass(frozen=True, eq=False)
-class Week:
-    """Which weekdays are working days, and which of them follows the weekend."""
-
-    is_working: Mask
-    first: int | None
-
-    @classmethod
-    def of(cls, levels: Floats) -> "Week":
-        """From each weekday's usual volume."""
-        is_working = levels >= _WORKING * levels.max()
-        starts = np.flatnonzero(is_working & ~np.roll(is_working, 1))
-        return cls(is_working, int(starts[levels[starts].argmax()]) if len(starts) else None)
-
-    def kinds(self, weekdays: Ints, is_off: Mask) -> Ints:
-        """Of consecutive days: the weekday, but a working day after a day off is like the first."""
-        if self.first is None:
-            return weekdays
-        is_working = self.is_working[weekdays]
-        follows = np.append(False, (is_off & is_working)[:-1])
-        return np.where(follows & is_working, self.first, weekdays)
-
-
 def fit_parts(history: History, region: str | None, like: Parts | None = None) -> Parts:
     """Fit a history. A part of a whole, such as one queue, leans on the whole's fit: `like`."""
     history.require_enough()
-    days, weekdays = history.days, history.weekdays
+    days = history.days
+    weekdays = history.weekdays
     occasions = occasions_on(region, days)
     is_special = np.isin(np.arange(len(days)), list(occasions))
     if np.count_nonzero(history.totals[~is_special]) < FEWEST_DAYS:
@@ -171,8 +149,8 @@ def fit_parts(history: History, region: str | None, like: Parts | None = None) -
     # 1. What kind of day each was.
     totals = history.totals
     levels = ratio(*(np.bincount(weekdays, is_ordinary * part, 7) for part in (totals, 1.0)))
-    week = Week.of(levels * openness.is_open.any(axis=1))
-    was_off = openness.was_closed | (_is_quiet(totals) & ~history.is_left_out)
+    week = Week.of(levels, openness.is_open)
+    was_off = openness.was_closed | (are_quiet(totals) & ~history.is_left_out)
     kinds = week.kinds(weekdays, was_off)
     # A weekday that was seen only after days off must be learned from those.
     kinds = np.where(np.isin(weekdays, kinds[is_ordinary]), kinds, weekdays)
@@ -226,13 +204,6 @@ def _require_ordinary(volumes: Floats) -> None:
             f"Fewer than {_FEWEST_ORDINARY_DAYS} days are ordinary enough to learn from. "
             "Give more history."
         )
-
-
-def _is_quiet(totals: Floats) -> Mask:
-    """Days far below the same weekday in both the week before and the week after."""
-    padded = np.pad(totals, 7, constant_values=np.inf)
-    beside = np.minimum(padded[:-14], padded[14:])
-    return (totals < _DAY_OFF * beside) & (beside >= _BUSY_ENOUGH) & np.isfinite(beside)
 
 
 def _volumes(counts: Floats, is_kept: Mask, shares: Floats) -> tuple[Floats, Floats]:

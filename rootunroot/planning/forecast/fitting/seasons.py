@@ -64,7 +64,8 @@ class Seasons:
         month = np.zeros((terms.shape[1], values.shape[1]))
         if len(days) > _DAYS_FOR_MONTHS:
             month = _month_effects(terms, values - running_mean(values, weights, MONTH), weights)
-        past, year = terms @ month, np.zeros((YEAR, values.shape[1]))
+        past = terms @ month
+        year = np.zeros((YEAR, values.shape[1]))
         if len(days) >= _DAYS_FOR_YEARS:
             year, from_others = _yearly(days, values - past, weights)
             past += from_others
@@ -94,14 +95,16 @@ def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats
     years, places = _place_in_year(days)
     years -= years[0]
     left = _less_yearly_level(values, weights)
-    pattern, from_others = np.zeros((YEAR, values.shape[1])), np.zeros_like(values)
+    pattern = np.zeros((YEAR, values.shape[1]))
+    from_others = np.zeros_like(values)
     for window, guess in _SCALES:
         part = running_mean(left, weights, window)
         left = left - part
         by_year = np.zeros((years[-1] + 1, *pattern.shape))
         by_year[years, places] = part
         seen = np.count_nonzero(by_year[..., 0], axis=0)[:, None]
-        sums, squares = by_year.sum(axis=0), np.sum(by_year**2, axis=0)
+        sums = by_year.sum(axis=0)
+        squares = np.sum(by_year**2, axis=0)
         repeats = np.maximum(seen - 1, 0)
         found = ratio(np.sum(sums**2 - squares, axis=0), np.sum(repeats * squares, axis=0))
         windows = repeats.sum() / window
@@ -116,7 +119,8 @@ def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats
 
 def _less_yearly_level(values: Floats, weights: Floats) -> Floats:
     """Less the growth from year to year and the mean of the whole year round each day."""
-    time, lag = np.arange(len(values)), _SAME_WEEKDAY
+    time = np.arange(len(values))
+    lag = _SAME_WEEKDAY
     # Growth is measured between like seasons. Where gaps leave none, a straight line gives it.
     centred = time - weights @ time / weights.sum()
     line = (weights * centred) @ values / max(weights @ centred**2, TINY)

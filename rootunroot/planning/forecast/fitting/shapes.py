@@ -9,12 +9,13 @@ from scipy.ndimage import uniform_filter1d
 from rootunroot.core.arrays import Floats, Ints, Mask
 from rootunroot.core.density.roots import OFFSET
 
-from .averages import TINY, denoised, membership, ratio, recency
+from .averages import TINY, denoised, membership, normalised, ratio, recency
 from .drift import Chance, Drift, DriftPrior
 from .seasons import Seasons
 
 _PRIOR = DriftPrior(shares=(0.05, 0.05, 0.2, 0.1), strength=0.7, days=84)
-_BAND_EDGES = (1, 3, 8, 24)  # Cosine waves that drift alike: the slowest, slow, fast and the rest.
+_BAND_EDGES = (3, 8, 24)  # Cosine waves that drift alike: the slowest, slow, fast and the rest.
+_WIDEST_EDGE = 2 / 3  # of the waves; the last band must not be a sliver
 WAVES = 6  # So many follow the calendar, and are updated by the morning's counts.
 _HALF_LIFE = 365.0  # days, of a day's weight in its weekday's shape
 _NOISE_HALF_LIFE = 120.0  # days, of its weight in the size of the noise
@@ -23,6 +24,7 @@ _NEARBY_WAVES = 5  # Their noise is pooled.
 _FITTING_ROUNDS = 6  # Enough for the shares to settle where some intervals are missing.
 _NOISE_SPAN = 8  # The noise is pooled over one part in so many of the day.
 _MOST_PRECISION = 2.0  # A very busy day's shape is not that much better known.
+_LEAST_KEPT = 0.05  # Drift alone never takes a share below this much of itself.
 _SHAPE_ERROR = 1.0  # A shape learned from n days adds this over n to a forecast's variance.
 
 
@@ -31,16 +33,18 @@ def raw_shares(counts: Floats, is_counted: Mask, kinds: Ints) -> Floats:
 
     `counts` is 0 where it is not `is_counted` (Deming and Stephan, 1940).
     """
-    member, totals = membership(kinds), counts.sum(axis=1)
-    sums, counted = member @ counts, is_counted.astype(float)
+    member = membership(kinds)
+    totals = counts.sum(axis=1)
+    sums = member @ counts
+    counted = is_counted.astype(float)
     shares = ratio(sums, member @ counted)
     for _ in range(_FITTING_ROUNDS):
-        shares = ratio(shares, shares.sum(axis=1, keepdims=True))
+        shares = normalised(shares)
         seen = (counted @ shares.T)[np.arange(len(kinds)), kinds]
         if np.all((seen > 1 - np.sqrt(TINY)) | (totals == 0)):
             return shares
         shares = ratio(sums, member * ratio(totals, seen) @ counted)
-    return ratio(shares, shares.sum(axis=1, keepdims=True))
+    return normalised(shares)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,12 +73,10 @@ class Shapes:
         waves, variances = self.drift.ahead(steps)
         waves[:, :WAVES] += self.seasons.on(days)
         usual = self.shares[kinds]
-        # A share never falls to nothing by drift alone.
-        shares = np.maximum(usual + idct(waves, norm="ortho") * self.scales(kinds), usual / 20)
-        shares = ratio(
-            np.where(usual > 0, shares, 0), np.sum(shares * (usual > 0), axis=1)[:, None]
-        )
-        widths, variances = np.diff(self.drift.edges), variances + self.drift.white
+        shares = usual + idct(waves, norm="ortho") * self.scales(kinds)
+        shares = normalised(np.maximum(shares, _LEAST_KEPT * usual) * (usual > 0))
+        widths = np.diff(self.drift.edges)
+        variances += self.drift.white
         past = widths @ (self.drift.white + self.drift.seen_parts)
         growth = ratio(variances @ widths, past) * self.errors[kinds]
         beyond_chance = np.maximum(np.repeat(variances, widths, axis=1)[:, :WAVES] - 1, 0)
@@ -88,7 +90,7 @@ class Shapes:
         """
         squares, chance, sizes = self.noise
         squares = np.outer(growth, squares)
-        multinomial = means * (1 - ratio(means, means.sum(axis=1, keepdims=True)))
+        multinomial = means * (1 - normalised(means))
         excess = np.maximum(squares - chance, 0) / np.maximum(sizes, TINY)
         regularity = np.where(chance > 0, np.minimum(ratio(squares, chance), 1), 1)
         return regularity * multinomial + excess * means**1.5
@@ -120,12 +122,9 @@ def fit_shapes(
     waves = dct(ratio(left, volumes[:, None] * _scales(shares, typical)[kinds]), norm="ortho")
     seasons = Seasons.of(days, waves[:, :WAVES], precision)
     waves[:, :WAVES] -= seasons.past
-    edges = [
-        0,
-        *(edge for edge in _BAND_EDGES[1:] if 1.5 * edge <= counts.shape[1]),
-        counts.shape[1],
-    ]
-    drift = Drift.of(waves, precision, edges, Chance(1.0, typical / counts.shape[1]), _PRIOR)
+    size = counts.shape[1]
+    edges = [0, *(edge for edge in _BAND_EDGES if edge <= _WIDEST_EDGE * size), size]
+    drift = Drift.of(waves, precision, edges, Chance(1.0, typical / size), _PRIOR)
 
     recent = recency(len(days), _NOISE_HALF_LIFE)
     noise = [
@@ -133,7 +132,7 @@ def fit_shapes(
         recent @ (means * (1 - shares[kinds])),
         recent @ (means * np.sqrt(means)),
     ]
-    span = counts.shape[1] // _NOISE_SPAN | 1
+    span = size // _NOISE_SPAN | 1
     seen = np.bincount(kinds, precision > 0, 7)
     errors = 1 + _SHAPE_ERROR / np.maximum(seen, 1)
     pooled = np.maximum(uniform_filter1d(np.array(noise), span), 0)
@@ -145,24 +144,24 @@ def _smoothed_shares(
 ) -> Floats:
     """The common shape and then each weekday's, denoised on the root scale."""
     member = membership(kinds) * recency(len(kinds), _HALF_LIFE)
-    sums, exposed = member @ counts, member @ exposure
+    sums = member @ counts
+    exposed = member @ exposure
     raw = ratio(sums, exposed)
     # The variance of the root of a weighted share is dispersion sum(w^2 V) / (2 sum(w V))^2.
     squares = member**2 @ exposure
     dispersion = _dispersion(counts, exposure, raw[kinds], int(np.count_nonzero(raw)))
 
     guess = np.where(is_used, 1.0, 0.0) if like is None else like * is_used
-    guess = ratio(guess, guess.sum(axis=1, keepdims=True))
+    guess = normalised(guess)
     overall = ratio(np.sum(guess * exposed, axis=0), exposed.sum(axis=0))
     common = _toward(
         overall, sums.sum(axis=0), exposed.sum(axis=0), squares.sum(axis=0), dispersion
     )
     guess = np.where(overall > 0, guess * ratio(common, overall), guess)
-    guess *= np.where(
-        sums.any(axis=1), ratio(sums.sum(axis=1), np.sum(guess * exposed, axis=1)), 1
-    )[:, None]
+    sizes = ratio(sums.sum(axis=1), np.sum(guess * exposed, axis=1))
+    guess *= np.where(sizes > 0, sizes, 1)[:, None]
     shares = _toward(guess, sums, exposed, squares, _WEEKDAY_DOUBT * dispersion) * is_used
-    return ratio(shares, shares.sum(axis=1, keepdims=True))
+    return normalised(shares)
 
 
 def _dispersion(counts: Floats, exposure: Floats, shares: Floats, fitted: int) -> Floats:
@@ -183,7 +182,6 @@ def _toward(
     departures = np.sqrt(worth * ratio(sums, exposed) + OFFSET) - usual
     roots = usual + denoised(departures, dispersion / 4)
     # What the history cannot rule out is kept: a little of the guess, where it was hardly seen.
-    least = guess / (1 + worth * guess) / 4
-    return np.where(
-        worth > 0, np.maximum(ratio(np.maximum(roots, 0) ** 2 - OFFSET, worth), least), guess
-    )
+    least = OFFSET * guess / (1 + worth * guess)
+    shares = ratio(np.maximum(roots, 0) ** 2 - OFFSET, worth)
+    return np.where(worth > 0, np.maximum(shares, least), guess)

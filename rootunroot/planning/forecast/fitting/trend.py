@@ -38,7 +38,8 @@ def fit_trend(values: Floats, weights: Floats, since: Floats) -> Trend:
     weeks = min(len(values) // 7, _LONG_WEEKS)
     weight = weights[len(values) - 7 * weeks :].reshape(weeks, 7)
     by_week = columns[len(values) - 7 * weeks :].reshape(weeks, 7, -1)
-    sums, weight = np.einsum("wd,wdc->wc", weight, by_week), weight.sum(axis=1)
+    sums = np.einsum("wd,wdc->wc", weight, by_week)
+    weight = weight.sum(axis=1)
 
     age = np.arange(len(values))[::-1]
     slope, variance = _slope(sums, weight)
@@ -48,7 +49,8 @@ def fit_trend(values: Floats, weights: Floats, since: Floats) -> Trend:
         if (recent - slope) ** 2 > _OTHER_SLOPE**2 * recent_variance:
             turn = _kept(recent, recent_variance) * recent - _kept(slope, variance) * slope
             past -= turn * np.minimum(age, 7 * _SHORT_WEEKS)
-            slope, variance = recent, recent_variance
+            slope = recent
+            variance = recent_variance
     kept = _kept(slope, variance)
     doubt = kept * variance + kept * (1 - kept) * slope**2 if kept else 0.0
     return Trend(kept * slope, doubt, past)

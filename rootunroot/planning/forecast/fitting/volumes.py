@@ -145,10 +145,8 @@ def _weekday_means(
     kinds: Ints, volumes: Floats, shares: Floats, factors: Floats, pattern: Floats
 ) -> Floats:
     """Each weekday's mean before any change. One arrival's worth of `pattern` keeps it above 0."""
-    arrivals, exposure = (
-        np.bincount(kinds, shares * volumes, 7),
-        np.bincount(kinds, shares * factors, 7),
-    )
+    arrivals = np.bincount(kinds, shares * volumes, 7)
+    exposure = np.bincount(kinds, shares * factors, 7)
     guess = pattern * arrivals.sum() / (exposure @ pattern)
     return (arrivals + 1) / (exposure + 1 / guess)
 
