@@ -178,3 +178,9 @@ def test_a_start_that_is_often_unknown_or_long_before_is_still_the_start(rng):
     opened = opened.where(np.arange(N) % 4 > 0, opened.normalize())
     tickets = pd.DataFrame({"Closed": closed, "Created": opened})
     assert ru.read_arrivals(tickets).receipt.time == ["Created"]
+
+
+def test_a_date_and_a_number_for_the_clock_beat_the_last_update(rng):
+    at = times(rng, N, unit="min")
+    crashes = {"Date": at.date, "Time": at.strftime("%H%M"), "Updated": after(at, 10**6 + 7)}
+    assert ru.read_arrivals(pd.DataFrame(crashes)).receipt.time == ["Date", "Time"]

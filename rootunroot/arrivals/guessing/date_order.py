@@ -13,6 +13,8 @@ from rootunroot.errors import Question
 
 from .time_source import TimeSource
 
+ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
 _TELLING_ROWS = 200
 _TWO_YEARS = 2 * 365 * DAY
 _SCATTER_FACTOR = 5

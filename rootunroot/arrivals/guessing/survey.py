@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.reading import NONE, PLUS, Reading
-from rootunroot.arrivals.columns.column import Column, is_total_sql
-from rootunroot.arrivals.columns.spellings import DAY, MINUTE
+from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.columns.spellings import DAY
 from rootunroot.arrivals.counting.tally import Tally
 from rootunroot.arrivals.files.table import column_index
 from rootunroot.core.arrays import Floats
@@ -20,230 +19,173 @@ from .counts.count import Count
 from .counts.tidy import at_interval_starts, tidy_counts
 from .date_order import choose_order
 from .doubt import Findings, RowDoubt
+from .parsed import Counted, Parser
 from .rows.direction import direction_doubts
 from .rows.merging import MergeChoice, Merging
 from .rows.midnight import is_false_midnight
 from .rows.overlap import Overlap, OverlapChoice, require_one_interval, without_repeated_files
-from .time_source import TimeSource, choose_time, placeholders_among
-
-_MOST_NEW_SPELLINGS = 2000
-_SECOND = MINUTE // 60
+from .time_choice import choose_time
+from .time_source import TimeSource
 
 
 class Survey:
     """Makes every guess, or raises a Question. `files` names the tables that `cells` numbers.
 
     Attributes:
-        rows: SQL with the cells and `parsed`, `weight`, `call_key` and `moment`. On a row that is
-            not used, `moment` is NULL, and `aside` has the reason if the row itself was readable.
-        tally: The usable rows by minute, before any merging. None for plain numbers.
-        read, unread, in_two_files: How many rows are usable, are not, and were dropped as repeats.
+        parser: The time, the order of day and month, and the count.
+        others: The columns that are no part of the time.
+        counted: The rows as finally read, with `call_key` for merging.
+        in_two_files: How many rows were dropped because another file has them.
         doubts: Questions that a filter answers.
     """
+
+    counted: Counted
+    in_two_files: int
+    notes: list[str]
+    doubts: list[RowDoubt]
 
     def __init__(
         self, cells: str, columns: list[Column], reading: Reading, files: Sequence[str]
     ) -> None:
-        self.cells = cells
-        self.columns = columns
+        time = choose_time(columns, cells, reading)
+        order = choose_order(time, columns, cells, reading)
+        timing = {part.index for column in time.columns for part in column.parts}
         self.reading = reading
+        self.parser = Parser(cells, columns, reading, time, order)
+        self.others = [column for column in columns if column.index not in timing]
         self._files = files
-        self.time = choose_time(columns, cells, reading)
-        self._timing = {part.index for column in self.time.columns for part in column.parts}
-        self.others = [column for column in columns if column.index not in self._timing]
-        self.order = choose_order(self.time, columns, cells, reading)
-        self.count: Count | None = None
-        self.tally: Tally | None = None
-        self.read = self.unread = self.in_two_files = 0
-        self.doubts: list[RowDoubt] = []
-        self.notes: list[str] = []
-        self.rows = ""
-
-        self.count = self._choose_count()
-        self._read_rows()
-        self.merging = self._choose_merging() if self.read else Merging()
-        self.rows = self.merging.keyed(self.rows)
+        self._read_rows(self._choose_count())
+        self.merging = self._choose_merging() if self.counted.read else Merging()
+        self.counted = replace(self.counted, rows=self.merging.keyed(self.counted.rows))
         self._gather_doubts()
 
-    def is_total(self) -> str:
-        """SQL that is true on a row labelled as a total."""
-        return is_total_sql(self.columns, has_counts=self.count is not None)
-
-    def _parsed(self) -> str:
-        usable = [self.time.plausible_sql("parsed"), "weight >= 0"]
-        if self.count or self.time.kind == "numbers":
-            usable.append(f"NOT ({self.is_total()})")
-        weight = self.count.sql if self.count else "1"
-        parsed = f"{self.time.sql(self.order, self.reading)} AS parsed, {weight} AS weight"
-        return f"""(SELECT *, CASE WHEN {" AND ".join(usable)} THEN parsed END AS moment,
-                           NULL::VARCHAR AS aside FROM (SELECT *, {parsed} FROM {self.cells}))"""
-
-    def _recount(self, rows: str) -> None:
-        self.rows = rows
-        if self.time.kind == "numbers":
-            self.read, total = sql.fetch(f"SELECT count(moment), count(*) FROM {rows}")[0]
-            self.unread = total - self.read
-        else:
-            self.tally = Tally.of(rows, is_weighted=self.count is not None)
-            self.read, self.unread = int(self.tally.rows.sum()), self.tally.unread
-
-    def _learn_spellings(self) -> None:
-        """Count again for as long as the rows that failed hold spellings that the sample lacked."""
-        self._recount(self._parsed())
-        while (unread := self.unread) and self.time.kind != "numbers":
-            known = self.time
-            self.time = TimeSource(tuple(c.with_more(self._unread_cells(c)) for c in known.columns))
-            pairs = zip(known.columns, self.time.columns, strict=True)
-            if all(
-                set(new.spellings(self.order)) <= set(old.spellings(self.order))
-                for old, new in pairs
-            ):
-                break
-            self._recount(self._parsed())
-            if self.unread >= unread:
-                break
-
-    def _keep_real_placeholders(self) -> None:
-        if self.unread and self.tally and (real := placeholders_among(self.tally.seconds)):
-            self.time = replace(self.time, real_days=real)
-            self._recount(self._parsed())
-
-    def _unread_cells(self, column: Column) -> list[str]:
-        shape = f"regexp_replace({column.sql}, '\\d', '0', 'g'), right({column.sql}, 6)"
-        query = f"""SELECT min({column.sql}) FROM {self.rows} WHERE moment IS NULL GROUP BY {shape}
-                    ORDER BY count(*) DESC, 1 LIMIT {_MOST_NEW_SPELLINGS}"""
-        return [cell for (cell,) in sql.fetch(query)]
-
-    def _sample_seconds(self, time: TimeSource) -> Floats:
-        *date, last = (column.times(self.order) for column in time.columns)
-        size = len(self.columns[0].sample)
-        times = date[0][:size] // DAY * DAY + last[:size] % DAY if date else last[:size]
-        return times / _SECOND
-
     def _named(self, name: str) -> Column:
-        return self.columns[column_index([column.name for column in self.columns], name)]
+        columns = self.parser.columns
+        return columns[column_index([column.name for column in columns], name)]
 
     def _named_counts(self, name: str) -> list[Column]:
-        is_one = any(column.name.casefold() == name.casefold() for column in self.columns)
+        is_one = any(column.name.casefold() == name.casefold() for column in self.parser.columns)
         columns = [self._named(part) for part in ([name] if is_one else name.split(PLUS))]
         for column in columns:
             if column.distinct and not column.is_numeric:
-                raise InputError(f'"{column.name}" holds no numbers, so it cannot be the count.')
+                advice = f'"{column.name}" holds no numbers, so it cannot be the count.'
+                raise InputError(advice, "count")
         return columns
 
     def _choose_count(self) -> Count | None:
-        name, count = self.reading.count, None
+        parser, name = self.parser, self.reading.count
+        count = None
         if name is None or name.lower() != NONE:
             named = [] if name is None else self._named_counts(name)
-            if self.time.kind == "numbers":
-                count = Count.of_weights(named, self.reading.decimal) if named else None
-            else:
-                rows, seconds = self._parsed(), self._sample_seconds(self.time)
-                choice = CountChoice(self.others, rows, self.reading, seconds, self._total_with)
+            if parser.time.kind != "numbers":
+                seconds = self._sample_seconds(parser.time)
+                choice = CountChoice(self.others, parser.rows(), self.reading, seconds, self._total)
                 count = choice.named(named) if named else choice.guessed()
+            elif named:
+                count = Count.of_weights(named, self.reading.decimal)
         if self.reading.cumulative and not count:
             advice = "cumulative needs a column of counts. Name it with `count`."
             raise InputError(advice, "cumulative")
         return count
 
-    def _total_with(self, count: Count | None) -> float:
+    def _sample_seconds(self, time: TimeSource) -> Floats:
+        return time.as_written(self.parser.order)[: len(self.parser.columns[0].sample)] / 1e6
+
+    def _total(self, count: Count | None) -> float:
+        """The arrivals that a count would give. A pile at midnight is a later question."""
         trial = copy(self)
-        trial.count = count
         trial.reading = self.reading.changed(keep_midnight=self.reading.keep_midnight is not False)
-        trial.notes = []
-        trial.doubts = []
-        trial._read_rows()
-        return float(trial.tally.arrivals.sum()) if trial.tally else 0.0
+        trial._read_rows(count)
+        return float(trial.counted.tally.arrivals.sum()) if trial.counted.tally else 0.0
 
-    def _read_rows(self) -> None:
-        self._learn_spellings()
-        self._keep_real_placeholders()
-        overlap = self._drop_overlap()
-        if not self.read or not self.tally:
-            return
-        if self.count:
-            self._tidy_counts(self.count, self.tally, overlap)
-        elif not self.time.is_dates and is_false_midnight(self.tally, self.reading.keep_midnight):
-            self._set_aside(f"moment % {DAY} = 0", "an unknown time stored as midnight")
-
-    def _drop_overlap(self) -> Overlap:
-        if len(self._files) == 1 or not self.read:
-            return Overlap(self.rows)
-        if self.count and self.tally:
-            require_one_interval(self.rows, self._files)
-        if self.tally and self.time.kind == "stamps":
-            choice = OverlapChoice(self.rows, self.others, self.count, self.tally)
-            overlap = choice.chosen(self.reading.overlap)
-        elif self.reading.overlap == "add":
-            overlap = Overlap(self.rows)
-        else:
-            overlap = without_repeated_files(self.rows, self.others)
+    def _read_rows(self, count: Count | None) -> None:
+        self.notes = []
+        self.doubts = []
+        self.parser, self.counted = replace(self.parser, count=count).taught_by_all_rows()
+        overlap = self._choose_overlap()
         self.in_two_files = overlap.dropped
         self.notes += overlap.notes
         if overlap.dropped:
-            self._recount(overlap.rows)
-        return overlap
+            self.counted = self.parser.counted(overlap.rows)
+        tally = self.counted.tally
+        if not self.counted.read or not tally:
+            return
+        if count:
+            self._tidy_counts(count, tally, overlap.source)
+        elif not self.parser.time.is_dates and is_false_midnight(tally, self.reading.keep_midnight):
+            self._set_aside(f"moment % {DAY} = 0", "an unknown time stored as midnight")
 
-    def _tidy_counts(self, count: Count, tally: Tally, overlap: Overlap) -> None:
-        tidy = tidy_counts(self.rows, count, overlap.source, has_unread=self.unread > 0)
-        names_ends = self.time.columns[-1].names_interval_ends(self.order)
+    def _choose_overlap(self) -> Overlap:
+        rows, tally = self.counted.rows, self.counted.tally
+        if len(self._files) == 1 or not self.counted.read:
+            return Overlap(rows)
+        if self.parser.count and tally:
+            require_one_interval(rows, self._files)
+        if self.reading.overlap == "add":
+            return Overlap(rows, source="file")
+        if tally and self.parser.time.kind == "stamps":
+            choice = OverlapChoice(rows, self.others, self.parser.count, tally)
+            return choice.chosen(is_one_source=self.reading.overlap == "once")
+        return without_repeated_files(rows, self.others)
+
+    def _tidy_counts(self, count: Count, tally: Tally, source: str) -> None:
+        tidy = tidy_counts(self.counted.rows, count, source, has_unread=self.counted.unread > 0)
+        names_ends = self.parser.time.columns[-1].names_interval_ends(self.parser.order)
         timed = at_interval_starts(tidy.rows, count, tally.rounding[0], names_ends)
         self.notes += tidy.notes + timed.notes
         self.doubts += tidy.doubts
-        if timed.rows != self.rows:
-            self._recount(timed.rows)
+        if timed.rows != self.counted.rows:
+            self.counted = self.parser.counted(timed.rows)
 
     def _set_aside(self, condition: str, reason: str) -> None:
-        found = Findings(self.rows)
+        found = Findings(self.counted.rows)
         found.set_aside(condition, reason)
-        self._recount(found.rows)
+        self.counted = self.parser.counted(found.rows)
 
     def _choose_merging(self) -> Merging:
+        time, count, tally = self.parser.time, self.parser.count, self.counted.tally
         name = self.reading.id
         if name is not None and name.lower() == NONE:
             return Merging()
         column = None if name is None else self._named(name)
-        if self.count and self.count.copy_key and not column:
-            self.notes.append("Rows with the same time repeat one count, which is used once.")
-            return Merging(self.time.columns[-1].name, self.count.copy_key)
-        if column and column.index in self._timing:
+        if count and count.copy_key and not column:
+            note = "Some rows repeat the time and the count of another, and are used once."
+            return Merging(time.columns[-1].name, count.copy_key, notes=[note])
+        if column and column not in self.others:
             return Merging(column.name, "moment")
-        if not self.tally or self.time.kind != "stamps" or self.count:
+        if not tally or time.kind != "stamps" or count:
             return Merging.on_every_value(column) if column else Merging()
+        moment = "moment"
+        unit, _ = tally.rounding
         # A call's rows lie closest together by its first stamp, whichever time was chosen.
-        time, moment, unit = self.time, "moment", self.tally.rounding[0]
         if self.reading.time and (first := self._first_stamp()):
-            time, moment = first, first.sql(self.order, self.reading)
-            unit = 60 if np.nansum(self._sample_seconds(first) % 60) == 0 else 1
+            time = first
+            moment = first.sql(self.parser.order, self.reading)
+            unit = 1 if np.nansum(self._sample_seconds(first) % 60) else 60
         seconds = self._sample_seconds(time)
-        choice = MergeChoice(self.others, self.rows, self.tally, moment, unit, seconds)
+        choice = MergeChoice(self.others, self.counted.rows, tally, moment, unit, seconds)
         return choice.named(column) if column else choice.guessed()
 
     def _first_stamp(self) -> TimeSource | None:
         """The time that would have been guessed, if that is another one with a date and a clock."""
+        parser = self.parser
         try:
-            guessed = choose_time(self.columns, self.cells, self.reading.changed(time=()))
+            guessed = choose_time(parser.columns, parser.cells, self.reading.changed(time=()))
         except InputError:
             return None
-        is_other = names(guessed.columns) != names(self.time.columns)
-        is_readable = np.isfinite(self._sample_seconds(guessed)).all() if is_other else False
-        return (
-            guessed if is_readable and guessed.kind == "stamps" and not guessed.is_dates else None
-        )
+        if guessed.names == parser.time.names or guessed.kind != "stamps" or guessed.is_dates:
+            return None
+        known, chosen = (np.isfinite(self._sample_seconds(t)) for t in (guessed, parser.time))
+        return guessed if known.sum() >= chosen.sum() else None
 
     def _gather_doubts(self) -> None:
         self.notes += self.merging.notes
-        if self.reading.all_rows or not self.read or self.time.kind == "numbers":
+        if self.reading.all_rows or not self.counted.read or self.parser.time.kind == "numbers":
             self.doubts = []
             return
         if self.merging.is_no_call:
             self._set_aside(self.merging.is_no_call, "an event that is part of no call")
-        is_merged = self.merging.name is not None and not self.count
-        doubts, notes = direction_doubts(self.others, self.rows, is_merged)
+        is_merged = self.merging.name is not None and not self.parser.count
+        doubts, notes = direction_doubts(self.others, self.counted.rows, is_merged)
         self.doubts += [*doubts, *self.merging.doubts]
         self.notes += notes
-
-
-def names(columns: Sequence[Column]) -> list[str]:
-    """The names of the table's columns that these are made from."""
-    return [part.name for column in columns for part in column.parts]

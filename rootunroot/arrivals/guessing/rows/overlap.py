@@ -69,7 +69,9 @@ class OverlapChoice:
     """Files with dates, compared pair by pair in the time that both cover."""
 
     def __init__(self, rows: str, others: Sequence[Column], count: Count | None, tally: Tally):
-        self.rows, self.count, self.tally = rows, count, tally
+        self.rows = rows
+        self.count = count
+        self.tally = tally
         counts = count.columns if count else ()
         self.others = [c for c in others if c not in counts and not _numbers_rows(c)]
         spans = sql.fetch(
@@ -83,18 +85,16 @@ class OverlapChoice:
             if max(a_first, b_first) <= min(a_last, b_last)
         }
 
-    def chosen(self, overlap: str | None) -> Overlap:
-        """As `overlap` says, or else as the evidence does. Raises a Question where in doubt."""
-        if overlap == "add":
-            return Overlap(self.rows, source="file")
+    def chosen(self, is_one_source: bool) -> Overlap:
+        """As the evidence says, unless the user has. Raises a Question where in doubt."""
         if not self.windows:
             return Overlap(self.rows)
         excerpt = self._excerpt()
-        likeness, compared = self._compare(excerpt)
+        likeness, compared = self._compare(excerpt, is_one_source)
         order = self._order(excerpt)
         same = [pair for pair, kind in likeness.items() if kind == "same"]
         doubtful = [pair for pair, kind in likeness.items() if kind == "doubt"]
-        if overlap == "once":
+        if is_one_source:
             return self._dropping(list(likeness), compared, order)
         once = self._dropping(same + doubtful, compared, order)
         if doubtful:
@@ -134,7 +134,9 @@ class OverlapChoice:
         dates = [c.time_sql(c.likeliest_order) for c in self._export_dates]
         return Excerpt.of(self.rows, self.others, ["weight", *dates], where=where)
 
-    def _compare(self, excerpt: Excerpt) -> tuple[dict[Pair, Likeness], list[Column]]:
+    def _compare(
+        self, excerpt: Excerpt, is_one_source: bool
+    ) -> tuple[dict[Pair, Likeness], list[Column]]:
         """Each pair's likeness, and the columns that identify a row besides its time."""
         unit = self.tally.rounding[0]
         stamps = (excerpt.seconds // unit).astype(np.int64)
@@ -154,7 +156,7 @@ class OverlapChoice:
                     likeness[files] = "different"
             else:
                 likeness[files], agreeing = pair.of_logs(self.others)
-                if likeness[files] == "same":
+                if likeness[files] == "same" or is_one_source:
                     compared = [column for column in compared if column in agreeing]
         return likeness, compared
 
