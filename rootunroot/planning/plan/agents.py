@@ -65,7 +65,7 @@ class Agents:
             )
         arguments: dict[str, Any] = {
             "calls": work.to_answer * work.is_open,
-            "minutes": np.where(work.is_open, work.minutes, work.grid.minutes),
+            "minutes": work.spread_over,
             "handle_seconds": self.handle_seconds + settings.wrap_seconds,
             "target": settings.target,
             "within_seconds": settings.within_seconds,

@@ -11,6 +11,7 @@ from rootunroot.words import counted
 from .agents import Agents
 from .check import Check
 
+_LONG_CALL_SECONDS = 600
 _NOTABLE_DRIFT = 0.005  # About a second in three minutes.
 
 
@@ -139,6 +140,16 @@ def _assumed(agents: Agents) -> str:
     )
 
 
+def doubts(agents: Agents) -> list[str]:
+    """Where the steady state that Erlang's formulas assume is a poor guide."""
+    if agents.mean_handle_seconds + agents.settings.wrap_seconds < _LONG_CALL_SECONDS:
+        return []
+    return [
+        "Calls this long leave queues that outlast an interval, so the promise may be some points "
+        "too high. The check shows by how much."
+    ]
+
+
 def pooling(queues: pd.DataFrame) -> str:
     """What one pool saves, from the table of `Plan.queues`."""
     apart, pooled = queues["scheduled_hours"].iloc[-2:]
@@ -194,7 +205,7 @@ def check_headline(result: Check) -> str:
 def check(result: Check) -> list[str]:
     """What was replayed, how far out the forecast was, and the worst day."""
     totals = result.totals
-    days = result.by("date").dropna(subset="achieved")
+    days = result.by("date").fillna({"achieved": 0})
     plan = "the saved plan"
     if not result.is_saved:
         plan = "the plan that these settings would have given beforehand"
@@ -204,9 +215,11 @@ def check(result: Check) -> list[str]:
     ]
     if totals["forecast_calls"] > 0:
         excess = totals["offered"] / totals["forecast_calls"] - 1
+        came = f"{abs(excess):.0%} {'more' if excess >= 0 else 'fewer'}"
+        if not round(excess, 2):
+            came = "about that many"
         sentences.append(
-            f"It expected {counted(totals['forecast_calls'], 'call')}, and {abs(excess):.0%} "
-            f"{'more' if excess >= 0 else 'fewer'} came."
+            f"It expected {counted(totals['forecast_calls'], 'call')}, and {came} came."
         )
     # The day on which the most calls were late, since a near-empty day's share is mostly chance.
     date = (days["offered"] * (1 - days["achieved"])).idxmax()

@@ -108,6 +108,20 @@ class Work:
         """The offered calls that are still to come, also while it is shut."""
         return np.where(self.is_past, 0, self.offered)
 
+    @cached_property
+    def spread_over(self) -> Floats:
+        """The minutes over which each interval's calls come, which makes their rate.
+
+        A few minutes at opening or closing are too short to be a queue of their own, so their
+        rate is held to that of the interval beside them.
+        """
+        whole = self.grid.minutes
+        beside = np.pad(self.to_answer, ((0, 0), (1, 1)))
+        beside = np.maximum(beside[:, :-2], beside[:, 2:])
+        at_that_rate = whole * self.to_answer / np.where(beside > 0, beside, np.inf)
+        held = np.clip(at_that_rate, self.minutes, whole)
+        return np.where(self.is_open, np.where(2 * self.minutes < whole, held, self.minutes), whole)
+
     def _recent(self, calls: Arrivals, *figures: str) -> list[Floats]:
         """The arrivals and these figures, each summed over the last weeks' like intervals."""
         minutes, mean = self.outlook.minutes, self.outlook.mean
