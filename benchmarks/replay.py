@@ -1,18 +1,30 @@
 """A replay of simulated calls, beside Ciw on the same calls"""
 
 import math
+from collections.abc import Callable
+from time import process_time
+from timeit import timeit
 
 import ciw
 import numpy as np
 import pandas as pd
 
 import rootunroot as ru
+from rootunroot.planning.replay.engine import offered_waits
 
-from .measure import median_ms, print_table
+from .measure import print_table
 
 HANDLE_SECONDS = 180
 PATIENCE_SECONDS = 300
 WITHIN_SECONDS = 20
+
+
+def least_cpu_ms(*contenders: Callable[[], None], rounds: int = 3) -> list[float]:
+    """Contenders take turns. Processor time does not count the machine's other work."""
+    times = [
+        [timeit(run, timer=process_time, number=1) for run in contenders] for _ in range(rounds)
+    ]
+    return list(1000 * np.min(times, axis=0))
 
 
 def with_ciw(gaps: np.ndarray, handle: np.ndarray, agents: int) -> float:
@@ -46,10 +58,16 @@ def compared(count: int, agents: int) -> list[object]:
         result = ru.replay(calls, agents, patience_seconds=PATIENCE_SECONDS)
         levels["ours"] = result.totals["service_level"]
 
-    peer_ms, our_ms = median_ms(peer, ours, rounds=2)
-    return [count, agents, levels["peer"], levels["ours"], peer_ms, our_ms, peer_ms / our_ms]
+    def on_arrays() -> None:
+        patience = random.exponential(PATIENCE_SECONDS, count)
+        offered_waits(gaps.cumsum(), handle, patience, np.zeros(1), np.array([agents]))
+
+    peer_ms, our_ms, bare_ms = least_cpu_ms(peer, ours, on_arrays)
+    times = [peer_ms, our_ms, peer_ms / our_ms, peer_ms / bare_ms]
+    return [count, agents, levels["peer"], levels["ours"], *times]
 
 
 def main() -> None:
     header = ["calls", "agents", "Ciw's service level", "ours", "Ciw, ms", "ours", "times faster"]
-    print_table(header, (compared(30_000, agents) for agents in (12, 100)))
+    header.append("the same, from arrays as Ciw starts")
+    print_table(header, (compared(*size) for size in ((30_000, 12), (100_000, 100))))

@@ -11,6 +11,7 @@ from .measure import print_table
 from .real_series import DATA
 
 MONTHS = ("1999-05-01", "1999-06-01", "1999-07-01", "1999-10-01")
+OTHER_MONTHS = ("1999-02-01", "1999-03-01", "1999-04-01", "1999-09-01")  # Short history, or feasts.
 DAYS = 28
 SEEDS = 3  # Replays a plan: patience is drawn at random.
 PATIENCE_SECONDS = 390
@@ -59,6 +60,7 @@ def main() -> None:
     plans = {
         "Technion, each interval": months(bank, MONTHS, **patient),
         "Technion, each day": months(bank, MONTHS, target_over="day", **patient),
+        "Technion, the other months": months(bank, OTHER_MONTHS, **patient),
         "US bank, each interval": months(us_bank, US_MONTHS, max_occupancy=1, **given),
         "US bank, each day": months(
             us_bank, US_MONTHS, max_occupancy=1, target_over="day", **given

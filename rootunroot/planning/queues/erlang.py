@@ -15,6 +15,7 @@ from .search import LEAST_PART_OF_TARGET, added_until_target, for_occupancy, for
 from .settings import LEAST_OCCUPANCY_CAP, MOST_AGENTS, TARGET_SPANS
 
 _MOST_RATE_CV = 10  # Beyond this a forecast says nothing, and the search would not end.
+_LONGEST_TIME = 1e12  # In handle times. Beyond it, or below its inverse, no result changes.
 _ROUNDING_TOLERANCE = 1e-9  # Keeps 21 / 0.7 from being rounded up to 31.
 
 
@@ -120,11 +121,12 @@ def staff(
     flat = {name: np.broadcast_to(values, shape).ravel() for name, values in given.items()}
 
     handle = flat["handle_seconds"]
-    load = flat["calls"] * handle / (60 * flat["minutes"])
-    if (load > MOST_AGENTS).any():
+    with np.errstate(over="ignore", invalid="ignore"):
+        load = flat["calls"] * handle / (60 * flat["minutes"])
+    if not (load <= MOST_AGENTS).all():
         raise InputError("That is more work than 100 million agents could do. Check the units.")
-    patience = None if is_patient else flat["patience_seconds"] / handle
-    demand = Demand(load, flat["rate_cv"], within_seconds / handle, patience)
+    patience = None if is_patient else _in_handle_times(flat["patience_seconds"], handle)
+    demand = Demand(load, flat["rate_cv"], _in_handle_times(within_seconds, handle), patience)
 
     if agents is not None:
         choice = _Choice(flat["agents"].copy(), flat["agents"].copy(), np.full(len(load), "given"))
@@ -197,6 +199,11 @@ def _result(demand: Demand, choice: _Choice, shrinkage: float, shape: tuple[int,
         fractional_scheduled=shaped(scheduled),
         set_by=shaped(choice.set_by),
     )
+
+
+def _in_handle_times(seconds: Floats | float, handle: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.clip(seconds / handle, 1 / _LONGEST_TIME, _LONGEST_TIME)
 
 
 def _check_rules(target: float, within: float, shrinkage: float, cap: float) -> None:

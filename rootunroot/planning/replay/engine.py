@@ -1,13 +1,12 @@
 """One queue, first come first served, with a number of agents that changes over time."""
 
 import math
+from array import array
 from heapq import heappop, heappush, heapreplace
 
 import numpy as np
 
 from rootunroot.core.arrays import Floats, Ints
-
-_CALLS_A_BLOCK = 100_000  # The loop needs Python floats, which take four times the memory.
 
 
 def offered_waits(
@@ -31,24 +30,22 @@ def offered_waits(
     never = (math.inf, 0)
     change, step = next(coming, never)
     free = [math.inf]  # With no agent, the next falls free at infinity.
-    starts = np.empty(len(arrivals))
-    for first in range(0, len(arrivals), _CALLS_A_BLOCK):
-        block = slice(first, first + _CALLS_A_BLOCK)
-        found = []
-        for arrival, talk, limit in zip(
-            arrivals[block].tolist(), handle[block].tolist(), patience[block].tolist(), strict=True
-        ):
-            start = free[0] if free[0] > arrival else arrival
-            # No later call can start sooner than this one could, so changes are never undone.
-            while start >= change and step:
-                for _ in range(step):
-                    heappush(free, change)
-                for _ in range(-step):
-                    heappop(free)
-                change, step = next(coming, never)
-                start = max(free[0], arrival)
-            if start - arrival <= limit:
-                heapreplace(free, start + talk)
-            found.append(start)
-        starts[block] = found
-    return starts - arrivals
+    starts = array("d")
+    # A memoryview gives Python's own floats one at a time, which are quick and take no memory.
+    columns = (memoryview(np.ascontiguousarray(x, float)) for x in (arrivals, handle, patience))
+    for arrival, talk, limit in zip(*columns, strict=True):
+        start = free[0]
+        if start < arrival:
+            start = arrival
+        # No later call can start sooner than this one could, so changes are never undone.
+        while start >= change and step:
+            for _ in range(step):
+                heappush(free, change)
+            for _ in range(-step):
+                heappop(free)
+            change, step = next(coming, never)
+            start = max(free[0], arrival)
+        if start - arrival <= limit:
+            heapreplace(free, start + talk)
+        starts.append(start)
+    return np.asarray(starts) - arrivals
