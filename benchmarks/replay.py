@@ -10,19 +10,19 @@ import numpy as np
 import pandas as pd
 
 import rootunroot as ru
-from rootunroot.planning.replay.engine import offered_waits
 
 from .measure import print_table
 
 HANDLE_SECONDS = 180
 PATIENCE_SECONDS = 300
 WITHIN_SECONDS = 20
+ROUNDS = 3
 
 
-def least_cpu_ms(*contenders: Callable[[], None], rounds: int = 3) -> list[float]:
+def least_cpu_ms(*contenders: Callable[[], None]) -> list[float]:
     """Contenders take turns. Processor time does not count the machine's other work."""
     times = [
-        [timeit(run, timer=process_time, number=1) for run in contenders] for _ in range(rounds)
+        [timeit(run, timer=process_time, number=1) for run in contenders] for _ in range(ROUNDS)
     ]
     return list(1000 * np.min(times, axis=0))
 
@@ -54,20 +54,20 @@ def compared(count: int, agents: int) -> list[object]:
     def peer() -> None:
         levels["peer"] = with_ciw(gaps, handle, agents)
 
-    def ours() -> None:
-        result = ru.replay(calls, agents, patience_seconds=PATIENCE_SECONDS)
+    def ours(seed: int) -> None:
+        result = ru.replay(calls, agents, patience_seconds=PATIENCE_SECONDS, seed=seed)
         levels["ours"] = result.totals["service_level"]
 
-    def on_arrays() -> None:
-        patience = random.exponential(PATIENCE_SECONDS, count)
-        offered_waits(gaps.cumsum(), handle, patience, np.zeros(1), np.array([agents]))
-
-    peer_ms, our_ms, bare_ms = least_cpu_ms(peer, ours, on_arrays)
-    times = [peer_ms, our_ms, peer_ms / our_ms, peer_ms / bare_ms]
+    # A new seed makes it fetch the calls from the file again. Ciw is handed them as lists.
+    seeds = iter(range(2 * ROUNDS))
+    peer_ms, first_ms, next_ms = least_cpu_ms(
+        peer, lambda: ours(next(seeds) // 2), lambda: ours(next(seeds) // 2)
+    )
+    times = [peer_ms, first_ms, peer_ms / first_ms, next_ms, peer_ms / next_ms]
     return [count, agents, levels["peer"], levels["ours"], *times]
 
 
 def main() -> None:
-    header = ["calls", "agents", "Ciw's service level", "ours", "Ciw, ms", "ours", "times faster"]
-    header.append("the same, from arrays as Ciw starts")
+    header = ["calls", "agents", "Ciw's service level", "ours", "Ciw, ms"]
+    header += ["first replay, ms", "times faster", "a further one, ms", "times faster"]
     print_table(header, (compared(*size) for size in ((30_000, 12), (100_000, 100))))

@@ -2,6 +2,7 @@
 
 from datetime import date
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -26,19 +27,32 @@ class Traffic(NamedTuple):
     handle: Floats
 
 
+# Fetching the calls takes longer than replaying them, and one roster is seldom the last tried.
+_LATEST: WeakKeyDictionary[Arrivals, tuple[object, Traffic]] = WeakKeyDictionary()
+
+
+def traffic_of(calls: Arrivals, seed: int, **dates: date) -> Traffic:
+    """Each offered call, between any `since` and `until`. The last is kept while `calls` lives."""
+    latest = _LATEST.get(calls)
+    if latest is None or latest[0] != (seed, dates):
+        chosen = calls.select(None, **dates) if dates else calls
+        latest = _LATEST[calls] = ((seed, dates), _fetched(chosen, seed))
+    return latest[1]
+
+
 def traffic_on(grid: Timetable, calls: Arrivals, seed: int) -> Traffic:
     """On the dates of `grid`, which start at midnight or, for nights, at the first column."""
     since = max(date_of(grid.days[0] - 1), calls.filters.since or date.min)
     until = min(date_of(grid.days[-1] + 1), calls.filters.until or date.max)
     if since > until:
         return Traffic(np.empty(0), np.empty(0))
-    traffic = traffic_of(calls.select(since=since, until=until), seed)
+    traffic = traffic_of(calls, seed, since=since, until=until)
     origin = grid.offsets[0] if grid.offsets[-1] >= MINUTES_A_DAY else 0
     is_kept = np.isin((traffic.seconds / 60 - origin) // MINUTES_A_DAY, grid.days)
     return Traffic(traffic.seconds[is_kept], traffic.handle[is_kept])
 
 
-def traffic_of(calls: Arrivals, seed: int) -> Traffic:
+def _fetched(calls: Arrivals, seed: int) -> Traffic:
     """Each offered call. One that is only known to an interval falls at random within it."""
     unit = calls.rows.rounding[0]
     if calls.receipt.arrivals > MOST_CALLS:
