@@ -133,7 +133,8 @@ def test_its_own_tables_come_back_as_rosters(plan, tmp_path):
         ("time,agents\n08:00,2\n08:30,3\n09:00,4", [2, 3, 4], [2, 3, 4]),
         ("Day;08:00;09:00;10:00;11:00\nMon;2;3;1;1\nTue;5;6;1;1", [2, 2, 3], [5, 5, 6]),
         (
-            "Date,Interval,Agents\n02/03/2026,8:00 AM,2\n02/03/2026,8:30 AM,3\n03/03/2026,9:00 AM,7",
+            "Date,Interval,Agents\n02/03/2026,8:00 AM,2\n02/03/2026,8:30 AM,3\n"
+            "03/03/2026,9:00 AM,7",
             [2, 3, 0],
             [0, 0, 7],
         ),

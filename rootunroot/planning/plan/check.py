@@ -164,7 +164,7 @@ class Came(NamedTuple):
             planned["agents"] *= 1 - settings.shrinkage
         agents = roster.on(seen, settings.shrinkage).round()
         replayed = run(self.calls, self.traffic, changes_of(seen, agents.ravel()), settings, _SEED)
-        actual = self.those.service(settings.within_seconds)
+        actual = self.those.service(settings.within_seconds, needs=())
         return Check(planned, replayed, actual, seen.minutes, is_saved)
 
 

@@ -125,7 +125,7 @@ class Work:
     def _recent(self, calls: Arrivals, *figures: str) -> list[Floats]:
         """The arrivals and these figures, each summed over the last weeks' like intervals."""
         minutes, mean = self.outlook.minutes, self.outlook.mean
-        service = calls.service()
+        service = calls.service(needs=())
         tables = [calls.table(minutes), *(service.table(name, minutes) for name in figures)]
         since = tables[0].index[-1] - pd.Timedelta(days=_RECENT_DAYS - 1)
         sums = []
@@ -141,7 +141,7 @@ class Work:
     def _timed(self) -> Arrivals:
         """The calls that handle times are taken from."""
         calls = self.outlook.arrivals
-        if self.whole and not calls.service().totals["handle_seconds"] > 0:
+        if self.whole and not calls.service(needs=["handle"]).totals["handle_seconds"] > 0:
             return self.whole.outlook.arrivals
         return calls
 

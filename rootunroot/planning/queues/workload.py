@@ -19,12 +19,13 @@ _MOST_ORIGINS = 365
 
 def handle_by_hour(calls: Arrivals, hours: Floats) -> Floats:
     """The mean handle time at these hours of the day, smoothed."""
-    if not calls.service().totals["handle_seconds"] > 0:
+    service = calls.service(needs=["handle"])
+    if not service.totals["handle_seconds"] > 0:
         raise InputError(
             "The data has no handle times. Give `handle_seconds`, the mean time that a call takes.",
             "handle_seconds",
         )
-    return np.asarray(calls.service().handle_curve(hours), dtype=float)
+    return np.asarray(service.handle_curve(hours), dtype=float)
 
 
 class Drift(NamedTuple):
@@ -45,7 +46,7 @@ def handle_drift(calls: Arrivals) -> Drift:
     It is scored on the four weeks after each past day. That error, less the 1 / n that n
     exponential handle times have by chance, is the doubt about a coming day's mean.
     """
-    service = calls.service()
+    service = calls.service(needs=["handle"])
     days = service.by("date").query("handle_seconds > 0")
     counts = days["answered"].fillna(days["offered"]).to_numpy()
     if len(days) < 2 * _FEWEST_DAYS or not counts.all():
@@ -66,7 +67,7 @@ def handle_drift(calls: Arrivals) -> Drift:
 
 def patience_of(calls: Arrivals) -> float:
     """Callers' mean patience in seconds; infinity if none gave up, or the file cannot say."""
-    patience = float(calls.service().totals["patience_seconds"])
+    patience = float(calls.service(needs=["wait"]).totals["patience_seconds"])
     return patience if patience > 0 else math.inf
 
 

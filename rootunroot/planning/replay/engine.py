@@ -32,7 +32,7 @@ def offered_waits(
     free = [math.inf]  # With no agent, the next falls free at infinity.
     starts = array("d")
     # A memoryview gives Python's own floats one at a time, which are quick and take no memory.
-    columns = (memoryview(np.ascontiguousarray(x, float)) for x in (arrivals, handle, patience))
+    columns = (np.ascontiguousarray(x, float).data for x in (arrivals, handle, patience))
     for arrival, talk, limit in zip(*columns, strict=True):
         start = free[0]
         if start < arrival:

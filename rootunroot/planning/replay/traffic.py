@@ -59,7 +59,7 @@ def _fetched(calls: Arrivals, seed: int) -> Traffic:
         raise InputError(f"A replay takes up to {MOST_CALLS:,} calls. Choose fewer days.")
     if calls.layout.count:
         minutes = max(unit // 60, 1)
-        table = Timetable.of(calls.service().table("offered", minutes), "calls", minutes)
+        table = Timetable.of(calls.service(needs=()).table("offered", minutes), "calls", minutes)
         counts = np.nan_to_num(table.values).round().astype(np.int64)
         seconds = np.repeat(60.0 * table.starts, counts)
         handle = np.full(len(seconds), np.nan)
