@@ -1,5 +1,6 @@
 """A page that shows its topics, one at a time."""
 
+import json
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
@@ -86,7 +87,6 @@ def _frames(name: str, heights: list[int]) -> list[html.Div]:
 
 def _card(table: Table) -> html.Div:
     headings, rows = table_text(table)
-    head = html.Thead(html.Tr([html.Th(text) for text in headings]))
-    body = html.Tbody([html.Tr([html.Td(cell) for cell in row]) for row in rows])
-    parts = [html.H3(caption(table)), html.Table([head, body])]
+    cells: dict[str, Any] = {"data-cells": json.dumps([headings, *rows])}  # For assets/tables.js.
+    parts = [html.H3(caption(table)), html.Table(**cells)]
     return html.Div(parts, className="card table scroll", tabIndex="0")

@@ -33,4 +33,5 @@ def inspect(files: list[Path], group: str | None, as_json: bool, **options: Any)
         range(len(layout.preview[0])), key=lambda index: layout.columns[index] not in used
     )
     say("\nFirst rows, starting with the columns used")
-    say_table([[row[index] for index in order] for row in (layout.columns, *layout.preview[:5])])
+    rows = (layout.columns, *layout.preview[:5])
+    say_table([[row[index] for index in order] for row in rows], is_whole=False)

@@ -9,6 +9,8 @@ import click
 
 from rootunroot.arrivals.progress import reporting_to
 
+_WIDEST_CELL, _WIDEST_LINE = 26, 118
+
 
 def printable(text: str) -> str:
     """Without control characters, which a terminal would obey."""
@@ -21,15 +23,15 @@ def say(text: str) -> None:
     click.echo(printable(text).encode(encoding, "backslashreplace").decode(encoding))
 
 
-def say_table(rows: Sequence[Sequence[str]], width: int = 118) -> None:
-    """As many columns as fit."""
-    widths = [min(max(map(len, column)), 26) for column in zip(*rows, strict=True)]
+def say_table(rows: Sequence[Sequence[str]], is_whole: bool = True) -> None:
+    """Unless it must be whole, long cells are cut, and so are the columns that do not fit."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if not is_whole:
+        widths = [min(width, _WIDEST_CELL) for width in widths]
     for row in rows:
-        say(
-            "  ".join(cell[:w].ljust(w) for cell, w in zip(row, widths, strict=True))[
-                :width
-            ].rstrip()
-        )
+        cells = (cell[:width].ljust(width) for cell, width in zip(row, widths, strict=True))
+        line = "  ".join(cells).rstrip()
+        say(line if is_whole else line[:_WIDEST_LINE])
 
 
 @contextmanager
