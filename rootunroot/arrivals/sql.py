@@ -26,6 +26,8 @@ LINE_TOO_LONG = (
 
 _CAUSES = {
     "maximum line size": LINE_TOO_LONG,
+    "maximum_object_size": "An object in the JSON is over 16 MB, which no row of a table is. "
+    "Export one object a row.",
     "quoted new lines": "A cell opens a quote that its line does not close. "
     "Check the separator, or export the table again with its quotes doubled.",
 }

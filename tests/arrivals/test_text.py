@@ -277,3 +277,10 @@ def test_any_librarys_series_is_one_column(tmp_path, convert):
     assert is_frame(convert(STAMPS))
     table = frame_table(convert(STAMPS), tmp_path / "frame")
     assert sql.fetch(f"FROM {table.source}") == [(str(t),) for t in STAMPS]
+
+
+@pytest.mark.parametrize(
+    "remark", ["-" * 5000 + "x", "a" + " " * 500_000 + "b", "1." * 200_000 + ")"], ids=range(3)
+)
+def test_a_long_odd_cell_is_no_obstacle(write, remark):
+    assert_read(ru.read_arrivals(write(CSV.replace(",a\n", f",{remark}\n", 1))), STAMPS)

@@ -119,6 +119,8 @@ class Column(Sampled):
         return cache(self._find_spellings)
 
     def _find_spellings(self, order: str) -> list[Spelling]:
+        if order != ORDERS[0] and not any(s.has_order for s in self.spellings(ORDERS[0])):
+            return self.spellings(ORDERS[0])
         values = ["0" * self.compact_digits] if self.compact_digits else self.distinct
         found = Counter(self._spelled(values, order))
         # Among dates, a clock alone has no day. It must not be given that of time zero.

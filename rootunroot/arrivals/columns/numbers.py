@@ -23,13 +23,14 @@ _DRESS = " \t\u00a0\u202f'\u2019$€£¥₹%"
 _EITHER = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 # Of decimals that drop their last zeros, one in ten is shorter and one in a thousand is whole.
 _BARE_SHARE = 0.05
+_LONGEST_NUMBER = 100  # characters
 _FEWEST_TO_JUDGE = 10
 _FEWEST_FOR_ONE_BARE = 60  # The chance that none of these would be shorter is 0.9^60, or 0.2%.
 
 
 def is_number_text(text: str) -> bool:
     """Whether `text` is a number in any country's spelling."""
-    return _NUMBER.fullmatch(_signed(text)) is not None
+    return len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(_signed(text)) is not None
 
 
 def _signed(text: str) -> str:

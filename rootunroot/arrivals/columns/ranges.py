@@ -29,7 +29,8 @@ class Ranges:
         pairs = [
             (start, end)
             for value in values
-            if (tail := re.search(RANGE_END, value))
+            if range_start(value) != value
+            and (tail := re.search(RANGE_END, value))
             and (start := _CLOCK.search(range_start(value)))
             and (end := _CLOCK.search(tail[1]))
         ]

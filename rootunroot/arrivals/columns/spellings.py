@@ -56,6 +56,11 @@ class Spelling:
     zone: str = ""
     rewrites: tuple[Rewrite, ...] = ()
 
+    @property
+    def has_order(self) -> bool:
+        """Whether another order of day, month and year could give another format."""
+        return "%m" in self.format and not self.format.startswith("%Y")
+
     def sql(self, text: str) -> str:
         """Microseconds since 1970, or since midnight for a clock alone. NULL if it does not fit."""
         for pattern, new in self.rewrites:
@@ -75,7 +80,7 @@ class Spelling:
 
 @lru_cache(maxsize=4096)
 def _shape_spelling(shape: str, order: str) -> Spelling | None:
-    if len(shape) > _LONGEST_STAMP or "%" in shape or "0" not in shape:
+    if "%" in shape or "0" not in shape:
         return None
     clocks = [*filter(None, (pattern.search(shape) for pattern in _CLOCKS)), None]
     return next(filter(None, (_around_clock(shape, clock, order) for clock in clocks)), None)
@@ -110,6 +115,8 @@ def _around_clock(shape: str, clock: re.Match[str] | None, order: str) -> Spelli
 def spelling_of(value: str, order: str) -> Spelling | None:
     """The spelling of one value, reading a date of three bare numbers in the given order."""
     value = value.strip()
+    if len(value) > _LONGEST_STAMP:
+        return None
     if spelling := _spelling(value, order):
         return spelling
     plain, rewrites = rewritten(value)
@@ -208,4 +215,4 @@ RANGE_END = (
 
 def range_start(value: str) -> str:
     """The value without the end of its interval, if it has one."""
-    return re.sub(RANGE_END, "", value)
+    return value if len(value) > _LONGEST_STAMP else re.sub(RANGE_END, "", value)

@@ -90,6 +90,8 @@ def _tables(path: Path, folder: Path, name: str, reading: Reading, is_member: bo
     if not is_archive(start):
         text = Text.of(path, reading.encoding)
         tables = _text_tables(text, folder, name, reading)
+        if opens and not text.is_clean:  # Only a clean text is read where it is.
+            path.unlink()
         return [replace(table, encoding=text.encoding) for table in tables]
     if is_member:
         raise InputError("This is an archive within an archive. Unpack it first.")

@@ -24,7 +24,8 @@ from .preamble import (
 
 _LARGE_BYTES = 1 << 24  # Smaller files are always copied, so the result cannot change under us.
 _TAIL_BYTES = 1 << 16  # Enough for the last two lines.
-_RULE = re.compile(r"[\s|+:,;]*(?:[-=_]{3,}[\s|+:,;]*)+")
+_RULE = re.compile(r"(?=.*?[-=_]{3})[-=_\s|+:,;]+")
+_NO_LETTER_OR_DIGIT = re.compile(r"\n[^\w\n]*\n|\n[^\w\n]+$")  # Perhaps blank, or a rule.
 _TRUNCATED = "The last line is cut short, so the export looks truncated."
 _PROSE = (
     "This reads as prose, not as a table. Give rows and columns, such as a CSV or Excel export, "
@@ -74,9 +75,13 @@ def text_table(
         source = _read_csv(clean, len(top.names), dialect, skip=0)
         last = head
         with clean.open("w", encoding="utf-8", newline="") as out:
-            out.writelines(f"{row}\n" for _, row in _records(dialect, lines, top.first_line))
+            body = "\n".join(lines[top.first_line :])
+            if _needs_rewriting(body, dialect) or _NO_LETTER_OR_DIGIT.search(body):
+                out.writelines(f"{row}\n" for _, row in _records(dialect, lines, top.first_line))
+            else:
+                out.write(body)
             for last in blocks:
-                if dialect.is_spaces or breaks_inside_quotes(last.encode()):
+                if _needs_rewriting(last, dialect):
                     out.writelines(f"{record}\n" for record in dialect.records(last))
                 else:
                     out.write(last)
@@ -89,6 +94,10 @@ def text_table(
         header_row=0 if top.header_line is None else top.header_line + 1,
     )
     return with_half_days_joined(with_labels_filled(table, top.rows), top.rows)
+
+
+def _needs_rewriting(text: str, dialect: Dialect) -> bool:
+    return dialect.is_spaces or breaks_inside_quotes(text.encode())
 
 
 def _records(dialect: Dialect, lines: list[str], start: int) -> Iterator[tuple[int, str]]:

@@ -89,7 +89,7 @@ class Dialect:
         record = record.strip()
         if '"' not in record and "[" not in record:
             return re.sub(self.separator, "\t", record)
-        pattern = rf'("[^"]*")|\[([^\]"]+)\]|{self.separator}'
+        pattern = rf'("[^"]*")|\[([^\[\]"]+)\]|{self.separator}'
         return re.sub(pattern, lambda match: match[1] or match[2] or "\t", record)
 
     def cells(self, record: str) -> list[str]:

@@ -15,6 +15,7 @@ _SHORT_NUMBER = re.compile("[0-9]{1,4}")
 _YEARS = range(1800, 2101)
 _CENSUS_YEARS = 10
 _SENTENCE_WORDS = 3
+_FEWEST_ROWS_CUT_AT_SPACES = 3  # Fewer sentences can have equally many words by chance.
 _FEWEST_ROWS_OF_A_LOG = 8  # Fewer lines of words, with no header, are a note or a chat.
 
 
@@ -110,21 +111,24 @@ def _starts_body(index: int, is_data: list[bool], kinds: list[list[CellKind]]) -
 def is_prose(body: list[list[str]], header: list[str] | None, is_cut_at_spaces: bool) -> bool:
     """Whether the rows are lines of writing, in which a number or a time turns up by chance."""
     body = [row[:CELLS_EXAMINED] for row in body[:RECORDS_EXAMINED]]
-    kinds = [[kind_of(cell) for cell in row] for row in body]
-    valued = Counter(
-        column for row in kinds for column, kind in enumerate(row) if kind in ("number", "time")
-    )
 
     def is_writing(row: list[str]) -> bool:
-        words = [len(cell.split()) for cell in row if kind_of(cell) == "text"]
-        return (sum(words) if is_cut_at_spaces else max(words, default=0)) >= _SENTENCE_WORDS
+        if is_cut_at_spaces:
+            return sum(len(c.split()) for c in row if kind_of(c) == "text") >= _SENTENCE_WORDS
+        return any(len(c.split()) >= _SENTENCE_WORDS and kind_of(c) == "text" for c in row)
 
     if 2 * sum(map(is_writing, body)) < len(body):
         return False
-    is_regular = 2 * sum(len(row) == len(header or ()) for row in body) > len(body)
-    if header and len(header) > 1 and is_regular:
+    valued = Counter(
+        column
+        for row in body
+        for column, cell in enumerate(row)
+        if kind_of(cell) in ("number", "time")
+    )
+    width = min(len(header or ()), CELLS_EXAMINED)
+    if header and width > 1 and 2 * sum(len(row) == width for row in body) > len(body):
         is_named = bool(valued) or not is_writing(header)
-        if is_named and not (is_cut_at_spaces and len(body) < _SENTENCE_WORDS):
+        if is_named and not (is_cut_at_spaces and len(body) < _FEWEST_ROWS_CUT_AT_SPACES):
             return False
     return len(body) < _FEWEST_ROWS_OF_A_LOG or 2 * max(valued.values(), default=0) < len(body)
 
