@@ -7,7 +7,6 @@ import numpy as np
 from rootunroot.core.arrays import Floats, Ints, Mask, runs
 
 from .exposure import Exposure
-from .holidays import holiday_names as holiday_names
 from .tally import SECONDS_A_DAY, Tally
 
 _MINUTES_A_DAY = 1440
