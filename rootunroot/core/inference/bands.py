@@ -1,9 +1,11 @@
 """What every band is made of: a standard error on the root scale, and a multiplier for it."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
 from rootunroot.core.arrays import Floats, runs
@@ -14,6 +16,7 @@ from rootunroot.core.smoothers.base import Hat
 FEWEST_DAYS_FOR_SANDWICH = 8  # Fewer days have too few patterns of signs to read a quantile from.
 
 _SIGN_FLIPS = 1000  # These put the 95% point within about 2%.
+_FLIPPED_PER_BANDWIDTH = 3  # Bins that are closer move the largest statistic by under 1%.
 _BINS_PER_FLIP_BLOCK = 2048  # Keeps the table of draws by bins under 10 MB.
 # The variance is taken at a rate of no less than this many arrivals a smoothing window.
 _LEAST_ARRIVALS_PER_WINDOW = 6.0
@@ -121,7 +124,7 @@ def tube_round(
     smoothed = hat.apply(errors)
     if len(days) < FEWEST_DAYS_FOR_SANDWICH:
         return Tube(multiplier, poisson, _dispersed(multiplier, variance, smoothed))
-    usable = variance > 0
+    usable = np.flatnonzero(variance > 0)[:: max(1, int(hat.bandwidth / _FLIPPED_PER_BANDWIDTH))]
     flipped = np.quantile(
         largest_flipped_statistics(smoothed[:, usable], variance[usable], _SIGN_FLIPS), level
     )
@@ -168,13 +171,21 @@ def largest_flipped_statistics(smoothed: Floats, least_variance: Floats, draws: 
     the wild bootstrap by clusters (Cameron, Gelbach and Miller, 2008). The draws are seeded.
     """
     days, bins = smoothed.shape
-    flips = np.random.default_rng(0).integers(0, 2, (draws, days), dtype=np.int8)
-    signs = (2 * flips - 1).astype(np.float32)
+    signs = _signs(draws, days)
     largest = np.zeros(draws)
     for start in range(0, bins, _BINS_PER_FLIP_BLOCK):
         block = smoothed[:, start : start + _BINS_PER_FLIP_BLOCK].astype(np.float32)
         floor = least_variance[start : start + _BINS_PER_FLIP_BLOCK].astype(np.float32)
-        squares = (signs @ block) ** 2
-        variance = np.maximum(np.sum(block**2, axis=0) - squares / days, floor)
-        largest = np.maximum(largest, (squares / variance).max(axis=1))
+        squares = signs @ block
+        squares *= squares
+        variance = squares / -days  # The rest is in place: new arrays cost as much as the product.
+        variance += np.sum(block**2, axis=0)
+        squares /= np.maximum(variance, floor, out=variance)
+        largest = np.maximum(largest, squares.max(axis=1))
     return np.sqrt(largest)
+
+
+@lru_cache(maxsize=1)
+def _signs(draws: int, days: int) -> NDArray[np.float32]:
+    flips = np.random.default_rng(0).integers(0, 2, (draws, days), dtype=np.int8)
+    return (2 * flips - 1).astype(np.float32)

@@ -27,10 +27,23 @@ def peak_spans(scatter: Scatter, level: float) -> list[tuple[int, int]]:
         signs = _slope_signs(scatter, bandwidth, 1 - (1 - level) / len(bandwidths))
         margin = round(bandwidth / 2)  # Smoothing can move a lopsided peak by about this much.
         found += [(a - margin, b + margin) for a, b in _rises_then_falls(signs, scatter.periodic)]
-    spans: list[tuple[int, int]] = []
-    for span in sorted(found, key=lambda span: (span[1] - span[0], span)):
-        if not any(_overlap(span, known, size if scatter.periodic else 0) for known in spans):
-            spans.append(span)
+    return _narrowest_distinct(found, size, scatter.periodic)
+
+
+def _narrowest_distinct(
+    found: list[tuple[int, int]], size: int, periodic: bool
+) -> list[tuple[int, int]]:
+    """Two spans are of one peak if either holds the other's middle. The narrower is kept."""
+    # Places are in half bins. On an interval, there is room for spans that stick out at its ends.
+    period = 2 * size if periodic else 4 * size
+    is_covered, is_middle = np.zeros((2, period), dtype=bool)
+    spans = []
+    for start, stop in sorted(found, key=lambda span: (span[1] - span[0], span)):
+        middle = (start + stop) % period
+        places = np.arange(2 * start, 2 * stop + 1) % period
+        if not (is_covered[middle] or is_middle[places].any()):
+            spans.append((start, stop))
+            is_covered[places] = is_middle[middle] = True
     return spans
 
 
@@ -59,12 +72,3 @@ def _rises_then_falls(signs: Floats, periodic: bool) -> list[tuple[int, int]]:
         & (periodic | (following < len(signs)))
     )
     return list(zip(sure[turns].tolist(), following[turns].tolist(), strict=True))
-
-
-def _overlap(first: tuple[int, int], second: tuple[int, int], period: int) -> bool:
-    """Whether either span holds the other's middle."""
-    return any(
-        outer[0] <= sum(inner) / 2 + shift <= outer[1]
-        for outer, inner in ((first, second), (second, first))
-        for shift in (-period, 0, period)
-    )

@@ -58,7 +58,7 @@ class GridPolynomial:
     ) -> None:
         size = len(weights)
         self._weights = weights
-        self._bandwidth = bandwidth
+        self.bandwidth = bandwidth
         self._periodic = periodic
         self._reach = int(
             min(kernel.reach * bandwidth + 1e-6, (size - 1) // (2 if periodic else 1))
@@ -131,7 +131,7 @@ class GridPolynomial:
         It is the sum of the angles, arccos of the correlation, between fits a short way apart.
         """
         size = len(noise)
-        lag = max(1, min(int(self._bandwidth / 4), size // 64))
+        lag = max(1, min(int(self.bandwidth / 4), size // 64))
         both = variance * np.roll(variance, -lag)
         joined = (both > 0) & (self._periodic | (np.arange(size) < size - lag))
         correlation = self.covariance(noise, lag)[joined] / np.sqrt(both[joined])
