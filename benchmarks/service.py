@@ -4,12 +4,13 @@ import statistics
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import duckdb
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from rootunroot.teaching.simulate import call_shape
 from tests.browser.explorer import Explorer
@@ -18,6 +19,7 @@ from tests.servers import free_port, launch_chromium, serving
 from .measure import print_table
 from .paint import paint_ms, time_to_paint
 
+_PATIENCE_MS = 300_000
 _QUEUES = ("Billing", "Support", "Sales", "Claims", "Other")
 
 
@@ -46,6 +48,7 @@ def write_served_log(path: Path, rows: int) -> None:
 
 def row(app: Explorer, path: Path, rows: int) -> list[object]:
     page = app.page
+    page.set_default_timeout(_PATIENCE_MS)
     write_served_log(path, rows)
     app.choose_files(path)
     app.shows(f"{rows:,} calls")
@@ -71,7 +74,8 @@ def row(app: Explorer, path: Path, rows: int) -> list[object]:
     return [rows, bins, threshold, weekday, queue, first, first_queue / 1000]
 
 
-def main() -> None:
+def main(sizes: Sequence[int] = (300_000, 10_000_000)) -> None:
+    expect.set_options(timeout=_PATIENCE_MS)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         port, browser = free_port(), launch_chromium(playwright)
         command = [sys.executable, "-m", "rootunroot", "serve", "--no-browser", "--port", port]
@@ -82,6 +86,6 @@ def main() -> None:
                 [*header, "first visit, s", "first queue, s"],
                 (
                     row(Explorer(screen(), url), Path(folder, "calls.csv"), rows)
-                    for rows in (300_000, 10_000_000)
+                    for rows in sizes
                 ),
             )
