@@ -84,8 +84,5 @@ def main(sizes: Sequence[int] = (300_000, 10_000_000)) -> None:
             screen = partial(browser.new_page, viewport={"width": 1366, "height": 768})
             print_table(
                 [*header, "first visit, s", "first queue, s"],
-                (
-                    row(Explorer(screen(), url), Path(folder, "calls.csv"), rows)
-                    for rows in sizes
-                ),
+                (row(Explorer(screen(), url), Path(folder, "calls.csv"), rows) for rows in sizes),
             )

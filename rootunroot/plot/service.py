@@ -21,6 +21,7 @@ _PANEL_PIXELS = 100
 _AXIS_PIXELS = 30
 _HEADROOM = 1.08
 _BACKDROP_HEIGHT = 0.9
+_BAND_IN_VIEW = 0.9  # Its widest tenth, at quiet hours, would flatten the curve.
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _curve_panel(service: Service, figure: str, theme: Theme) -> _Panel | None:
     top, key = float(np.nanmax(curve.mean)), ""
     if np.isfinite(curve.upper).any():
         traces[:0] = ribbon(_on_the_clock(curve.hours), curve.lower, curve.upper, colour, 0.22)
-        top = max(top, float(np.nanmedian(curve.upper)))
+        top = max(top, float(np.nanquantile(curve.upper, _BAND_IN_VIEW)))
         key = f"with its {curve.level:.0%} band"
     is_share = not figure.endswith("seconds")
     top = 1 if figure == "service_level" else _HEADROOM * top or 1
@@ -181,7 +182,7 @@ def _layout(panels: list[_Panel], hours: tuple[float, float], theme: Theme) -> F
             "domain": [max(top - (each - _TITLE_PIXELS) / inside, 0), top],
             "range": [0, panel.top],
             "fixedrange": True,
-            "nticks": 4,
+            "nticks": 5,
             "tickformat": ".3~%" if panel.is_share else ",~r",
         }
     return layout

@@ -114,7 +114,7 @@ def _local_line(distances: Floats, calls: Floats, bandwidth: float) -> Floats:
     """Weights w, a row a point, for which w @ totals is the local linear fit there.
 
     With Gaussian k and moments m_p = sum k n u^p: w = k (m_2 - m_1 u) / (m_0 m_2 - m_1^2).
-    Fan and Gijbels (1996), Local Polynomial Modelling and Its Applications, section 3.1.
+    Fan and Gijbels (1996), Local Polynomial Modelling and Its Applications.
     """
     u = distances / bandwidth
     kernel = np.exp(-(u**2) / 2)

@@ -60,7 +60,7 @@ def load_of(by_day: Mapping[str, Floats], watched: Floats) -> Floats:
 def _mean_patience(sums: Mapping[str, Floats]) -> Floats:
     """All waiting over the number who gave up: the estimate for exponential patience.
 
-    Brown and others (2005), JASA 100, 36-50, section 5. Calls with no wait recorded are taken to
+    Brown and others (2005), JASA 100, 36-50. Calls with no wait recorded are taken to
     have waited as long as the others of their kind.
     """
     answered = np.nan_to_num(divided(sums["wait_total"], sums["wait_calls"])) * sums["answered"]

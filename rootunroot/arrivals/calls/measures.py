@@ -50,7 +50,9 @@ class Measures:
         self._selection = selection
         self._layout = selection.rows.layout
         self.values = lru_cache(maxsize=4)(self._values)
-        self.names = [name for name, c in self._layout.numbers.items() if not c.is_constant]
+        numbers = self._layout.numbers.items()
+        self._numbers = {name: c for name, c in numbers if selection.rows.has_cells(name)}
+        self.names = [n for n, c in self._numbers.items() if c.values > 1 and c.unit != "hours"]
         if self._layout.has_times_of_day:
             self.names.insert(0, TIME_OF_DAY)
         if len(self.names) < 2:
@@ -87,14 +89,14 @@ class Measures:
         if name.casefold().replace("-", " ") == TIME_OF_DAY and self._layout.has_times_of_day:
             return TIME_OF_DAY
         own = self._layout.columns[column_index(self._layout.columns, name)]
-        if own not in self._layout.numbers:
+        if own not in self._numbers:
             raise InputError(f'"{own}" holds no numbers. These do: {listed(self.names)}.')
         return own
 
     def unit(self, name: str) -> str:
         """The unit of a column's values: "hours", "seconds", or empty for plain numbers."""
         name = self.own_name(name)
-        return self._layout.numbers[name].unit if name in self._layout.numbers else "hours"
+        return self._numbers[name].unit if name in self._numbers else "hours"
 
     def is_handle_time(self, name: str) -> bool:
         """Whether the column is the handle time or a part of it, and so zero if nobody answered."""
@@ -103,7 +105,7 @@ class Measures:
 
     def likely_pair(self) -> tuple[str, str]:
         """For a log, the time of day and a duration. Otherwise the first two varied columns."""
-        numbers = self._layout.numbers
+        numbers = self._numbers
         varied = [name for name in numbers if numbers[name].is_varied]
         names = [name for name in dict.fromkeys(varied + self.names) if name != TIME_OF_DAY]
         if self._layout.has_times_of_day:
@@ -118,10 +120,10 @@ class Measures:
     def _values(self, name: str) -> Floats:
         name = self.own_name(name)
         rows, filters = self._selection.rows, self._selection.filters
-        value, of_a_call = self._sql(name, self._layout.numbers.get(name))
+        value, of_a_call = self._sql(name, self._numbers.get(name))
         # Merging leaves calls in no set order, and each column is fetched by itself.
         is_reordered = self._layout.id is not None or self._layout.in_two_files > 0
-        tie = f"hash({', '.join(['call_key', *map(rows.cells, self._layout.numbers)])})"
+        tie = f"hash({', '.join(['call_key', *map(rows.cells, self._numbers)])})"
         passing = f"(SELECT *, {value} AS value, {tie} AS tie FROM {rows.passing(filters.where)})"
         calls = rows.merged(passing, {"value": of_a_call, "tie": "min(tie)"})
         found = sql.fetch_arrays(

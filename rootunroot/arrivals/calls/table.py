@@ -254,7 +254,8 @@ class CallTable:
         """Write the parsed rows, with only the columns that filters, service and smoothing use."""
         layout = self.layout
         of_service = (name for fact in layout.service.sources.values() for name in fact.columns)
-        self._write(path, [*layout.categories, *layout.numbers, *of_service])
+        numbers = (name for name, column in layout.numbers.items() if not column.is_row_number)
+        self._write(path, [*layout.categories, *numbers, *of_service])
 
     def _write(self, path: Path, names: Iterable[str]) -> None:
         selected = ", ".join(

@@ -7,6 +7,7 @@ import numpy as np
 
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
+from rootunroot.arrivals.columns.numbers import parse_numbers
 from rootunroot.errors import Question
 
 from .durations import Duration
@@ -23,11 +24,17 @@ class NumberColumn:
     sql: str
     unit: str
     """Is "seconds" for durations written as such, "hours" for times of day, or else empty."""
-    is_varied: bool
-    """False for codes, flags and row numbers."""
-    is_whole: bool
-    is_constant: bool
-    doubt: Doubt | None
+    values: int
+    """How many different ones the sample has."""
+    is_whole: bool = False
+    is_row_number: bool = False
+    doubt: Doubt | None = None
+
+    @property
+    def is_varied(self) -> bool:
+        """False for codes, flags, row numbers and times of day."""
+        is_measured = not self.is_row_number and self.unit != "hours"
+        return is_measured and self.values >= _FEWEST_VARIED_VALUES
 
 
 def find_numbers(columns: Sequence[Column], reading: Reading) -> dict[str, NumberColumn]:
@@ -38,20 +45,20 @@ def find_numbers(columns: Sequence[Column], reading: Reading) -> dict[str, Numbe
 
 def _as_numbers(column: Column, reading: Reading) -> NumberColumn | None:
     duration = Duration.of(column, reading.decimal)
-    traits = {"is_varied": False, "is_whole": False, "is_constant": len(column.distinct) < 2}
+    values = len(column.distinct)
     if column.role == "clock" and not column.is_duration and not (duration and duration.part):
-        hours = f"{column.time_sql('dmy')} / 3.6e9 % 24"
-        return NumberColumn(hours, "hours", doubt=None, **traits)
+        return NumberColumn(f"{column.time_sql('dmy')} / 3.6e9 % 24", "hours", values)
     if duration is None:
         return None
-    is_row_number = (
-        np.all(np.diff(column.numbers[:_ROWS_COMPARED]) == 1) if column.is_numeric else False
-    )
-    traits["is_varied"] = len(column.distinct) >= _FEWEST_VARIED_VALUES and not is_row_number
     if duration.form != "number":
-        return NumberColumn(duration.sql, "seconds", doubt=None, **traits)
-    traits["is_whole"] = not np.nansum(column.numbers % 1)
+        return NumberColumn(duration.sql, "seconds", values)
+    # Bare digits, which most columns of a log are, need no study of their marks.
+    is_bare = "".join(column.distinct).isdecimal()
+    first = parse_numbers(column.sample[:_ROWS_COMPARED], ".") if is_bare else column.numbers
+    is_row_number = bool(np.all(np.diff(first[:_ROWS_COMPARED]) == 1))
+    is_whole = is_bare or not np.nansum(column.numbers % 1)
     try:
-        return NumberColumn(column.number_sql(reading.decimal), "", doubt=None, **traits)
+        value = column.number_sql("." if is_bare and not reading.decimal else reading.decimal)
     except Question as asked:
-        return NumberColumn("NULL", "", doubt=Doubt(asked.question, asked.answers), **traits)
+        return NumberColumn("NULL", "", values, doubt=Doubt(asked.question, asked.answers))
+    return NumberColumn(value, "", values, is_whole, is_row_number)
