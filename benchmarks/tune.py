@@ -35,6 +35,9 @@ _REAL_SHARE_FOR_MEMBERS = 0.45
 _REAL_SHARE_FOR_DETAIL = 0.65
 _PULL_TO_START = 1e-4
 
+# Squared error does not mind a staircase, but readers do: steps must win on their evidence.
+_MOST_HEAD_START_OF_STEPS = -2.5
+
 
 @dataclass
 class Trial:
@@ -115,35 +118,41 @@ class Loss:
 
 
 def tune_members(trials: list[Trial]) -> tuple[np.ndarray, np.ndarray]:
-    """The sharpness, squared error's share, head starts and costs; and each trial's weights."""
+    """The sharpness, head starts and costs; and each trial's weights."""
     size = len(MEMBERS)
     present = np.array([[name in t.fits for name in MEMBERS] for t in trials])
-    misfits, dfs = np.zeros((2, 2, len(trials), size))
+    misfits, dfs = np.zeros((2, len(trials), size))
     products = np.zeros((len(trials), size, size))
     for index, (t, has) in enumerate(zip(trials, present, strict=True)):
-        misfit, dfs[:, index, has] = misfits_and_dfs(t.sample, t.fits)
-        misfits[:, index, has] = misfit - misfit.min(axis=1, keepdims=True)
+        misfits[index, has], dfs[index, has] = misfits_and_dfs(t.sample, t.fits)
         errors = np.array([t.to_masses @ fit.rate - t.true_masses for fit in t.fits.values()])
         products[index][np.ix_(has, has)] = errors @ errors.T
     root_df = np.sqrt([[t.sample.pilot_df] for t in trials])
     loss = Loss(trials, _REAL_SHARE_FOR_MEMBERS)
-    start = np.array([0.15, 0.4, *[0.0] * size, *[2.0] * size])
+    start = np.array([0.15, 0.0, *[-2.0] * (size - 1), *[2.0] * size])
 
-    def weights(constants: np.ndarray) -> np.ndarray:
-        sharpness, share = constants[:2]
-        head_starts, costs = constants[2:].reshape(2, size)
-        risks = np.tensordot([1 - share, share], misfits + costs * dfs, axes=1)
-        scores = np.where(present, head_starts - sharpness * root_df * risks, -np.inf)
-        return softmax(scores, axis=1)
+    def shares_and_risks(constants: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        head_starts, costs = constants[1:].reshape(2, size)
+        risks = misfits + costs * dfs
+        scores = np.where(present, head_starts - constants[0] * root_df * risks, -np.inf)
+        return softmax(scores, axis=1), risks
 
-    def objective(constants: np.ndarray) -> float:
-        shares = weights(constants)
-        errors = ((products @ shares[..., None])[..., 0] * shares).sum(axis=1)
-        return loss(errors)[0] + _PULL_TO_START * np.sum((constants - start) ** 2)
+    def objective(constants: np.ndarray) -> tuple[float, np.ndarray]:
+        shares, risks = shares_and_risks(constants)
+        pulls = (products @ shares[..., None])[..., 0]
+        errors = (pulls * shares).sum(axis=1)
+        value, slopes = loss(errors)
+        by_score = 2 * slopes[:, None] * shares * (pulls - errors[:, None])
+        by_cost = -constants[0] * (by_score * root_df * dfs).sum(axis=0)
+        gradient = np.r_[-np.sum(by_score * root_df * risks), by_score.sum(axis=0), by_cost]
+        away = constants - start
+        return value + _PULL_TO_START * away @ away, gradient + 2 * _PULL_TO_START * away
 
-    bounds = [(0.01, 1), (0, 1), *[(None, None)] * (2 * size)]
-    best = minimize(objective, start, method="L-BFGS-B", bounds=bounds, tol=1e-6).x
-    return best, weights(best)
+    bounds = [(0.01, 1), *[(None, None)] * (2 * size)]
+    bounds[1] = (0, 0)  # Only differences between head starts matter.
+    bounds[1 + list(MEMBERS).index("flat steps")] = (None, _MOST_HEAD_START_OF_STEPS)
+    best = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-8).x
+    return best, shares_and_risks(best)[0]
 
 
 def tune_detail(trials: list[Trial], member_weights: np.ndarray) -> np.ndarray:
@@ -175,13 +184,13 @@ def tune_detail(trials: list[Trial], member_weights: np.ndarray) -> np.ndarray:
         return value, np.float64(clues @ np.float32(by_rate[bins] * bands * kept * (1 - kept)))
 
     start = -4.0 * (np.arange(len(clues)) == 0)
-    return minimize(objective, start, jac=True, method="L-BFGS-B", tol=1e-6).x @ whitening
+    return minimize(objective, start, jac=True, method="L-BFGS-B", tol=2e-6).x @ whitening
 
 
 def print_constants(trials: list[Trial]) -> None:
     constants, member_weights = tune_members(trials)
-    print(f"SHARPNESS = {constants[0]:.3f}\nSQUARED_ERROR_SHARE = {constants[1]:.2f}\nTERMS = {{")
-    for name, head_start, cost in zip(MEMBERS, *constants[2:].reshape(2, -1), strict=True):
+    print(f"SHARPNESS = {constants[0]:.3f}\nTERMS = {{")
+    for name, head_start, cost in zip(MEMBERS, *constants[1:].reshape(2, -1), strict=True):
         print(f'    "{name}": Terms(head_start={head_start:.1f}, cost_per_df={cost:.2f}),')
     print("}\nDETAIL_WEIGHTS = DetailWeights(")
     for clue, weight in zip(

@@ -99,16 +99,16 @@ def bin_points(
         if wanted > most and bins != "auto":
             notes.append(f"K is {most:,}, not {wanted:,}: bins cannot be finer than the rounding.")
         wanted = min(wanted, most)
+    if repeated is not None and repeated.heaps is not None:
+        notes.append(
+            f"The points are heaped on {len(repeated.heaps):,} values. That is taken for "
+            "rounding, so the curve is the shape under the heaps."
+        )
+
     if repeated is None:
         total_by_bin = partial(count_equal_bins, axis.warp(x), *axis.warped_ends, wanted)
     else:
         total_by_bin = partial(repeated.bin_totals, wanted)
-        if repeated.heaps is not None:
-            notes.append(
-                f"The points are heaped on {len(repeated.heaps):,} values. That is taken for "
-                "rounding, so the curve is the shape under the heaps."
-            )
-
     counts = total_by_bin(None)
     if weights is None:
         return BinnedPoints(axis, counts, np.ones(len(counts)), tuple(notes))

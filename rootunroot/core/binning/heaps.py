@@ -11,7 +11,7 @@ and each layer is spread between the heaps that are tall enough to be in it.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import median_filter
+from scipy.ndimage import median_filter, uniform_filter1d
 from scipy.special import pdtrc
 
 from rootunroot.core.arrays import Floats, Ints
@@ -23,12 +23,19 @@ _CLEAR_HEIGHT = 2.0
 _CHANCE_OF_THAT_HEIGHT = 0.005  # For a Poisson count between two others of the same mean.
 _FALSE_ALARM = 1e-4  # The chance of finding heaps in a sample that has none.
 _FEWEST_HEAPS = 4  # Fewer are more likely real spikes than a habit of rounding.
-_LEAST_EXTRA_VARIANCE = 0.7  # What heaps add to the counts', over Poisson's. Less draws no comb.
+
+# What heaps must add to the counts' variance, over Poisson's. Irregular ones need more, since
+# repeated rows and real spikes look like them.
+_LEAST_VARIANCE_IF_REGULAR = 0.7
+_LEAST_VARIANCE_IF_IRREGULAR = 2.5
+_MOST_REGULAR_GAP = 2.5  # The median over the least: some heaps in a row may not be clear.
 
 # With no common unit, the next value may be a heap too, so the median of this many is used.
 _NEIGHBOURS_OFF_A_GRID = 21
 
 _LAYER_RATIO = 1.3  # Each layer's top over its bottom. Thinner layers change little.
+_GAPS_AVERAGED = 5
+_LENGTHENING = 5  # Gaps at random then count as about five rows.
 _MOST_LOPSIDED = 2.0  # One side of a triangle over the other, so it does not cross a long gap.
 _WIDEST_IN_QUARTILE_RANGES = 0.5  # Nobody rounds more coarsely than this.
 
@@ -89,10 +96,8 @@ def find_heaps(values: Floats, counts: Floats, unit: float) -> Heaps | None:
         usual = to_beat = median_filter(counts, _NEIGHBOURS_OFF_A_GRID, mode="mirror")
     # Two roots each have variance 1/4. Even in an empty stretch, one point is no surprise.
     heights = np.sqrt(2) * (np.sqrt(counts) - np.sqrt(np.maximum(to_beat, 1)))
-    clear = (counts - usual)[heights > _CLEAR_HEIGHT]
-    if len(clear) < _FEWEST_HEAPS or clear @ clear < _LEAST_EXTRA_VARIANCE * counts.sum():
-        return None
-    if pdtrc(len(clear) - 1, _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)) > _FALSE_ALARM:
+    is_clear = heights > _CLEAR_HEIGHT
+    if not _is_a_habit(values[is_clear], (counts - usual)[is_clear], counts):
         return None
 
     places = np.flatnonzero(heights > _LIKELY_HEIGHT)
@@ -112,6 +117,29 @@ def find_heaps(values: Floats, counts: Floats, unit: float) -> Heaps | None:
     return Heaps(places, thickness / counts[places], lefts, peaks, rights)
 
 
+def _is_a_habit(peaks: Floats, excess: Floats, counts: Floats) -> bool:
+    """Whether these clear heaps are more than chance would give, and enough to draw a comb."""
+    if len(peaks) < _FEWEST_HEAPS:
+        return False
+    by_chance = _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)
+    gaps = np.diff(peaks)
+    is_regular = np.median(gaps) < _MOST_REGULAR_GAP * gaps.min()
+    least = _LEAST_VARIANCE_IF_REGULAR if is_regular else _LEAST_VARIANCE_IF_IRREGULAR
+    extra_variance = excess @ excess / counts.sum()
+    return bool(extra_variance > least and pdtrc(len(peaks) - 1, by_chance) < _FALSE_ALARM)
+
+
+def _evened(gaps: Floats) -> Floats:
+    """Regular gaps as they are, and irregular ones lengthened.
+
+    Irregular heaps are several regular rows laid over each other, as when wages of several years
+    are deflated. Each drew from as far as the next in its own row, past those in between.
+    """
+    mean = uniform_filter1d(gaps, _GAPS_AVERAGED, mode="mirror")
+    irregularity = uniform_filter1d(np.abs(gaps - mean), _GAPS_AVERAGED, mode="mirror")
+    return np.maximum(gaps, mean) + _LENGTHENING * irregularity
+
+
 def _layers(peaks: Floats, excess: Floats, widest: float) -> tuple[Ints, Floats, Floats, Floats]:
     """For each heap's slice of each layer: the heap, the slice's count, and its two reaches."""
     reaches = np.zeros((2, len(peaks)))
@@ -120,11 +148,10 @@ def _layers(peaks: Floats, excess: Floats, widest: float) -> tuple[Ints, Floats,
     top = excess.min()
     while len(members := np.flatnonzero(excess > bottom)):
         if len(members) > 1:  # The tallest heap, once alone, keeps the reach that it had.
-            gaps = np.diff(peaks[members])
+            gaps = _evened(np.diff(peaks[members]))
             sides = np.array([np.append(gaps[0], gaps), np.append(gaps, gaps[-1])])
-            reaches[:, members] = np.minimum(
-                np.minimum(sides, _MOST_LOPSIDED * sides[::-1]), widest
-            )
+            sides = np.minimum(sides, _MOST_LOPSIDED * sides[::-1])
+            reaches[:, members] = np.minimum(sides, widest)
         slices.append([members, np.minimum(excess[members], top) - bottom, *reaches[:, members]])
         bottom = top
         top *= _LAYER_RATIO

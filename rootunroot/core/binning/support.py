@@ -12,7 +12,9 @@ from .axis import Axis
 from .rounding import has_full_share
 from .units import Units
 
-_GAPS_AVERAGED = 3  # The outermost gap alone is too noisy, and deeper ones are too short.
+# A thin tail shows in the outermost few gaps. When those happen to be short, bins that stopped
+# there would show a spike, so more are averaged too and the larger mean is taken.
+_GAPS_AVERAGED = (3, 10)
 
 # Data with no negative value is taken to stop at zero if it comes within this share of its range.
 _NEAR_ZERO = 0.5
@@ -85,9 +87,9 @@ def _margins(sample: Floats, is_whole: bool, unit: float | None) -> tuple[float,
     least_margin = 0.0 if unit is None else unit / 2
     if not is_whole:
         return least_margin, least_margin
-    depth = min(_GAPS_AVERAGED, len(sample) - 1)
-    below = float(sample[depth] - sample[0]) / depth
-    above = float(sample[-1] - sample[-1 - depth]) / depth
+    depths = [min(depth, len(sample) - 1) for depth in _GAPS_AVERAGED]
+    below = max(float(sample[depth] - sample[0]) / depth for depth in depths)
+    above = max(float(sample[-1] - sample[-1 - depth]) / depth for depth in depths)
     if unit is None:
         return below, above
     # Whole units, so that a bin can hold exactly one.

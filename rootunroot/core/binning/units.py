@@ -75,6 +75,8 @@ def measured(name: str, values: Any) -> tuple[Floats, Units]:
     >>> measured("x", [timedelta(minutes=2), None])
     (array([120.,  nan]), Units(kind='duration', zone=None))
     """
+    if hasattr(values, "schema"):
+        values = _only_column(values)
     zone = _zone_of(values)
     try:
         array = np.asanyarray(values, dtype=None if zone is None else "M8[us]")
@@ -91,6 +93,16 @@ def measured(name: str, values: Any) -> tuple[Floats, Units]:
     if array.dtype.kind == "m":
         return np.asarray(array / _SECOND), Units("duration")
     return as_floats(name, array), Units()
+
+
+def _only_column(frame: Any) -> Any:
+    """The column of a Polars or Arrow frame that has just one. NumPy would drop its zone."""
+    import narwhals
+
+    table = narwhals.from_native(frame, eager_only=True, pass_through=True)
+    if isinstance(table, narwhals.DataFrame) and len(table.columns) == 1:
+        return table.get_column(table.columns[0]).to_native()
+    return frame
 
 
 def _zone_of(column: Any) -> tzinfo | str | None:

@@ -17,15 +17,17 @@ _DOUBT = 0.75  # The quick sample settles a case unless it reaches this share of
 
 _HEAVY_TAIL_RANGE = 20  # In interquartile ranges. Beyond it, equal bins blur the bulk.
 _LEAST_SKEW = 1.5  # The longer side over the shorter, from the median to the outer deciles.
+_LEAST_RANGE = 6  # Over that shorter side. Two unequal humps are skewed too, but have no tail.
 
-# A skewed sample's short end must lie within this many times the lognormal's threshold, and the
-# warp turns logarithmic this many times as far from that end as the threshold is from the data.
-_SLACK_ROUND_THRESHOLD = 2
+# The short end may lie this many times as far from the median as a lognormal's threshold would.
+_SLACK_ROUND_THRESHOLD = 3
+_SPREAD_OVER_CLEARANCE = 2  # Far out, asinh(x / spread) is close to log(x + spread / 2).
 _WEAKENING = 1.5  # The factor by which a spread grows until bins are no finer than the rounding.
 
 _FEWEST_IN_A_CLUSTER = 8
 _LEAST_SHARE_IN_A_CLUSTER = 0.02
 _WIDE_GAP = 1 / 16  # As a share of the range that the clusters cover.
+_MOST_OVERHANG = 1.25  # How much that range may grow with half of the points outside it.
 _SPARSEST_UNSQUEEZED = 8  # Empty length over occupied length.
 
 
@@ -91,12 +93,14 @@ def _for_skew(axis: Axis, marks: Floats) -> Axis | None:
     distances = np.abs(marks - marks[len(marks) // 2])
     leans_right = distances[1] < distances[-2]
     end = axis.low if leans_right else axis.high
-    outermost, decile, quartile, median = marks[:4] if leans_right else marks[:2:-1]
+    outermost, decile, _, median = marks[:4] if leans_right else marks[:2:-1]
+    if axis.step(1) < _LEAST_RANGE * abs(median - decile):
+        return None
     threshold = abs(median - decile) * skew / (skew - 1)
     if abs(median - end) > _SLACK_ROUND_THRESHOLD * threshold:
         return None
     clearance = threshold - abs(median - outermost)
-    spread = max(_SLACK_ROUND_THRESHOLD * clearance, abs(quartile - end))
+    spread = max(_SPREAD_OVER_CLEARANCE * clearance, abs(decile - end))
     return replace(axis, middle=end, spread=float(spread)) if spread > 0 else None
 
 
@@ -106,6 +110,9 @@ def _squeeze(x: Floats, sample: Floats, low: float, high: float) -> tuple[Floats
     core = sample[side - 1 : len(sample) - side + 1]
     gaps = core[1:] - core[:-1]
     if len(core) < 2 or not gaps.max() > 2 * _WIDE_GAP * (core[-1] - core[0]):
+        return None
+    # A heavy tail has wide gaps too, but what lies beyond them is no cluster.
+    if sample[-side // 2] - sample[side // 2 - 1] > _MOST_OVERHANG * (core[-1] - core[0]):
         return None
     shares = np.linspace(side - 1, len(sample) - side, len(core)) / (len(sample) - 1)
     core = np.quantile(x, shares, method="nearest")

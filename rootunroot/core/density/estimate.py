@@ -86,7 +86,7 @@ def estimate_counts(
     Args:
         counts: One a bin, or a table of days by bins. NaN marks a bin that was not observed.
             With a table, the amount of smoothing and the bands allow for how the days differ.
-        edges: The K + 1 edges of the bins.
+        edges: The K + 1 edges of the bins. With datetimes or durations, rates are per second.
         exposure: How long each count was watched for, broadcast against `counts`; 1 if not given.
 
     >>> import rootunroot as ru

@@ -39,7 +39,8 @@ class BinnedSample:
         counts: One a bin. They need not be whole.
         exposure: Relative to its mean; zero in absent bins.
         roots: sqrt(count + 1/4), as it would be at the mean exposure.
-        pilot: A smoothing spline's fit, from which the members start.
+        pilot: A smoothing spline's rate, from which the members start.
+        pilot_df: Its degrees of freedom: a measure of how much detail the sample shows.
         periodic: Whether the interval is a circle, cut open where it is quietest.
         edges: The bins' edges from 0 to 1, unequal where they widen along a skewed sample's tail.
     """
@@ -47,7 +48,8 @@ class BinnedSample:
     counts: Floats
     exposure: Floats
     roots: Floats
-    pilot: MemberFit
+    pilot: Floats
+    pilot_df: float
     periodic: bool
     edges: Floats
 
@@ -65,14 +67,9 @@ class BinnedSample:
         return self.total / float(self.exposure.sum())
 
     @cached_property
-    def pilot_df(self) -> float:
-        """The pilot's degrees of freedom: a measure of how much detail the sample shows."""
-        return float(self.pilot.leverage.sum())
-
-    @cached_property
     def log_start(self) -> Floats:
         """Where a search for the log rate begins."""
-        return np.log(self.pilot.rate + _LEAST_STARTING_RATE * self.mean_rate)
+        return np.log(self.pilot + _LEAST_STARTING_RATE * self.mean_rate)
 
     @cached_property
     def is_even(self) -> bool:
@@ -82,7 +79,7 @@ class BinnedSample:
     @cached_property
     def has_one_peak(self) -> bool:
         """Whether filling the pilot's valleys loses little. If not, some members have no chance."""
-        rate = self.pilot.rate
+        rate = self.pilot
         filled = np.minimum(np.maximum.accumulate(rate), np.maximum.accumulate(rate[::-1])[::-1])
         loss = self.log_likelihood(rate) - self.log_likelihood(self.rescaled(filled))
         return bool(loss < _VALLEY_ALLOWANCE + self.pilot_df)

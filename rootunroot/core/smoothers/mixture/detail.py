@@ -19,13 +19,16 @@ from rootunroot.core.arrays import Floats
 from .binned import BinnedSample, MemberFit
 from .constants import DETAIL_WEIGHTS
 
-_WIDEST_BLUR = 1 / 16  # As a share of the axis. The members follow anything broader.
+_WIDEST_BLUR = 1 / 2  # As a share of the axis.
 _NEARBY = 8  # In widths of a band's blur: enough residuals to judge their power by.
 
 # These keep ratios and logs calm where next to nothing is expected.
 _LEAST_ARRIVALS_IN_A_BLUR = 0.25
 _LEAST_POWER = 0.5
-_LEAST_HEIGHT = 0.05
+
+# A band fades out where its blur spans fewer arrivals than this: it would draw single points.
+_FEWEST_ARRIVALS_SHOWN = 4
+_SMALLEST_TUNED_SAMPLE = 200
 
 _SOFTNESS = 0.2  # Detail is eased off as it takes the rate below this share of the average.
 
@@ -81,12 +84,14 @@ def bands_and_clues(sample: BinnedSample, average: MemberFit) -> tuple[Floats, l
         1.0,
         np.log(power_nearby + _LEAST_POWER),
         np.arcsinh(z_scores.sum() / sqrt(len(z_scores))),
-        np.log(rate_nearby / sample.mean_rate + _LEAST_HEIGHT),
         np.log(filters.widths / len(sample)),
         log(average.leverage.sum()),
-        log(sample.total),
+        log(max(sample.total, _SMALLEST_TUNED_SAMPLE)),
     ]
-    return bands * whitening, list(map(np.asarray, clues))
+    arrivals = (rate_nearby * filters.widths) ** 2
+    return bands * whitening * (arrivals / (arrivals + _FEWEST_ARRIVALS_SHOWN**2)), list(
+        map(np.asarray, clues)
+    )
 
 
 def with_detail(sample: BinnedSample, average: MemberFit) -> MemberFit:

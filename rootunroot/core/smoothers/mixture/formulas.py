@@ -87,7 +87,7 @@ def decaying_formulas(sample: BinnedSample) -> MemberFit | None:
 def _places(sample: BinnedSample) -> Floats:
     """t at the middle of each bin."""
     middles = (sample.edges[1:] + sample.edges[:-1]) / 2
-    is_rising = sample.pilot.rate @ (middles - 0.5) > 0
+    is_rising = sample.pilot @ (middles - 0.5) > 0
     return 1 - middles if is_rising else middles
 
 

@@ -113,7 +113,7 @@ def normal_humps(sample: BinnedSample) -> MemberFit:
 
 def _one_hump(sample: BinnedSample, t: Floats) -> Floats:
     """The parameters of a hump with the pilot's mean and variance."""
-    pilot = sample.pilot.rate
+    pilot = sample.pilot
     total = pilot.sum()
     middle = pilot @ t / total
     width = max(sqrt(pilot @ (t - middle) ** 2 / total), _NARROWEST)

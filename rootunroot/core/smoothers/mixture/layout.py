@@ -1,5 +1,7 @@
 """A scatter as the members need it: Poisson counts on an open interval, in not too many bins."""
 
+from typing import cast
+
 import numpy as np
 from scipy.ndimage import convolve1d, gaussian_filter1d
 
@@ -7,11 +9,13 @@ from rootunroot.core.arrays import Floats
 from rootunroot.core.density.roots import unroot_exact
 from rootunroot.core.density.scatter import Scatter
 from rootunroot.core.smoothers.base import Smoothed
+from rootunroot.core.smoothers.spline import Spline
 
 from .binned import ROOT_NOISE, BinnedSample, MemberFit
 
 _MOST_BINS = 2048  # Beyond this, neighbours are merged: time grows, and accuracy hardly does.
 _PILOT_FLOOR = 1e-6  # As a share of the mean count, so that the pilot has a logarithm.
+_MOST_MARGIN_FOR_BURSTS = 2
 
 _HARMONICS_OF_QUIET = 4  # The cut goes in a long quiet stretch, not in a brief dip.
 _LONGEST_SEAM = 1 / 12  # On each side of the cut, as a share of the circle.
@@ -23,12 +27,13 @@ class Layout:
     """The sample that the members see, and the way back to the scatter's own bins."""
 
     def __init__(self, scatter: Scatter, spline: Smoothed) -> None:
+        # Choosing the spline found its df already. Summing its leverages would take far longer.
+        pilot_df = float(cast(Spline, spline.smoother).df)
         self._bins = len(scatter)
         self._merged = -(-self._bins // _MOST_BINS)
         spline_rate = unroot_exact(spline.fitted)
         self._cut = _quietest(spline_rate * scatter.observed) if scatter.periodic else 0
-        # Counts that vary d times as much as Poisson's carry the information of counts / d.
-        self._dispersion = scatter.dispersion_near(spline.hat.leverage.sum())
+        self._dispersion = _dispersion(scatter, pilot_df)
 
         counts = self._sums(scatter.data.counts) / self._dispersion
         expected = self._sums(spline_rate * scatter.weights) / self._dispersion
@@ -40,7 +45,8 @@ class Layout:
             counts=counts,
             exposure=exposure,
             roots=Scatter.common_roots(counts, exposure, pilot),
-            pilot=MemberFit(pilot, self._sums(spline.hat.leverage)),
+            pilot=pilot,
+            pilot_df=pilot_df,
             periodic=scatter.periodic,
             edges=_edges(scatter, len(counts)),
         )
@@ -67,6 +73,16 @@ class Layout:
             return sums
         places = (np.arange(self._bins) + 0.5) / self._merged - 0.5
         return np.roll(np.interp(places, np.arange(len(sums)), sums), self._cut) / self._merged
+
+
+def _dispersion(scatter: Scatter, df: float) -> float:
+    """What to divide the counts by: if they vary d times as much as Poisson's, about d.
+
+    Days differ in bursts, a few of them at a few times, and the adaptive members would draw each
+    burst as a kink. So where days plainly differ, a margin is added.
+    """
+    measured = scatter.dispersion_near(df)
+    return measured * min(measured**2, _MOST_MARGIN_FOR_BURSTS)
 
 
 def _edges(scatter: Scatter, bins: int) -> Floats:
@@ -99,10 +115,14 @@ def _joined(fit: MemberFit) -> MemberFit:
         return fit
     from_cut = (np.arange(bins) + 0.5 + bins / 2) % bins - bins / 2
     fade = np.cos(np.pi / 2 * np.minimum(np.abs(from_cut) / length, 1)) ** 2
-    blurred = gaussian_filter1d(roots, length / _BLURS_IN_A_SEAM, mode="wrap")
-    # Once joined, the ends lean on both sides, like the bins at the sides of the seam.
-    reach = int(length)
-    sides = fit.leverage[[-1 - reach, reach]]
-    across = np.interp(from_cut, [-length, length], sides)
-    leverage = np.where(np.abs(from_cut) < reach, across, fit.leverage)
-    return MemberFit((roots + fade * (blurred - roots)) ** 2, leverage)
+
+    def blended(values: Floats) -> Floats:
+        blurred = gaussian_filter1d(values, length / _BLURS_IN_A_SEAM, mode="wrap")
+        return values + fade * (blurred - values)
+
+    # An end's leverage is high for want of neighbours. Once joined it is like that further in.
+    near = int(length / 2) + 1
+    leverage = fit.leverage.copy()
+    leverage[:near] = np.minimum(leverage[:near], leverage[near])
+    leverage[-near:] = np.minimum(leverage[-near:], leverage[-near - 1])
+    return MemberFit(blended(roots) ** 2, blended(leverage))

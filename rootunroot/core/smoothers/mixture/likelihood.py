@@ -10,8 +10,8 @@ from rootunroot.core.arrays import Floats
 
 from .binned import BinnedSample
 
-_MOST_STEPS = 21
-_GAIN_WORTH_A_STEP = 0.08  # In log-likelihood: far less than could change a member's weight.
+_MOST_STEPS = 8  # A model that needs more is crawling along a ridge, and fits the sample poorly.
+_GAIN_WORTH_A_STEP = 0.2  # In log-likelihood: too little to change a weight.
 
 _FIRST_DAMPING = 0.01
 _TRIES_A_STEP = 5

@@ -15,7 +15,7 @@ import numpy as np
 from rootunroot.core.arrays import Floats
 
 from .binned import BinnedSample, MemberFit, shares
-from .constants import SHARPNESS, SQUARED_ERROR_SHARE, TERMS
+from .constants import SHARPNESS, TERMS
 from .formulas import decaying_formulas, simple_formulas
 from .humps import normal_humps
 from .jumps import smooth_with_jumps
@@ -48,18 +48,9 @@ def fit_members(sample: BinnedSample) -> dict[str, MemberFit]:
 
 
 def misfits_and_dfs(sample: BinnedSample, fits: dict[str, MemberFit]) -> tuple[Floats, Floats]:
-    """Each with a column a member and two rows: by likelihood, and by squared error.
-
-    Likelihood is fair to quiet stretches, and squared error attends to the peaks. The latter is
-    divided by the rate at a typical arrival, which puts both on one scale.
-    """
-    rates = np.array([fit.rate for fit in fits.values()])
-    leverages = np.array([fit.leverage for fit in fits.values()])
-    pilot = sample.pilot.rate
-    typical_rate = (pilot**2 @ sample.exposure) / (pilot @ sample.exposure)
-    squared_errors = rates**2 @ sample.exposure / 2 - rates @ sample.counts
-    misfits = np.array([-sample.log_likelihood(rates), squared_errors / typical_rate])
-    return misfits, np.array([leverages.sum(axis=1), leverages @ pilot / typical_rate])
+    """Each member's log-likelihood, negated, and its degrees of freedom."""
+    misfits = -sample.log_likelihood(np.array([fit.rate for fit in fits.values()]))
+    return misfits, np.array([fit.leverage.sum() for fit in fits.values()])
 
 
 def member_shares(sample: BinnedSample, fits: dict[str, MemberFit]) -> Floats:
@@ -67,8 +58,7 @@ def member_shares(sample: BinnedSample, fits: dict[str, MemberFit]) -> Floats:
     misfits, dfs = misfits_and_dfs(sample, fits)
     head_starts = np.array([TERMS[name].head_start for name in fits])
     costs = np.array([TERMS[name].cost_per_df for name in fits])
-    risks = np.array([1 - SQUARED_ERROR_SHARE, SQUARED_ERROR_SHARE]) @ (misfits + costs * dfs)
-    return shares(head_starts - SHARPNESS * np.sqrt(sample.pilot_df) * risks)
+    return shares(head_starts - SHARPNESS * np.sqrt(sample.pilot_df) * (misfits + costs * dfs))
 
 
 def weighted_average(fits: dict[str, MemberFit], weights: Floats) -> MemberFit:

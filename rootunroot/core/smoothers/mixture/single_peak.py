@@ -43,7 +43,7 @@ class Family:
         """The average of an upright peak and one that leans, for a sample with one peak."""
         if not sample.has_one_peak:
             return None
-        pilot = sample.pilot.rate
+        pilot = sample.pilot
         width = max(pilot.sum() / pilot.max() / sqrt(2 * pi), 2 * _NARROWEST)
         start = np.array([log(pilot.max()), pilot.argmax() + 0.5, log(width), log(self.usual_k)])
         build = partial(_Peak, self, np.arange(0.5, len(sample)))
