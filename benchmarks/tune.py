@@ -36,7 +36,7 @@ _REAL_SHARE_FOR_DETAIL = 0.65
 _PULL_TO_START = 1e-4
 
 # Squared error does not mind a staircase, but readers do: steps must win on their evidence.
-_MOST_HEAD_START_OF_STEPS = -2.5
+_MOST_HEAD_START_OF_STEPS = -3.2
 
 
 @dataclass

@@ -21,6 +21,12 @@ from .warps import warped
 
 FEWEST_BINS = 4  # A cubic needs four values.
 
+_FEWEST_AUTOMATIC_BINS = 32
+_POINTS_A_BIN = 4  # The root's variance is close to 1/4 from here up.
+_BINS_PER_ROOT_N = 5
+_PLENTY_OF_BINS = 1024  # Until a million points, more would only take longer.
+_MOST_BINS_DOUBLED = 700  # Twice this still rounds to 1,024.
+
 _FEWEST_FLOATS_IN_A_BIN = 4  # With fewer, the gaps between floats would show as a comb.
 _FEWEST_TRIPLES_IN_HEAPED_DATA = 4
 
@@ -30,8 +36,10 @@ _MOST_POINTS_WARPED_EAGERLY = 250_000
 
 def automatic_bins(n: float, finer: bool = False) -> int:
     """A power of two near n/4 for small samples. n/K then grows slowly, as the talk advises."""
-    wanted = max(32.0, min(n / 4, 5 * sqrt(n), max(1024.0, sqrt(n))))
-    wanted *= 2 if finer and wanted < 700 else 1
+    large = max(_PLENTY_OF_BINS, sqrt(n))
+    wanted = max(_FEWEST_AUTOMATIC_BINS, min(n / _POINTS_A_BIN, _BINS_PER_ROOT_N * sqrt(n), large))
+    if finer and wanted < _MOST_BINS_DOUBLED:
+        wanted *= 2
     return min(1 << round(log2(wanted)), limit("bins"))
 
 

@@ -78,7 +78,7 @@ class Heaps:
         foot = np.where(is_rising, left, right)
         corner = (t - foot) ** 2 / ((right - left) * np.abs(peak - foot))
         parts = masses[triangle] * np.where(is_rising, corner, 1 - corner)
-        return whole + np.bincount(edge, parts, len(edges))
+        return np.add(whole, np.bincount(edge, parts, len(edges)), dtype=float)
 
 
 def find_heaps(values: Floats, counts: Floats, unit: float) -> Heaps | None:

@@ -16,6 +16,7 @@ _LEAST_STARTING_RATE = 0.02  # Newton's method climbs slowly out of a deeper hol
 _LEAST_SCORED_RATE = 1e-3  # One stray arrival should not rule a fit out.
 
 _MOST_UNEVENNESS = 2.01  # Bins that hold one rounding unit or two still count as even.
+_LEAST_PEAK = 1.05  # The pilot's highest over its lowest. Less is flat.
 _VALLEY_ALLOWANCE = 5  # Log-likelihood that filling in chance valleys may lose, beyond the df.
 
 _LONGEST_STEP_UP = 2  # In log rate. Newton's steps overshoot upward, and creep back by 1 a step.
@@ -78,8 +79,10 @@ class BinnedSample:
 
     @cached_property
     def has_one_peak(self) -> bool:
-        """Whether filling the pilot's valleys loses little. If not, some members have no chance."""
+        """Whether the pilot has a peak, and filling its valleys loses little."""
         rate = self.pilot
+        if rate.max() < _LEAST_PEAK * rate.min():
+            return False
         filled = np.minimum(np.maximum.accumulate(rate), np.maximum.accumulate(rate[::-1])[::-1])
         loss = self.log_likelihood(rate) - self.log_likelihood(self.rescaled(filled))
         return bool(loss < _VALLEY_ALLOWANCE + self.pilot_df)

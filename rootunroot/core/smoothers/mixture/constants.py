@@ -38,23 +38,23 @@ class DetailWeights:
     arrivals: float
 
 
-SHARPNESS = 0.073
+SHARPNESS = 0.078
 TERMS = {
-    "simple formulas": Terms(head_start=0.6, cost_per_df=2.79),
-    "decaying formulas": Terms(head_start=-1.2, cost_per_df=1.81),
-    "heavy-tailed peak": Terms(head_start=-0.9, cost_per_df=2.51),
-    "pointed or flat peak": Terms(head_start=-1.0, cost_per_df=2.52),
-    "normal humps": Terms(head_start=-1.2, cost_per_df=2.22),
-    "flat steps": Terms(head_start=-1.0, cost_per_df=1.67),
-    "smooth with jumps": Terms(head_start=-2.2, cost_per_df=1.87),
-    "root spline": Terms(head_start=-1.2, cost_per_df=1.63),
-    "adaptive log spline": Terms(head_start=-3.0, cost_per_df=1.78),
+    "simple formulas": Terms(head_start=0.0, cost_per_df=3.01),
+    "decaying formulas": Terms(head_start=-2.6, cost_per_df=1.62),
+    "heavy-tailed peak": Terms(head_start=-2.1, cost_per_df=2.36),
+    "pointed or flat peak": Terms(head_start=-2.2, cost_per_df=2.37),
+    "normal humps": Terms(head_start=-2.3, cost_per_df=2.21),
+    "flat steps": Terms(head_start=-3.2, cost_per_df=1.65),
+    "smooth with jumps": Terms(head_start=-3.5, cost_per_df=1.85),
+    "root spline": Terms(head_start=-2.2, cost_per_df=1.63),
+    "adaptive log spline": Terms(head_start=-4.2, cost_per_df=1.77),
 }
 DETAIL_WEIGHTS = DetailWeights(
-    baseline=0.46,
+    baseline=0.63,
     power_nearby=2.56,
-    power_overall=0.90,
-    width=0.68,
-    df=2.24,
-    arrivals=-0.92,
+    power_overall=0.89,
+    width=0.73,
+    df=2.22,
+    arrivals=-0.90,
 )
