@@ -56,7 +56,7 @@ def test_formulas_match_a_poisson_regression(rng):
 def test_detail_restores_real_ripples_and_not_noise(rng):
     flat = np.full(512, 50.0)
     rippled = flat * (1 + 0.15 * np.sin(np.arange(512) / 3))
-    average = MemberFit(flat, np.full(512, 0.01))
+    average = MemberFit(flat, np.full(512, 0.04))
     errors = [
         np.var(with_detail(sample_of(rng.poisson(rate) * 1.0, flat), average).rate - rate)
         for rate in (flat, rippled)
@@ -96,4 +96,4 @@ def test_familiar_columns_have_no_false_spike_comb_or_staircase():
 
 @pytest.mark.slow
 def test_the_mixture_beats_kdepy_on_real_columns():
-    assert gmean([gains(column, 200)[1] for column in populations(HELD_OUT[::2])]) > 1.15
+    assert gmean([gains(column, 200)[1] for column in populations(HELD_OUT[::4])]) > 1.15

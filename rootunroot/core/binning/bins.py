@@ -130,7 +130,7 @@ def _repeated_values(
 ) -> RepeatedValues | None:
     """The points as values to be spread, if they are rounded or heaped."""
     if unit is not None:
-        return RepeatedValues(x, span, axis, unit, is_rounded_down(sample, span, unit, axis))
+        return RepeatedValues(x, span, axis, unit, is_rounded_down(x, span, unit, axis))
     # Looking for heaps takes a sort. A sample drawn with replacement has pairs, but few triples.
     if np.count_nonzero(sample[2:] == sample[:-2]) < _FEWEST_TRIPLES_IN_HEAPED_DATA:
         return None

@@ -20,6 +20,8 @@ _LONGEST_SHORT_GAP = 10.5  # In units: up to here, the smallest gap's error cann
 
 # Rounding to the nearest unit leaves a value on an edge half its share; rounding down, all of it.
 _BETWEEN_HALF_AND_FULL = 0.75
+_MOST_UNITS_OF_A_SMALL_COUNT = 20
+_STANDARD_ERRORS_OF_DOUBT = 1.5
 
 
 def rounding_unit(ordered: Floats, needs_ties: bool) -> float | None:
@@ -40,15 +42,19 @@ def rounding_unit(ordered: Floats, needs_ties: bool) -> float | None:
     return float(gaps.sum() / steps.sum())
 
 
-def has_full_share(ordered: Floats, unit: float) -> bool:
-    """Whether the least value of a sorted sample is about as common as the one a unit above."""
-    least, both = np.searchsorted(ordered, ordered[0] + unit * np.array([0.5, 1.5]))
-    return bool(least >= _BETWEEN_HALF_AND_FULL * (both - least))
+def has_full_share(x: Floats, extremes: tuple[float, float], unit: float) -> bool:
+    """Whether the least value is about as common as the trend of the next two would have it."""
+    least, greatest = extremes
+    lowest = x[x < least + 2.5 * unit]
+    first, second, third = count_equal_bins(lowest, least - unit / 2, least + 2.5 * unit, 3) + 0.5
+    log_share = np.log(first * third / second**2)
+    if greatest - least > _MOST_UNITS_OF_A_SMALL_COUNT * unit:
+        # A shift of half a unit cannot be seen here, but a false spike can: give it the doubt.
+        log_share += _STANDARD_ERRORS_OF_DOUBT * np.sqrt(1 / first + 4 / second + 1 / third)
+    return bool(log_share > np.log(_BETWEEN_HALF_AND_FULL))
 
 
-def is_rounded_down(
-    ordered: Floats, extremes: tuple[float, float], unit: float, axis: Axis
-) -> bool:
+def is_rounded_down(x: Floats, extremes: tuple[float, float], unit: float, axis: Axis) -> bool:
     """Whether a value stands for [v, v + unit), as a clock reading does, or for v +- unit/2."""
     units_below = (extremes[0] - axis.low) / unit
     units_above = (axis.high - extremes[1]) / unit
@@ -56,7 +62,7 @@ def is_rounded_down(
         return False
     if round(units_below) > 0:
         return not axis.is_inferred
-    return axis.periodic or has_full_share(ordered, unit)
+    return axis.periodic or has_full_share(x, extremes, unit)
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,6 @@ _GAPS_AVERAGED = (3, 10)
 
 # Data with no negative value is taken to stop at zero if it comes within this share of its range.
 _NEAR_ZERO = 0.5
-_MOST_UNITS_OF_A_SMALL_COUNT = 20
 
 
 Support = Sequence[Any]
@@ -72,13 +71,8 @@ def inferred_axis(
     high = ceiling if ceiling - greatest < span else greatest + above
     if floor == -np.inf and 0 <= least < _NEAR_ZERO * span:
         floor = 0.0
-    if unit is not None and least == floor and has_full_share(sample, unit):
-        # These values need a whole unit, not half. Readings were rounded down, so each takes the
-        # unit above it. Small counts were not, and moving them up by half a unit would show.
-        if span > _MOST_UNITS_OF_A_SMALL_COUNT * unit or floor == given[0]:
-            high += unit / 2
-        else:
-            floor = -unit / 2
+    if unit is not None and least == floor and has_full_share(x, extremes, unit):
+        high += unit / 2  # The values were rounded down, so each stands for the unit above it.
     return Axis(max(low, floor), min(high, ceiling), is_inferred=True, limits=(floor, ceiling))
 
 

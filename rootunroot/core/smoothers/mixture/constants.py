@@ -40,21 +40,21 @@ class DetailWeights:
 
 SHARPNESS = 0.078
 TERMS = {
-    "simple formulas": Terms(head_start=0.0, cost_per_df=3.01),
-    "decaying formulas": Terms(head_start=-2.6, cost_per_df=1.62),
-    "heavy-tailed peak": Terms(head_start=-2.1, cost_per_df=2.36),
+    "simple formulas": Terms(head_start=0.0, cost_per_df=2.99),
+    "decaying formulas": Terms(head_start=-2.6, cost_per_df=1.56),
+    "heavy-tailed peak": Terms(head_start=-2.1, cost_per_df=2.34),
     "pointed or flat peak": Terms(head_start=-2.2, cost_per_df=2.37),
-    "normal humps": Terms(head_start=-2.3, cost_per_df=2.21),
-    "flat steps": Terms(head_start=-3.2, cost_per_df=1.65),
+    "normal humps": Terms(head_start=-2.3, cost_per_df=2.19),
+    "flat steps": Terms(head_start=-3.2, cost_per_df=1.64),
     "smooth with jumps": Terms(head_start=-3.5, cost_per_df=1.85),
-    "root spline": Terms(head_start=-2.2, cost_per_df=1.63),
-    "adaptive log spline": Terms(head_start=-4.2, cost_per_df=1.77),
+    "root spline": Terms(head_start=-2.1, cost_per_df=1.63),
+    "adaptive log spline": Terms(head_start=-4.2, cost_per_df=1.76),
 }
 DETAIL_WEIGHTS = DetailWeights(
-    baseline=0.63,
-    power_nearby=2.56,
-    power_overall=0.89,
+    baseline=0.64,
+    power_nearby=2.53,
+    power_overall=0.88,
     width=0.73,
-    df=2.22,
-    arrivals=-0.90,
+    df=2.20,
+    arrivals=-0.89,
 )

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.ndimage import convolve1d, gaussian_filter1d
 
 from rootunroot.core.arrays import Floats
-from rootunroot.core.density.roots import unroot_exact
+from rootunroot.core.density.curve import Grid
+from rootunroot.core.density.roots import root_mean, unroot_exact
 from rootunroot.core.density.scatter import Scatter
 from rootunroot.core.smoothers.base import Smoothed
 from rootunroot.core.smoothers.spline import Spline
@@ -16,6 +17,7 @@ from .binned import ROOT_NOISE, BinnedSample, MemberFit
 _MOST_BINS = 2048  # Beyond this, neighbours are merged: time grows, and accuracy hardly does.
 _PILOT_FLOOR = 1e-6  # As a share of the mean count, so that the pilot has a logarithm.
 _MOST_MARGIN_FOR_BURSTS = 2
+_SHARE_OF_A_SPIKE = 0.75  # Of what it and its two neighbours hold.
 
 _HARMONICS_OF_QUIET = 4  # The cut goes in a long quiet stretch, not in a brief dip.
 _LONGEST_SEAM = 1 / 12  # On each side of the cut, as a share of the circle.
@@ -29,6 +31,7 @@ class Layout:
     def __init__(self, scatter: Scatter, spline: Smoothed) -> None:
         # Choosing the spline found its df already. Summing its leverages would take far longer.
         pilot_df = float(cast(Spline, spline.smoother).df)
+        self._scatter = scatter
         self._bins = len(scatter)
         self._merged = -(-self._bins // _MOST_BINS)
         spline_rate = unroot_exact(spline.fitted)
@@ -65,7 +68,8 @@ class Layout:
         # A P-spline's leverage zigzags between bins on and off its knots.
         ends = "wrap" if self.sample.periodic else "reflect"
         leverage = convolve1d(fit.leverage, [0.25, 0.5, 0.25], mode=ends)
-        return MemberFit(self._spread(fit.rate) * self._dispersion, self._spread(leverage))
+        rate = _keeping_mass(self._scatter, self._spread(fit.rate) * self._dispersion)
+        return MemberFit(rate, self._spread(leverage))
 
     def _spread(self, sums: Floats) -> Floats:
         """The inverse of `_sums`."""
@@ -91,6 +95,22 @@ def _edges(scatter: Scatter, bins: int) -> Floats:
     if axis.spread is not None and axis.middle in (axis.low, axis.high):
         return (axis.edges(bins) - axis.low) / (axis.high - axis.low)
     return np.arange(bins + 1) / bins
+
+
+def _keeping_mass(scatter: Scatter, rate: Floats) -> Floats:
+    """`rate`, with each spike one bin wide rescaled so that the curve through it keeps its mass.
+
+    It would otherwise lose a fifth of it, or at an end gain nearly as much.
+    """
+    ends = "wrap" if scatter.periodic else "constant"
+    with_neighbours = convolve1d(rate, np.ones(3), mode=ends)
+    is_spike = rate > _SHARE_OF_A_SPIKE * with_neighbours + 1
+    if not is_spike.any() or scatter.size < len(scatter):
+        return rate
+    heights = unroot_exact(Grid(scatter).interpolate(root_mean(rate)))
+    areas = (heights[1:] + heights[:-1]).reshape(len(rate), -1).mean(axis=1) / 2
+    drawn = convolve1d(areas, np.ones(3), mode=ends)
+    return rate * np.divide(with_neighbours, drawn, out=np.ones(len(rate)), where=is_spike)
 
 
 def _quietest(rate: Floats) -> int:
