@@ -1,4 +1,4 @@
-"""The spline estimate and its density at 1,024 points, against KDEpy with ISJ"""
+"""The spline and default estimates, and their density at 1,024 points, against KDEpy with ISJ"""
 
 import numpy as np
 from KDEpy import FFTKDE
@@ -23,9 +23,10 @@ def row(name: str, n: int) -> list[object]:
         lambda: ru.estimate(x, smoother="spline").pdf(points),
         rounds=51 if n < 1e6 else 11,
     )
-    return [name, n, peer, ours, peer / ours]
+    (default,) = median_ms(lambda: ru.estimate(x).pdf(points), rounds=11)
+    return [name, n, peer, ours, peer / ours, default]
 
 
 def main() -> None:
     rows = (row(name, 10**power) for name in SAMPLES for power in range(3, 8))
-    print_table(["sample", "n", "KDEpy, ms", "rootunroot, ms", "times faster"], rows)
+    print_table(["sample", "n", "KDEpy, ms", "spline, ms", "times faster", "auto, ms"], rows)

@@ -12,7 +12,7 @@ from rootunroot.core.density.estimate import scatter_points
 from rootunroot.core.density.scatter import Scatter
 from rootunroot.core.smoothers.mixture.binned import BinnedSample, MemberFit
 from rootunroot.core.smoothers.mixture.constants import DetailWeights
-from rootunroot.core.smoothers.mixture.detail import bands_and_clues
+from rootunroot.core.smoothers.mixture.detail import split_residuals
 from rootunroot.core.smoothers.mixture.layout import Layout
 from rootunroot.core.smoothers.mixture.members import (
     MEMBERS,
@@ -50,13 +50,16 @@ class Trial:
     to_masses: sparse.csr_array
     """From a rate in each bin to the masses that are scored."""
     true_masses: np.ndarray
+    gets_detail: bool
 
 
 def trial(name: str, is_real: bool, x, support, edges, true_masses) -> Trial:
     scatter = scatter_points(x, support, "auto", periodic=False, finer=True)
     sample = Layout(scatter, Spline().smooth(scatter)).sample
     to_masses = _integration(scatter, edges) / len(x)
-    return Trial((name, len(x)), is_real, sample, fit_members(sample), to_masses, true_masses)
+    fits = fit_members(sample)
+    gets_detail = not scatter.data.axis.is_heaped
+    return Trial((name, len(x)), is_real, sample, fits, to_masses, true_masses, gets_detail)
 
 
 def _integration(scatter: Scatter, edges: np.ndarray) -> sparse.csr_array:
@@ -161,11 +164,11 @@ def tune_detail(trials: list[Trial], member_weights: np.ndarray) -> np.ndarray:
     first_bin = 0
     for t, weights in zip(trials, member_weights, strict=True):
         average = weighted_average(t.fits, weights[[name in t.fits for name in MEMBERS]])
-        own_bands, own_clues = bands_and_clues(t.sample, average)
+        own = split_residuals(t.sample, average)
         averages.append(average.rate)
-        bands.append(own_bands.ravel())
-        clues.append(np.float32(np.broadcast_arrays(*own_clues)).reshape(len(own_clues), -1))
-        bins.append(np.tile(first_bin + np.arange(len(t.sample)), len(own_bands)))
+        bands.append((own.bands * own.most_kept).ravel() * t.gets_detail)
+        clues.append(np.float32(np.broadcast_arrays(*own.clues)).reshape(len(own.clues), -1))
+        bins.append(np.tile(first_bin + np.arange(len(t.sample)), len(own.bands)))
         first_bin += len(t.sample)
     averages, bands, clues, bins = map(np.hstack, (averages, bands, clues, bins))
     to_masses = sparse.block_diag([t.to_masses for t in trials], "csr")

@@ -28,6 +28,8 @@ class Axis:
     """Beyond an inferred support nothing arrived. Beyond a given one nothing was looked for."""
     limits: tuple[float, float] | None = None
     """How far tails may run beyond `low` and `high`. None means that both ends are hard."""
+    is_heaped: bool = False
+    """Whether heaps were spread. What fine detail is left then comes from the rounding too."""
     units: Units = field(default_factory=Units)
 
     @property

@@ -108,6 +108,7 @@ def bin_points(
             notes.append(f"K is {most:,}, not {wanted:,}: bins cannot be finer than the rounding.")
         wanted = min(wanted, most)
     if repeated is not None and repeated.heaps is not None:
+        axis = replace(axis, is_heaped=True)
         notes.append(
             f"The points are heaped on {len(repeated.heaps):,} values. That is taken for "
             "rounding, so the curve is the shape under the heaps."

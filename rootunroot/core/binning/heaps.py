@@ -24,10 +24,11 @@ _CHANCE_OF_THAT_HEIGHT = 0.005  # For a Poisson count between two others of the 
 _FALSE_ALARM = 1e-4  # The chance of finding heaps in a sample that has none.
 _FEWEST_HEAPS = 4  # Fewer are more likely real spikes than a habit of rounding.
 
-# What heaps must add to the counts' variance, over Poisson's. Irregular ones need more, since
-# repeated rows and real spikes look like them.
-_LEAST_VARIANCE_IF_REGULAR = 0.7
-_LEAST_VARIANCE_IF_IRREGULAR = 2.5
+# What heaps must add to the counts' variance, over Poisson's. Irregular ones in a large sample
+# need more, since repeated rows and real spikes look like them.
+_LEAST_VARIANCE = 0.7
+_LEAST_VARIANCE_IF_DOUBTFUL = 2.5
+_MOST_POINTS_WITHOUT_REPEATS = 800
 _MOST_REGULAR_GAP = 2.5  # The median over the least: some heaps in a row may not be clear.
 
 # With no common unit, the next value may be a heap too, so the median of this many is used.
@@ -124,7 +125,8 @@ def _is_a_habit(peaks: Floats, excess: Floats, counts: Floats) -> bool:
     by_chance = _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)
     gaps = np.diff(peaks)
     is_regular = np.median(gaps) < _MOST_REGULAR_GAP * gaps.min()
-    least = _LEAST_VARIANCE_IF_REGULAR if is_regular else _LEAST_VARIANCE_IF_IRREGULAR
+    is_doubtful = not is_regular and counts.sum() > _MOST_POINTS_WITHOUT_REPEATS
+    least = _LEAST_VARIANCE_IF_DOUBTFUL if is_doubtful else _LEAST_VARIANCE
     extra_variance = excess @ excess / counts.sum()
     return bool(extra_variance > least and pdtrc(len(peaks) - 1, by_chance) < _FALSE_ALARM)
 

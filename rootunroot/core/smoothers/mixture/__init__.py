@@ -52,7 +52,10 @@ class Mixture(Smoother):
 
         fits = fit_members(sample)
         weights = member_shares(sample, fits)
-        fit = layout.restored(with_detail(sample, weighted_average(fits, weights)))
+        fit = weighted_average(fits, weights)
+        if not scatter.data.axis.is_heaped:
+            fit = with_detail(sample, fit)
+        fit = layout.restored(fit)
 
         hat = _EquivalentWindows(scatter.weights, fit.leverage.clip(0, 1) * scatter.observed)
         ranked = sorted(zip(weights.tolist(), fits, strict=True), reverse=True)

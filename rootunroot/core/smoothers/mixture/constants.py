@@ -51,10 +51,10 @@ TERMS = {
     "adaptive log spline": Terms(head_start=-4.2, cost_per_df=1.76),
 }
 DETAIL_WEIGHTS = DetailWeights(
-    baseline=0.64,
-    power_nearby=2.53,
-    power_overall=0.88,
-    width=0.73,
-    df=2.20,
-    arrivals=-0.89,
+    baseline=0.69,
+    power_nearby=2.23,
+    power_overall=0.86,
+    width=0.69,
+    df=2.10,
+    arrivals=-0.86,
 )

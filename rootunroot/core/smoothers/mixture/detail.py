@@ -27,7 +27,7 @@ _LEAST_ARRIVALS_IN_A_BLUR = 0.25
 _LEAST_POWER = 0.5
 
 # A band fades out where its blur spans fewer arrivals than this: it would draw single points.
-_FEWEST_ARRIVALS_SHOWN = 4
+_FEWEST_ARRIVALS_SHOWN = 6
 _SMALLEST_TUNED_SAMPLE = 200
 
 _SOFTNESS = 0.2  # Detail is eased off as it takes the rate below this share of the average.
@@ -61,11 +61,23 @@ def _filters(bins: int) -> _Filters:
     )
 
 
-def bands_and_clues(sample: BinnedSample, average: MemberFit) -> tuple[Floats, list[Floats]]:
-    """The residual rate in each band, and the clues in the order of `DetailWeights`.
+@dataclass(frozen=True)
+class Residuals:
+    """The residuals of the members' average. Arrays have a row a band and a column a bin.
 
-    Each clue broadcasts against the bands, which have a row a band and a column a bin.
+    Attributes:
+        bands: The residual rate in each band.
+        most_kept: The largest share of it that may be added back.
+        clues: In the order of `DetailWeights`. Each broadcasts against the bands.
     """
+
+    bands: Floats
+    most_kept: Floats
+    clues: list[Floats]
+
+
+def split_residuals(sample: BinnedSample, average: MemberFit) -> Residuals:
+    """What `average` leaves unexplained, by band, with the clues to how much of it is real."""
     filters = _filters(len(sample))
     # Over the root of its exposure, a count's variance is the rate.
     whitening = (sample.exposure > 0) / np.sqrt(np.where(sample.exposure > 0, sample.exposure, 1))
@@ -88,18 +100,17 @@ def bands_and_clues(sample: BinnedSample, average: MemberFit) -> tuple[Floats, l
         log(average.leverage.sum()),
         log(max(sample.total, _SMALLEST_TUNED_SAMPLE)),
     ]
-    arrivals = (rate_nearby * filters.widths) ** 2
-    return bands * whitening * (arrivals / (arrivals + _FEWEST_ARRIVALS_SHOWN**2)), list(
-        map(np.asarray, clues)
-    )
+    arrivals = rate_nearby * filters.widths / _FEWEST_ARRIVALS_SHOWN
+    most_kept = 1 - 1 / (1 + np.square(arrivals**2))
+    return Residuals(bands * whitening, most_kept, list(map(np.asarray, clues)))
 
 
 def with_detail(sample: BinnedSample, average: MemberFit) -> MemberFit:
     """`average`, with a share of each band of its residuals added."""
-    bands, clues = bands_and_clues(sample, average)
-    weighted = (weight * clue for weight, clue in zip(astuple(DETAIL_WEIGHTS), clues, strict=True))
-    kept = expit(sum(weighted))
-    rate = average.rate + (kept * bands).sum(axis=0)
+    residuals = split_residuals(sample, average)
+    weighted_clues = zip(astuple(DETAIL_WEIGHTS), residuals.clues, strict=True)
+    kept = residuals.most_kept * expit(sum(weight * clue for weight, clue in weighted_clues))
+    rate = average.rate + (kept * residuals.bands).sum(axis=0)
     # A smooth max(rate, 0), which leaves no kink.
     rate = (rate + np.hypot(rate, _SOFTNESS * average.rate)) / 2
     leverage = average.leverage + _filters(len(sample)).leverage @ kept
