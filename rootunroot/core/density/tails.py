@@ -37,9 +37,9 @@ class Tail:
         """-1 for a lower tail and 1 for an upper one."""
         return 1 if self.limit > self.end else -1
 
-    def _stretch(self, t: Floats | float) -> Floats | float:
+    def _stretch(self, t: Floats | float) -> Floats:
         """1 + d / (POWER * scale)."""
-        return 1 + abs(t - self.end) / (_POWER * self.scale)
+        return 1 + np.abs(t - self.end) / (_POWER * self.scale)
 
     @property
     def _share_cut_off(self) -> float:
