@@ -26,6 +26,7 @@ NAMES = (
     "load",
     "limits",
     "encodings",
+    "columns",
     "accuracy",
     "coverage",
     "wavelets",
