@@ -235,6 +235,20 @@ def test_legs_add_up_after_the_filter_for_service_and_smoothing_alike():
     assert sorted(pairs) == sorted(zip(hours[kept].round(6), 3 * talk[kept], strict=True))
 
 
+@pytest.mark.parametrize("where", [None, {"event": "ENTERQUEUE"}])
+def test_a_log_of_events_has_its_durations_between_its_rows(where):
+    ids = [f"q{7000 + call}" for call in range(N)]
+    events = [
+        pd.DataFrame({"start": T.start, "callid": ids, "event": "ENTERQUEUE"}),
+        pd.DataFrame({"start": T.start, "callid": ids, "event": "RINGNOANSWER"})[::3],
+        pd.DataFrame({"start": T.picked_up, "callid": ids, "event": "CONNECT"}).dropna(),
+        pd.DataFrame({"start": T.end, "callid": ids, "event": said("COMPLETECALLER", "ABANDON")}),
+    ]
+    log = pd.concat(events).sort_values("start", kind="stable", ignore_index=True)
+    totals = ru.read_arrivals(log, where=where).service().totals
+    assert dict(totals[list(T.totals)]) == pytest.approx(T.totals)
+
+
 def test_arrivals_can_be_pickled():
     calls = read(LOGS["seconds"], hours="9-12")
     expected = calls.service().totals

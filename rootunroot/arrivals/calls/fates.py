@@ -44,8 +44,9 @@ class Fates:
     def __init__(self, table: CallTable) -> None:
         self._table = table
         self._columns = table.layout.service
+        self.of_a_call = _OF_A_CALL
         sources = self._columns.sources
-        self.shows_work = "handle" in sources or "picked_up" in sources
+        self.shows_work = bool({"handle", "picked_up"} & set(sources)) and "events" not in sources
 
     def _measured(self, where: Where) -> str:
         columns = self._columns
@@ -173,6 +174,8 @@ class Fates:
         """As `legs`, with a row a call. With a column, a row for each `label` that it has there."""
         table = self._table
         if column is None:
-            return table.merged(self.legs(where), _OF_A_CALL)
+            return table.merged(self.legs(where), self.of_a_call)
         labels = [label for label, _ in table.groups(column)]
-        return table.merged(table.numbered(self.legs(where), column, labels), _OF_A_CALL, ["label"])
+        return table.merged(
+            table.numbered(self.legs(where), column, labels), self.of_a_call, ["label"]
+        )

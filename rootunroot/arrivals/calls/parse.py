@@ -106,7 +106,14 @@ def _layout(files: Sequence[Sequence[Table]], tables: list[Table], survey: Surve
         separator=first.separator,
         header_row=first.header_row,
         has_times_of_day=time.kind != "numbers" and not time.is_dates,
-        service=find_service(time.columns, survey.others, count, parser.order, parser.reading),
+        service=find_service(
+            time.columns,
+            survey.others,
+            count,
+            survey.merging.name is not None,
+            parser.order,
+            parser.reading,
+        ),
         numbers=find_numbers(survey.others, parser.reading),
     )
 

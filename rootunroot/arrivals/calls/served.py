@@ -128,7 +128,7 @@ class Served(Scope):
 
     def other_outcomes(self) -> list[str]:
         """The outcomes that are neither answered nor abandoned."""
-        meanings = self._counter.fates.meanings
+        meanings = {} if "events" in self.known else self._counter.fates.meanings
         return [value for value in meanings if meanings[value] == Outcome.OTHER]
 
     def service(self, within_seconds: float, needs: Collection[str]) -> Service:

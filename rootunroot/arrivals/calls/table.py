@@ -79,10 +79,10 @@ class CallTable:
         texts = ", ".join(sql.literal(cell or "") for cell in cells)
         return f"coalesce({self.cells(name)} IN ({texts or 'NULL'}), {None in cells})"
 
-    def passing(self, where: Where) -> str:
-        """SQL for the usable rows that pass, before they are merged."""
+    def passing(self, where: Where, rows: str | None = None) -> str:
+        """SQL for the usable rows, or those of `rows`, that pass. They are not yet merged."""
         tests = [self.is_one_of(name, self.labels(name, values)) for name, values in where]
-        return f"(FROM {self.source} WHERE {' AND '.join(['moment IS NOT NULL', *tests])})"
+        return f"(FROM {rows or self.source} WHERE {' AND '.join(['moment IS NOT NULL', *tests])})"
 
     def numbered(self, rows: str, name: str, labels: Sequence[str], place: str = "label") -> str:
         """The `rows` that have one of `labels` in a column, with its number there as `place`."""

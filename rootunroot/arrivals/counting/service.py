@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from rootunroot.arrivals import sql
+from rootunroot.arrivals.calls.events import EventFates
 from rootunroot.arrivals.calls.fates import Fates
 from rootunroot.arrivals.calls.filters import Where
 from rootunroot.arrivals.calls.table import CallTable
@@ -19,7 +20,7 @@ class ServiceCounter:
 
     def __init__(self, table: CallTable) -> None:
         self._table = table
-        self.fates = Fates(table)
+        self.fates = (EventFates if "events" in table.layout.service.sources else Fates)(table)
         self._count = lru_cache(maxsize=6)(self._counted)
         self._seen = lru_cache(maxsize=6)(self._counted_agents)
 

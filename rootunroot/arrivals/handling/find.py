@@ -15,6 +15,7 @@ def find_service(
     time: Sequence[Column],
     others: Sequence[Column],
     count: Count | None,
+    has_ids: bool,
     order: str,
     reading: Reading,
 ) -> ServiceColumns:
@@ -24,6 +25,7 @@ def find_service(
         time: The column of arrival times, or the date and the clock.
         others: All the other columns.
         count: The counts, where rows are intervals.
+        has_ids: Whether rows are merged into calls.
         order: The order of day, month and year.
         reading: What the user said.
     """
@@ -32,6 +34,8 @@ def find_service(
         return ServiceColumns()
     answered, abandoned = list(reading.answered), list(reading.abandoned)
     if count is None:
-        return ServiceColumns(Log(time[-1], others, order, reading).sources(), answered, abandoned)
+        return ServiceColumns(
+            Log(time[-1], others, order, reading).sources(has_ids), answered, abandoned
+        )
     report = Report(count.columns, others, reading)
     return ServiceColumns(report.sources(), answered, abandoned, report.within_seconds)

@@ -17,9 +17,10 @@ from .sources import Source
 from .stamps import Span, Stamps
 from .units import Unit, choose_units
 from .unnamed import unnamed_waits, unnamed_work
-from .words import says
+from .words import QUEUED, says
 
 _MOST_NUMBERS = 30  # That are tried against the stamps.
+_LEAST_SHARE_JOINING = 0.1
 _ALL_BUT_ROUNDING = 0.99
 _FEWEST_BY_CHANCE = 8  # Calls shorter than their wait, were the two unrelated, for each that is.
 
@@ -160,8 +161,22 @@ class Log:
         seconds = self._seconds(self.work)
         return seconds > (self._seconds(self.waits) if self._includes_wait else 0)
 
-    def sources(self) -> dict[str, Source]:
-        """Those that the log has."""
+    def _of_events(self, outcome: Source) -> dict[str, Source]:
+        """Nothing, unless the rows are events and many of them are a call joining the queue."""
+        (column,) = (column for column in self.others if column.name in outcome.columns)
+        joining = [value for value in column.sample if says(QUEUED, value)]
+        if len(joining) < _LEAST_SHARE_JOINING * len(column.sample):
+            return {}
+        spans = {
+            "wait": f'from "{joining[0]}" until the answer',
+            "handle": "from the answer until the call's last event",
+        }
+        kept = {fact: text for fact, text in spans.items() if getattr(self.reading, fact) is None}
+        found = {fact: Source("NULL::DOUBLE", outcome.columns, text) for fact, text in kept.items()}
+        return {"events": outcome, **found}
+
+    def sources(self, has_ids: bool) -> dict[str, Source]:
+        """Those that the log has. `has_ids` says whether some rows belong to the same call."""
         sources = {}
         if self.waits:
             sources["wait"] = added([self._source(part) for part in self.waits])
@@ -176,6 +191,8 @@ class Log:
         if self._gave_up_after:
             sources["abandoned_wait"] = self._source(self._gave_up_after)
         if outcome := outcome_source(self.others, self._worked, self.reading):
+            if has_ids and not sources:
+                sources = self._of_events(outcome)
             sources["outcome"] = outcome
         if sources and (agent := choose_agent(self.others)):
             sources["agent"] = Source(agent.sql, [agent.name], f'"{agent.name}"')

@@ -47,8 +47,8 @@ class ServiceColumns:
     """The columns that service and staffing read.
 
     Either kind of file may have the sources outcome, wait, abandoned_wait and handle; in a report
-    the times are means. A log may also have picked_up and agent, and a report offered, answered,
-    abandoned, in_time and agents.
+    the times are means. A log may also have picked_up, events and agent, and a report offered,
+    answered, abandoned, in_time and agents.
     """
 
     sources: dict[str, Source] = field(default_factory=dict)

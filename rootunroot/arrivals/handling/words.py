@@ -116,6 +116,7 @@ ABANDONED = (
     r"abbrecher|verpasst|verloren|unbeantw|perdu|manque|perdid|\bpers[ao]\b|gemist|opgehangen|"
     r"ubesvar|obesvar|nieodebran|пропущ|потерян|не ?отвечен|放弃|放棄|未接"
 )
+QUEUED = r"^(call |contact )?(enter(ed)? ?queue|enqueued?|queued?|join(ed)?( queue)?|offered)$"
 # These end answered calls too, so they count only where the calls show no work.
 PERHAPS_ABANDONED = r"\bhang|\bdrop|cancel|disconnect|raccroch|colgad|desist"
 PERHAPS_ANSWERED = r"complet|success|resolved|transfer|^(ok|normal clearing|done|ended)$"

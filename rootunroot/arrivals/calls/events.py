@@ -1,0 +1,55 @@
+"""A log with a row for each event of a call: its waits and handle times lie between its rows."""
+
+from rootunroot.arrivals.handling.words import ANSWERED, QUEUED, plain, says
+from rootunroot.service.outcome import Outcome
+
+from .fates import Fates
+from .filters import Where
+from .table import CallTable
+
+
+class EventFates(Fates):
+    """Each row carries the facts of its whole call, so a filter on the event loses none."""
+
+    def __init__(self, table: CallTable) -> None:
+        super().__init__(table)
+        self.of_a_call = {name: f"max({name})" for name in self.of_a_call}
+
+    @property
+    def knows_patience(self) -> bool:
+        """The time until a caller gave up is always there."""
+        return True
+
+    def require_settled(self, *facts: str) -> None:
+        """Events that are not known, such as an agent's pause, are passed over without asking."""
+
+    def legs(self, where: Where) -> str:
+        """SQL for the rows that pass, with `state`, and `wait` and `handle` in seconds."""
+        table, columns = self._table, self._columns
+        event = columns.outcome or ""
+        answers = [label for label, kind in self.meanings.items() if kind == Outcome.ANSWERED]
+        # "Completed" ends a call that was answered, but may end the others too.
+        named = set(map(plain, columns.answered))
+        plainly = [label for label in answers if says(ANSWERED, label) or plain(label) in named]
+        is_answer = table.is_one_of(event, plainly)
+        is_joining = table.is_one_of(event, (x for x in self.meanings if says(QUEUED, x)))
+        gives_up = self.is_sql(Outcome.ABANDONED)
+        is_ending = f"{self.is_sql(Outcome.ANSWERED)} OR {gives_up}"
+        agent = columns.sources["agent"].sql if "agent" in columns.sources else "call_key"
+        timed = f"""(SELECT *, min(moment) FILTER ({is_joining}) OVER calls AS joined,
+                            min(moment) FILTER ({is_answer}) OVER calls AS picked_up,
+                            min(moment) FILTER ({gives_up}) OVER calls AS gave_up,
+                            max(moment) FILTER ({is_ending}) OVER calls AS ended,
+                            arg_min({agent}, moment) FILTER ({is_answer}) OVER calls AS taken_by
+                     FROM {table.passing(())} WINDOW calls AS (PARTITION BY call_key))"""
+        replaced = ["coalesce(joined, moment) AS moment"]
+        if "agent" in columns.sources:
+            replaced.append(f"coalesce(taken_by, {agent}) AS {agent}")
+        return f"""(SELECT * REPLACE ({", ".join(replaced)}),
+                           CASE WHEN call_key IS NULL OR joined IS NULL THEN {Outcome.OTHER.value}
+                                WHEN picked_up IS NOT NULL THEN {Outcome.ANSWERED.value}
+                                WHEN gave_up IS NOT NULL THEN {Outcome.ABANDONED.value}
+                                ELSE {Outcome.OTHER.value} END AS state,
+                           (coalesce(picked_up, gave_up) - joined) / 1e6 AS wait,
+                           nullif(ended - picked_up, 0) / 1e6 AS handle
+                    FROM {table.passing(where, timed)})"""
