@@ -22,7 +22,7 @@ def _bump(x: np.ndarray, middle: float, width: float) -> np.ndarray:
     return np.exp(-(((x - middle) / width) ** 2) / 2)
 
 
-# The constants of the automatic bandwidth were set on the first half alone.
+# The constants of the automatic bandwidth were set on the first two sets alone.
 CURVES: dict[str, dict[str, Callable[[np.ndarray], np.ndarray]]] = {
     "tuning": {
         "line": lambda x: x,
@@ -34,7 +34,7 @@ CURVES: dict[str, dict[str, Callable[[np.ndarray], np.ndarray]]] = {
         "chirp": lambda x: np.sqrt(x * (1.01 - x)) * np.sin(2.6 * np.pi / (x + 0.3)),
         "kink": lambda x: np.abs(x - 0.35),
     },
-    "held-out": {
+    "second tuning": {
         "parabola": lambda x: (x - 0.3) ** 2,
         "cosine": lambda x: np.cos(4 * np.pi * x),
         "decay": lambda x: np.exp(-6 * x),
@@ -43,6 +43,16 @@ CURVES: dict[str, dict[str, Callable[[np.ndarray], np.ndarray]]] = {
         "step": lambda x: x + (x > 0.4),
         "damped wave": lambda x: np.exp(-4 * x) * np.sin(22 * x),
         "Gu and Wahba": lambda x: 0.2 * x**11 * (10 - 10 * x) ** 6 + 1e4 * x**3 * (1 - x) ** 10,
+    },
+    "held-out": {
+        "cubic": lambda x: (x - 0.2) * (x - 0.5) * (x - 0.9),
+        "wave on a slope": lambda x: 2 * x + np.sin(10 * x + 1),
+        "saturation": lambda x: x / (x + 0.08),
+        "growth": lambda x: np.exp(3 * x),
+        "one hump": lambda x: _bump(x, 0.45, 0.15),
+        "dip": lambda x: np.cos(2 * x) - 0.6 * _bump(x, 0.17, 0.025),
+        "hockey stick": lambda x: np.maximum(x - 0.22, 0),
+        "rising pitch": lambda x: np.sin(20 * x**2),
     },
 }
 DESIGNS: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
@@ -103,16 +113,16 @@ def mgcv_fits(x: np.ndarray, ys: list[np.ndarray]) -> np.ndarray:
     return np.fromfile(kept).reshape(len(_METHODS), len(ys), len(x))
 
 
-def cases(half: str) -> Iterator[Case]:
-    """Every sample of the "tuning" or the "held-out" half."""
-    rng = np.random.default_rng(list(CURVES).index(half))
-    kinds = list(product(CURVES[half], NOISES))
+def cases(part: str) -> Iterator[Case]:
+    """Every sample of one set of `CURVES`."""
+    rng = np.random.default_rng(list(CURVES).index(part))
+    kinds = list(product(CURVES[part], NOISES))
     for (n, draws), design in product(DRAWS.items(), DESIGNS):
         for draw in range(draws):
             x = DESIGNS[design](rng, n)
             x = (x - x.min()) / np.ptp(x)
             share = NOISE_SHARES[draw % len(NOISE_SHARES)]
-            truths = [CURVES[half][curve](x) for curve, _ in kinds]
+            truths = [CURVES[part][curve](x) for curve, _ in kinds]
             ys = [
                 truth + share * truth.std() * NOISES[noise](rng, n)
                 for truth, (_, noise) in zip(truths, kinds, strict=True)
@@ -126,23 +136,35 @@ def main() -> None:
     if not has_r("mgcv"):
         print("Skipped: this needs R with mgcv.")
         return
-    for half in CURVES:
+    for part in CURVES:
         rows = [
-            (case.curve, case.design, case.noise, len(case.x), *case.peer_errors, _error(case))
-            for case in cases(half)
+            (
+                case.curve,
+                case.design,
+                case.noise,
+                len(case.x),
+                *case.peer_errors,
+                *_scores(case, part),
+            )
+            for case in cases(part)
         ]
         kinds = ["curve", "x", "noise", "n"]
-        table = pd.DataFrame(rows, columns=[*kinds, *_METHODS, "ours"])
+        table = pd.DataFrame(rows, columns=[*kinds, *_METHODS, "ours", "holds"])
         means = table.groupby(kinds).mean()
         logs = np.log(means[list(_METHODS)].div(means["ours"], axis=0))
         parts = [logs.groupby(kind).mean().rename(f"{kind}: {{}}".format) for kind in kinds]
         ratios = np.exp(pd.concat([*parts, logs.mean().to_frame("all").T]))
         print_table(
-            [f"{half} half", *(f"mgcv's error over ours, {method}" for method in _METHODS)],
+            [f"{part} curves", *(f"mgcv's error over ours, {method}" for method in _METHODS)],
             map(list, ratios.itertuples()),
         )
-        print()
+        print(f"\nThe 95% band holds the whole curve in {table['holds'].mean():.2f} of samples.\n")
 
 
-def _error(case: Case) -> float:
-    return float(np.mean((ru.smooth(case.x, case.y).fitted - case.truth) ** 2))
+def _scores(case: Case, part: str) -> tuple[float, bool]:
+    """The squared error at the data, and whether the band holds the truth wherever it is drawn."""
+    curve = ru.smooth(case.x, case.y)
+    band = curve.band()
+    truth = CURVES[part][case.curve](band.x)
+    holds = not ((truth < band.lower) | (truth > band.upper)).any()
+    return float(np.mean((curve.fitted - case.truth) ** 2)), holds

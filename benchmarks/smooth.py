@@ -4,6 +4,7 @@ import subprocess
 import tempfile
 import tracemalloc
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,9 @@ from .measure import median_ms, print_table
 from .peers import has_r
 
 BANDWIDTH = 0.03
+SPREAD = (0.0005, 0.002, 0.01, 0.03, 0.07, 0.3, 1.0)
+KINDS = [("gaussian", degree) for degree in range(4)]
+KINDS += [("epanechnikov", 1), ("tricube", 3), ("uniform", 1)]
 POINTS = np.linspace(0.01, 0.99, 256)
 
 _LOCPOLY = f"""
@@ -74,9 +78,35 @@ def main() -> None:
     )
 
     print()
+    _print_spread()
+    print()
     print_table(
         ["n", "chosen bandwidth, robust weights, band and leverages: ms", "peak MB"],
         (_everything(10**k) for k in (4, 5, 6, 7)),
+    )
+
+
+def _print_spread() -> None:
+    """KernelReg has only the Gaussian up to degree 1, so every row's peer is that fit."""
+    x, y = sample(100_000)
+
+    def peer(bandwidth: float) -> object:
+        return KernelReg(y, x, "c", "ll", bw=[bandwidth]).fit(POINTS)
+
+    def ours(kernel: str, degree: int, bandwidth: float) -> object:
+        return ru.smooth(x, y, degree, bandwidth, kernel).predict(POINTS)
+
+    columns = []
+    for bandwidth in SPREAD:
+        [peer_ms] = median_ms(partial(peer, bandwidth), rounds=3)
+        own_ms = (median_ms(partial(ours, *kind, bandwidth), rounds=15)[0] for kind in KINDS)
+        columns.append([peer_ms / own for own in own_ms])
+    print_table(
+        ["times faster, n = 100,000", *(f"h = {bandwidth:g}" for bandwidth in SPREAD)],
+        (
+            [f"{kernel}, degree {p}", *row]
+            for (kernel, p), *row in zip(KINDS, *columns, strict=True)
+        ),
     )
 
 

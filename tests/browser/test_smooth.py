@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -48,11 +50,7 @@ def test_points_can_be_clicked_or_lassoed_out_and_brought_back(app):
     app.shows("Leaving out 2 points", "#smooth-note")
 
     data = far_out_points()
-    kept = ru.smooth(
-        data["dose"][:300],
-        data["response"][:300],
-        bandwidth=ru.smooth(*data.to_numpy().T).bandwidth,
-    )
+    kept = ru.smooth(*data.to_numpy().T).leaving_out(data["dose"] > 50)
     np.testing.assert_allclose(
         pd.read_csv(app.download("Curve and band"))["fit"], kept.predict(kept.grid)
     )
@@ -95,6 +93,38 @@ def test_a_real_table_and_then_the_log_from_explore(app, real_data, bank_months)
     app.turn_to("Smooth")
     app.pick("smooth_source", "The data in Explore")
     app.shows("ser_time against time of day", "#headline")
-    app.shows("the curve rests on a few points", "#finding")
+    app.shows("there are few points", "#finding")
     assert np.nanmedian(curve(app, "no weights")) == pytest.approx(183, rel=0.1)
     assert len(curve(app, "Points")) < 4000
+    assert 0 < curve(app, "no weights").min() < curve(app, "no weights").max() < 300
+    assert curve(app, "Bandwidth")[0] > 5 * curve(app, "Bandwidth").min()
+
+    headline = app.page.inner_text("#headline")
+    for hour in (10, 12, 16):
+        height = np.interp(hour, curve(app, "no weights", "x"), curve(app, "no weights"))
+        app.page.mouse.click(*pixel(app, hour, height), delay=50)
+        app.shows(re.compile(f"weight in the fit at (0?{hour - 1}:5|{hour}:0)"), "#smooth-plots")
+    assert app.page.inner_text("#headline") == headline
+    app.type("smooth-x_from", 7)
+    expect(app.page.locator("#finding")).not_to_contain_text("few points")
+    app.settle()
+    assert curve(app, "no weights", "x")[0] >= 7
+
+
+def test_a_link_keeps_its_columns_and_opens_in_a_tab_with_an_upload(app, write):
+    app.pick("smooth-x", "response")
+    app.pick("smooth-y", "dose")
+    app.shows("dose against response", "#headline")
+    link = app.page.url
+    app.choose_files(write(["a,b", *(f"{i},{i * i % 17}.5" for i in range(40))]))
+    app.shows("40 points", "#headline")
+    app.page.goto(link)
+    app.shows("dose against response: 302 points", "#headline")
+
+
+def test_the_derivative_has_a_scale_and_needs_a_degree(app):
+    app.press("derivative", "derivative")
+    app.shows("Derivative", "#smooth-plots")
+    assert app.page.locator("#smooth-plots .y2tick").count() >= 3
+    app.press("smooth-degree", "0")
+    expect(app.page.locator("#derivative")).to_be_hidden()

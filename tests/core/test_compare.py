@@ -1,9 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import rootunroot as ru
-from rootunroot.analysis.comparing import CompareSettings, Comparing
-from rootunroot.analysis.settings.fit import FitSettings
+from benchmarks.alarms import SPLITS, alarms
 from rootunroot.teaching.simulate import call_log
 
 HOURS = np.arange(49) / 2
@@ -19,6 +19,7 @@ def false_alarms(table, rng, on, repeats=120):
     return np.mean([ru.compare(fit(a), fit(b), on).pvalue < 0.05 for a, b in halves])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on", ["shape", "volume"])
 def test_random_halves_of_a_simulated_queue_rarely_differ(rng, on):
     assert (
@@ -26,12 +27,14 @@ def test_random_halves_of_a_simulated_queue_rarely_differ(rng, on):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on", ["shape", "volume"])
 def test_random_halves_of_a_real_queue_rarely_differ(rng, bank_months, on):
     table = ru.read_arrivals(bank_months, hours="7-24", weekdays="sun-thu").table(15).dropna()
     assert 0.005 < false_alarms(table.to_numpy(), rng, on) < 0.11
 
 
+@pytest.mark.slow
 def test_samples_without_days_have_the_right_size(rng):
     fits = (
         [ru.estimate(rng.beta(2, 3, n), (0, 1), smoother="spline") for n in (600, 9000)]
@@ -65,39 +68,12 @@ def test_pairing_removes_what_the_days_share(rng):
     )
 
 
-@pytest.mark.parametrize(
-    ("by", "basis", "groups"),
-    [
-        ("queue", "paired days", 3),
-        ("weekday", "separate days", 7),
-        ("recent", "whole weeks", 2),
-        ("month", "whole weeks", 2),
-    ],
-)
-def test_each_split_takes_its_variance_from_the_right_unit(by, basis, groups):
-    result = Comparing(
-        ru.read_arrivals(call_log(days=60)), FitSettings(smoother="spline"), CompareSettings(by=by)
-    )
-    assert {found.basis for found in result.comparisons.values()} == {basis}
-    assert len(result.groups) == groups
-    assert any(found.stretches for found in result.comparisons.values()) == (by == "queue")
-
-
 def test_fits_on_other_supports_are_refused(rng):
     with pytest.raises(ValueError, match="same support"):
         ru.compare(ru.estimate(rng.random(99), (0, 1)), ru.estimate(rng.random(99), (0, 2)))
 
 
-def test_the_talks_regular_and_internet_calls(bank_months):
-    arrivals = ru.read_arrivals(bank_months, hours="7-24", weekdays="sun-thu")
-    result = Comparing(
-        arrivals, FitSettings(smoother="free-knot"), CompareSettings(by="type", groups=("PS", "IN"))
-    )
-    assert [group.fit.n for group in result.groups.values()] == [196_185, 8759]
-    assert result.comparisons["IN"].pvalue < 0.01
-    assert not [peak for peak in result.groups["IN"].peaks if peak.x > 21]
-
-
+@pytest.mark.slow
 def test_default_fits_of_two_samples_can_be_compared(rng):
     """Their inferred supports and automatic bins differ."""
 
@@ -130,3 +106,79 @@ def test_the_unit_of_exposure_does_not_matter(rng):
     usual, tiny = compared(1), compared(1e-8)
     np.testing.assert_allclose(tiny.upper, usual.upper, rtol=1e-6)
     assert np.flatnonzero(np.isnan(tiny.upper)).tolist() == [5, 6, 7, 8, 9]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("split", SPLITS)
+@pytest.mark.parametrize("weeks", [1, 4])
+def test_few_days_raise_few_false_alarms(split, weeks):
+    assert not any(share > 0.1 for share in alarms(split, "large", weeks, repeats=40).values())
+
+
+def test_one_day_against_another_is_too_little_to_tell():
+    week = ru.read_arrivals(call_log(days=7, volume=5))
+    found = ru.compare(*(week.select(weekdays=day).estimate() for day in ("sun", "mon")), "volume")
+    assert (found.can_tell, found.pvalue, found.stretches) == (False, 1, [])
+    assert "too little to tell" in repr(found)
+
+
+def test_one_day_can_be_set_against_many():
+    log = call_log(days=14)
+    last = log["call time"].dt.day == 15
+    log.loc[last, "call time"] -= pd.Timedelta(hours=6)
+    log = log[~last | (log["call time"].dt.day == 15)]
+    calls = ru.read_arrivals(log, hours="0-24")
+    before = calls.select(until="2026-03-13").estimate()
+    usual, early = (calls.select(since=d, until=d).estimate() for d in ("2026-03-14", "2026-03-15"))
+    assert ru.compare(early, before).pvalue < 0.05 < ru.compare(usual, before).pvalue
+
+
+def test_a_fifth_weekend_does_not_change_the_volume(rng):
+    days = np.arange(58)
+    counts = rng.poisson(np.where(days % 7 < 2, 500, 5000))
+    seconds = 86_400 * np.repeat(days, counts) + rng.integers(0, 86_400, counts.sum())
+    calls = ru.read_arrivals(pd.DataFrame({"time": np.datetime64("2026-01-03", "s") + seconds}))
+    periods = calls.select(until="2026-02-01"), calls.select(since="2026-02-02")
+    found = ru.compare(*(period.estimate(24, "spline") for period in periods), "volume")
+    assert found.first.sum() / found.second.sum() == pytest.approx(1, abs=0.02)
+
+
+@pytest.mark.parametrize("as_fits", [False, True])
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng, n: rng.lognormal(0, 1.5, n),
+        lambda rng, n: rng.standard_cauchy(n),
+        lambda rng, n: rng.poisson(3, n),
+    ],
+)
+def test_any_two_samples(rng, draw, as_fits):
+    def pvalue(shift):
+        samples = draw(rng, 800) + shift, draw(rng, 2000)
+        return ru.compare(*(map(ru.estimate, samples) if as_fits else samples)).pvalue
+
+    assert pvalue(0) > 0.01
+    assert pvalue(1) < 0.001
+
+
+def test_samples_of_times_give_times(rng):
+    start = pd.Timestamp("2026-01-01", tz="Europe/Oslo")
+    early, late = (start + pd.to_timedelta(rng.normal(mean, 3, 900), "D") for mean in (20, 22))
+    found = ru.compare(early, late)
+    assert found.stretches[0].start < start + pd.Timedelta(days=18) < found.stretches[0].end
+    assert found.stretches[0].ratio > 1 > found.stretches[-1].ratio
+    with pytest.raises(ru.InputError, match="datetimes and the other numbers"):
+        ru.compare(early, [1, 2, 3])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"first": [1, np.nan]}, "first has 1 missing"),
+        ({"second": []}, "second must be a fit"),
+        ({"comparisons": 0}, "comparisons must be"),
+    ],
+)
+def test_bad_input_names_its_cause(arguments, cause):
+    with pytest.raises(ru.InputError, match=cause):
+        ru.compare(**{"first": [1, 2, 3], "second": [2, 3, 5], **arguments})

@@ -158,7 +158,7 @@ def compare(
     can_tell = bool(spread.freedom >= _FEWEST_FREEDOM)
     half, pvalue = np.full(len(both), np.nan), 1.0
     if can_tell:
-        deviation, tube = deviation_and_tube(groups, units, hat, both, spread)
+        deviation, tube = deviation_and_tube(groups, units, hat, both, spread, on == "shape")
         half = tube.multiplier((1 - level) / comparisons) * deviation
         pvalue = min(comparisons * tube.chance(np.abs(difference / deviation)[both].max()), 1.0)
 

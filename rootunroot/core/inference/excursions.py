@@ -20,6 +20,7 @@ _LEAST_DISPERSION_SHARE = 0.7
 # rare as with this many times the degrees of freedom; `benchmarks/alarms.py` checks it.
 _POOLING_GAIN = 2
 _FREEDOM_FOR_OWN_LENGTH = 24  # From here on, the days show how smooth their own errors are.
+_LEAST_MULTINOMIAL_SHARE = 0.4  # of Poisson's, where nearly all the points lie in one window
 _NORMAL_FREEDOM = 1e7  # stands in for infinity
 _LOG_MULTIPLIER_RANGE = (-12, 60)
 
@@ -52,6 +53,7 @@ def deviation_and_tube(
     hat: GridPolynomial,
     both: Mask,
     spread: Spread,
+    is_shape: bool,
 ) -> tuple[Floats, Tube]:
     """The difference's standard error in each bin, and the law of its largest t statistic.
 
@@ -64,6 +66,13 @@ def deviation_and_tube(
     # That is the variance if the groups are alike. But where a small group expects next to nothing,
     # two arrivals would be many such deviations, so the variance of what was seen counts too.
     seen = hat.covariance(units[0] ** 2 * groups[0].counts + units[1] ** 2 * groups[1].counts)
+    if is_shape and np.isinf(spread.freedom):
+        # A density's total is fixed, so n points vary as a multinomial does: by f^2 / n less.
+        sizes = np.array([group.counts[both].sum() for group in groups])
+        curves = np.array([hat.apply(u * g.counts) for u, g in zip(units, groups, strict=True)])
+        if_alike = (sizes @ curves / sizes.sum()) ** 2 * np.sum(1 / sizes)
+        poisson = np.maximum(poisson - if_alike, _LEAST_MULTINOMIAL_SHARE * poisson)
+        seen -= (1 / sizes) @ curves**2
 
     between = np.sum(spread.errors**2, axis=0)
     dispersion = between[both].sum() / poisson[both].sum()

@@ -119,10 +119,10 @@ def _with_persistence(errors: Floats) -> Floats:
     """Days in order, scaled for their correlation r with the day before.
 
     That multiplies the variance of a mean by (1 + r) / (1 - r). From n days, r comes out too low
-    by about (1 + 3 r) / n (Marriott and Pope, 1954).
+    by about (1 + 3 r) / n (Marriott and Pope, 1954). A further 1 / n allows for its noise.
     """
     seen = np.sum(errors[1:] * errors[:-1]) / max(np.sum(errors**2), TINY)
-    correlation = np.clip(seen + (1 + 3 * seen) / len(errors), 0, _MOST_CORRELATION)
+    correlation = np.clip(seen + (2 + 3 * seen) / len(errors), 0, _MOST_CORRELATION)
     return errors * np.sqrt((1 + correlation) / (1 - correlation))
 
 

@@ -126,7 +126,7 @@ def band_edges(
     Its middle is a fit whose bias is of a higher order (Calonico, Cattaneo and Farrell, 2018).
     Where the points are too few for that degree, the highest one that they can bear stands in.
     """
-    own = model.smoothness
+    own = model.in_use
     degree, bandwidths = own.highest_degree + 2, own.bandwidths * _CHOSEN_NARROWING
     if not own.varies:
         degree, bandwidths = degree - (own.highest_degree - derivative) % 2, own.bandwidths

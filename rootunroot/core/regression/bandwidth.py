@@ -7,12 +7,13 @@
 4. Take the pilot as the truth. Each candidate's squared bias and variance are then known, without
    the noise that Cp has. Blend again by their sum.
 5. Keep the blend's mean degree, and the one bandwidth that has the blend's leverage. Widen it
-   where the curve would rest on too few rows for the noise that they have.
+   where the curve would rest on under five rows, unless they plainly show a bend.
+6. Smooth both along x.
 
-The constants were set on the tuning half of `benchmarks/curves.py`.
+The constants were set on the tuning sets of `benchmarks/curves.py`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -34,14 +35,20 @@ _LEAST_NOISE = 1e-6  # of its mean, where y is constant for a stretch
 _ROUNDING_NOISE = 1e-20  # in squared ranges of y, for data with no noise at all
 _CP_PENALTY = 4.2  # Mallows' 2 is too little when many windows each get a choice.
 _OWN_NOISE_SHARE = 0.55  # of the penalty: then one wild y does not pass for a spike
+_EASING = 0.3  # of the bandwidth: the deviation of the window that smooths the bandwidth itself
+_EVEN_PLACES = 100  # at which it is held, where knots are further apart
 _LEAST_EXPONENT = -60.0  # Still smaller shares would slow the arithmetic, and change nothing.
 
 # Scores against a fit that leaves the range of y, and for each unit of leverage beyond a sound one.
 _OUT_OF_RANGE_SCORE = 10
 _SOUND_LEVERAGE, _LEVERAGE_SCORE = 0.2, 4
-# A row's leverage is at most (the curve's mean deviation / the noise's) to this power, so a lone
-# row counts only where the data is precise. Resting on 50 rows is always allowed.
-_SIGNAL_POWER, _ALWAYS_ALLOWED_LEVERAGE = 1.5, 0.02
+_PLAIN_MISS = 0.7  # in noise deviations
+_WARY_LEVERAGE = 0.1  # Robust weights distrust sparse x, so their window reaches well past it.
+# Where the curve's variance over the rows is under this share of the noise's, a lone row that is
+# far off is likelier noise than a bend. The leverage is then held to the square of their ratio.
+_CLEAR_SIGNAL = 0.25
+_MOST_COUNTED_SIGNAL = 25  # noise variances from any one row, so that a wild y is no signal
+_ALWAYS_ALLOWED_LEVERAGE = 0.02  # Resting on 50 rows is enough, however faint the curve.
 
 
 @dataclass(frozen=True)
@@ -63,10 +70,38 @@ _FINAL = _Blending(window=0.77, sharpness=5.2, degree=0.2, smoothing=0.3)
 
 
 def chosen_smoothness(sample: Sample, degrees: tuple[int, ...], kernel: str) -> Smoothness:
-    """`degrees` are consecutive. Design weights play no part, so that they alone can be varied."""
+    """`degrees` are consecutive. The choice is made without design weights."""
     knots = Knots.of(sample)
-    bandwidths, chosen_degrees = _Contest(knots, degrees).outcome()
-    return Smoothness(knots.points.x, bandwidths / KERNELS[kernel].deviation, chosen_degrees)
+    usual, wary = _Contest(knots, degrees).outcomes()
+    x, window = _easing(knots.points.x, usual.bandwidths)
+
+    def eased(choice: _Choice) -> Smoothness:
+        bandwidths, own = (
+            np.interp(x, knots.points.x, v) for v in (choice.bandwidths, choice.degrees)
+        )
+        bandwidths = np.exp(window @ np.log(bandwidths)) / KERNELS[kernel].deviation
+        return Smoothness(x, bandwidths, np.clip(window @ own, degrees[0], degrees[-1]))
+
+    return replace(eased(usual), wary=eased(wary))
+
+
+def _easing(knots: Floats, bandwidths: Floats) -> tuple[Floats, Floats]:
+    """Places, and a window over them that rounds off corners, which would kink the curve."""
+    even, step = np.linspace(knots[0], knots[-1], _EVEN_PLACES, retstep=True)
+    is_in_gap = np.diff(knots)[np.searchsorted(knots, even[1:-1]) - 1] > step
+    x = np.union1d(knots, even[1:-1][is_in_gap])
+    reach = _EASING * np.interp(x, knots, bandwidths)
+    distances = (x[:, None] - x) / np.minimum.outer(reach, reach)
+    return x, _rows_to_one(_falling(distances**2 / 2) * np.gradient(x))
+
+
+@dataclass(frozen=True)
+class _Choice:
+    """A Gaussian bandwidth and a degree at each knot, and the fit that they give."""
+
+    bandwidths: Floats
+    degrees: Floats
+    fits: Floats
 
 
 class _Contest:
@@ -115,8 +150,8 @@ class _Contest:
         rough = _rows_to_one(_falling(scores - scores.min(axis=1, keepdims=True)))
         return _rows_to_one(_falling(self._half_squares / blending.smoothing**2)) @ rough
 
-    def outcome(self) -> tuple[Floats, Floats]:
-        """The Gaussian bandwidth and the degree at each knot."""
+    def outcomes(self) -> tuple[_Choice, _Choice]:
+        """The usual choice, and the one for robust weights."""
         precision = 1 / (self._variance[:, None] * self._row_weight)
         own_noise = 1 + _OWN_NOISE_SHARE * (self._own_variance / self._variance - 1)
         cp = (self._misfit - self._misfit[:, [self._best]]) * precision
@@ -128,28 +163,41 @@ class _Contest:
         shares = self._shares(risks, _FINAL)
 
         wanted = np.exp(np.sum(shares * np.log(np.maximum(self._leverage, TINY)), axis=1))
-        leverage = np.minimum(wanted, self._most_leverage(pilot))
-        # A window that had to be widened reaches out from afar, which the lowest degree does best.
-        lowest, highest = self._degrees[[0, -1]]
-        degree = lowest + (shares @ self._degree - lowest) * (leverage / wanted) ** 2
-        degree = np.clip(degree, lowest, highest)
-        return self._bandwidths_with(leverage, degree), degree
+        degree = shares @ self._degree
+        most = self._most_leverage(pilot)
+        wary = self._choice(wanted, degree, np.minimum(most, _WARY_LEVERAGE))
+        # Past a sound leverage, go only as far as the sound fit is plainly wrong.
+        sound = self._choice(wanted, degree, np.minimum(most, _SOUND_LEVERAGE))
+        miss = (sound.fits - np.sum(shares * self._fits, axis=1)) ** 2 / self._variance
+        earned = _SOUND_LEVERAGE + miss / (miss + _PLAIN_MISS**2)
+        return self._choice(wanted, degree, np.minimum(most, earned)), wary
 
     def _most_leverage(self, pilot: Floats) -> Floats:
         weight = self._weight[:, 0] / self._weight.sum()
-        signal = weight @ np.abs(pilot - weight @ pilot)
-        allowed = (signal / np.sqrt(self._variance)) ** _SIGNAL_POWER
-        return np.maximum(allowed, _ALWAYS_ALLOWED_LEVERAGE)
+        squares = (pilot - weight @ pilot) ** 2
+        signal = weight @ np.minimum(squares, _MOST_COUNTED_SIGNAL * self._variance)
+        return np.maximum((signal / self._variance / _CLEAR_SIGNAL) ** 2, _ALWAYS_ALLOWED_LEVERAGE)
 
-    def _bandwidths_with(self, leverage: Floats, degree: Floats) -> Floats:
-        """Interpolated between candidates, whose leverage rises as their bandwidths fall."""
-        bandwidths, knots = self._candidates.bandwidths, np.arange(len(leverage))
+    def _choice(self, wanted: Floats, degree: Floats, most: Floats) -> _Choice:
+        """The bandwidths with the `wanted` leverage, or with the `most` that is allowed."""
+        leverage = np.minimum(wanted, most)
+        # A window that had to be widened reaches out from afar, which the lowest degree does best.
+        degree = self._degrees[0] + (degree - self._degrees[0]) * (leverage / wanted) ** 2
         shares = degree_share(degree, self._degrees[:, None])
-        leverages = np.einsum("dt,dth->th", shares, self._candidates.leverage)
-        after = np.clip(np.sum(leverages < leverage[:, None], axis=1), 1, len(bandwidths) - 1)
-        low, high = leverages[knots, after - 1], leverages[knots, after]
-        steps = np.clip((leverage - low) / np.maximum(high - low, TINY), 0, 1)
-        return bandwidths[after - 1] * (bandwidths[1] / bandwidths[0]) ** steps
+        candidates, knots = self._candidates, np.arange(len(leverage))
+        leverages, fits = (
+            np.einsum("dt,dth->th", shares, v) for v in (candidates.leverage, candidates.fits)
+        )
+        # Leverage rises as the candidates' bandwidths fall, so interpolate between two of them.
+        wider = np.clip(np.sum(leverages < leverage[:, None], axis=1) - 1, 0, fits.shape[1] - 2)
+        low, high = leverages[knots, wider], leverages[knots, wider + 1]
+        step = np.clip((leverage - low) / np.maximum(high - low, TINY), 0, 1)
+        bandwidths = (
+            candidates.bandwidths[wider] ** (1 - step) * candidates.bandwidths[wider + 1] ** step
+        )
+        return _Choice(
+            bandwidths, degree, (1 - step) * fits[knots, wider] + step * fits[knots, wider + 1]
+        )
 
 
 def _by_knot(values: Floats) -> Floats:

@@ -82,11 +82,11 @@ class SmoothCurve:
 
     def bandwidth_at(self, t: ArrayLike) -> Any:
         """The bandwidth in use at each of `t`."""
-        return self._x_units.lengths(self._model.smoothness.bandwidth_at(self._places(t))[()])
+        return self._x_units.lengths(self._model.in_use.bandwidth_at(self._places(t))[()])
 
     def degree_at(self, t: ArrayLike) -> Floats:
         """The degree at each of `t`. 1.3 is 0.7 of the linear fit and 0.3 of the quadratic."""
-        return self._model.smoothness.degree_at(self._places(t))
+        return self._model.in_use.degree_at(self._places(t))
 
     @property
     def design_bandwidth(self) -> Any:
@@ -94,7 +94,10 @@ class SmoothCurve:
         return self._x_units.lengths(self._model.design_bandwidth)
 
     def reweighted(self, weights: str | float) -> "SmoothCurve":
-        """The same data and bandwidths under other design weights, without binning again."""
+        """The same data and bandwidths under other design weights, without binning again.
+
+        Under robust weights, a bandwidth that was chosen is wider where x is sparse.
+        """
         return replace(self, _model=self._model.reweighted(weight_exponent(weights)))
 
     def in_numbers(self) -> "SmoothCurve":
@@ -215,7 +218,7 @@ class SmoothCurve:
         return pd.DataFrame(columns)
 
     def __repr__(self) -> str:
-        smoothness, text = self._model.smoothness, self._x_units.length_text
+        smoothness, text = self._model.in_use, self._x_units.length_text
         degree = str(self.degree)
         if smoothness.highest_degree > self.degree:
             degree += f" to {smoothness.highest_degree}"

@@ -10,7 +10,7 @@ from rootunroot.core.binning.passes import extremes
 from .points import TINY, Points, run_starts, spread_over
 from .sample import MOST_EXACT_POINTS, Sample
 
-_KNOTS_PER_FOURTH_ROOT = 20  # of n: the best bandwidth shrinks about as slowly as this grows
+_KNOTS_PER_FOURTH_ROOT = 22  # of n: the best bandwidth shrinks about as slowly as this grows
 _MOST_USUAL_KNOTS = 256
 _MOST_KNOTS = 1536  # The work grows with their square.
 _KNOTS_PER_PIECE = 3  # A line through each piece fits best with pieces of about three bandwidths.
@@ -88,7 +88,7 @@ def spacing_of(fine: Points) -> Floats:
 
 def cell_starts(spacing: Floats, count: float) -> Ints:
     """Cut into about `count` cells. No gap counts for more than one, however wide it is."""
-    steps = spacing * (count / spacing.sum())
+    steps = spacing * (count / (spacing.sum() or 1))
     for _ in range(_MOST_RESCALINGS):
         is_gap = steps >= 1
         steps[is_gap] = 1

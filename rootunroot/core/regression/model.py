@@ -80,6 +80,13 @@ class Model:
         vars(other)["density"] = self.density
         return other
 
+    @property
+    def in_use(self) -> Smoothness:
+        """Robust weights can outvote a far-out point only in a window that reaches past it."""
+        if self.exponent > 0 and self.smoothness.wary:
+            return self.smoothness.wary
+        return self.smoothness
+
     def _local_fit(self, points: Points, smoothness: Smoothness, kernel: str) -> LocalFit:
         is_exact = len(self.sample) <= MOST_EXACT_POINTS and not self.smoothness.varies
         return LocalFit(points, smoothness, kernel, _GENEROUS_CELLS if is_exact else _THRIFTY_CELLS)
@@ -113,7 +120,7 @@ class Model:
         points = self.points
         if self.exponent:
             points = points.times(self.design_weights(points.x))
-        return self._local_fit(points, self.smoothness, self.kernel)
+        return self._local_fit(points, self.in_use, self.kernel)
 
     @cached_property
     def _at_nodes(self) -> tuple[Floats, tuple[Floats, Floats, Floats]]:

@@ -28,6 +28,8 @@ class Smoothness:
     x: Floats
     bandwidths: Floats
     degrees: Floats
+    wary: "Smoothness | None" = None
+    """For robust weights, where it was chosen: the same, but wider where x is sparse."""
 
     @classmethod
     def fixed(cls, bandwidth: float, degree: int) -> "Smoothness":

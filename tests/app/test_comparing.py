@@ -1,0 +1,117 @@
+"""What Compare says of many groups, and the figures of Compare and Smooth."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rootunroot as ru
+from rootunroot.analysis.comparing import Comparing
+from rootunroot.analysis.review import Review
+from rootunroot.analysis.settings.all import AllSettings
+from rootunroot.analysis.settings.compare import CompareSettings
+from rootunroot.analysis.settings.fit import FitSettings
+from rootunroot.analysis.topics.comparison import ComparisonTopic
+from rootunroot.plot.theme import theme_for
+from rootunroot.teaching.simulate import call_log
+
+
+def topic(arrivals, **compare):
+    settings = AllSettings(compare=compare, fit={"smoother": "spline"})
+    return ComparisonTopic(Review(arrivals, settings))
+
+
+@pytest.mark.parametrize(
+    ("by", "basis", "groups"),
+    [
+        ("queue", "paired days", 3),
+        ("weekday", "separate days", 7),
+        ("recent", "whole weeks", 2),
+        ("month", "whole weeks", 2),
+    ],
+)
+def test_each_split_takes_its_variance_from_the_right_unit(by, basis, groups):
+    result = Comparing(
+        ru.read_arrivals(call_log(days=60)), FitSettings(smoother="spline"), CompareSettings(by=by)
+    )
+    assert {found.basis for found in result.comparisons.values()} == {basis}
+    assert len(result.groups) == groups
+    assert any(found.stretches for found in result.comparisons.values()) == (by == "queue")
+
+
+@pytest.mark.slow
+def test_the_talks_regular_and_internet_calls(bank_months):
+    arrivals = ru.read_arrivals(bank_months, hours="7-24", weekdays="sun-thu")
+    result = Comparing(
+        arrivals, FitSettings(smoother="free-knot"), CompareSettings(by="type", groups=("PS", "IN"))
+    )
+    assert [group.fit.n for group in result.groups.values()] == [196_185, 8759]
+    assert result.comparisons["IN"].pvalue < 0.01
+    assert not [peak for peak in result.groups["IN"].peaks if peak.x > 21]
+
+
+def test_the_smallest_of_many_groups_is_tested_too_and_leads(rng):
+    log = call_log()
+    log["team"] = rng.choice(list("ABCDEFGH"), len(log))
+    evening = (log["call time"].dt.hour >= 19) & (rng.random(len(log)) < 0.3)
+    log.loc[evening | (rng.random(len(log)) < 0.02), "team"] = "Late"
+    found = topic(ru.read_arrivals(log), by="team")
+    assert list(found.result.groups)[-1] == "Late"
+    assert found.title().startswith("1 of 8 groups differs")
+    assert "Late has a share of its calls that is" in found.sentences()[0]
+    assert any(text.startswith("All 9 groups are tested. Drawn") for text in found.sentences())
+    headings = [
+        note["text"] for note in found.plots(theme_for())[0].figure["layout"]["annotations"]
+    ]
+    assert len(headings) == 7
+    assert "Late less" in headings[1]
+
+
+@pytest.mark.parametrize("on", ["shape", "volume"])
+def test_one_week_is_too_little_to_compare_its_days(on):
+    found = topic(ru.read_arrivals(call_log(days=7)), on=on)
+    assert found.title().startswith("Too little data to tell")
+    assert found.tables()[1].frame["difference"].tolist()[:6] == ["too little to tell"] * 6
+    assert found.plots(theme_for())
+
+
+@pytest.mark.slow
+def test_the_banks_saturday_leads(bank_months):
+    sentence = topic(ru.read_arrivals(bank_months)).sentences()[0]
+    assert sentence.startswith("Against Monday, Saturday has a share of its calls that is 5.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("split", [{"by": "month"}, {"by": "recent", "recent_weeks": 5}])
+def test_a_clock_change_in_utc_stamps_is_no_finding(split):
+    log = call_log(days=60)
+    local = log["call time"].dt.tz_localize("Europe/Oslo", nonexistent="shift_forward")
+    in_utc = log.assign(**{"call time": local.dt.tz_convert("UTC")})
+    found = topic(ru.read_arrivals(in_utc), **split)
+    assert "looks like a clock change" in found.title()
+    assert not found.result.differing
+    found = topic(ru.read_arrivals(in_utc, timezone="Europe/Oslo"), **split)
+    assert "does not clearly differ" in found.title()
+
+
+def test_a_real_change_in_spring_is_still_a_finding(rng):
+    log = call_log(days=60)
+    is_lunch = (log["call time"].dt.month == 4) & log["call time"].dt.hour.isin([12, 13])
+    kept = log[~is_lunch | (rng.random(len(log)) < 0.5)]
+    assert topic(ru.read_arrivals(kept), by="month").result.differing == ["Apr 2026"]
+
+
+def test_a_comparison_is_plotted(rng):
+    found = ru.compare(rng.normal(size=500), rng.normal(1, size=500))
+    figure = ru.plot(found, names=("Trial", "Control"))
+    drawn = {trace.name: trace for trace in figure.data}
+    np.testing.assert_allclose(drawn["Trial"].y, found.first, atol=1e-6)
+    assert "Trial less Control" in figure.layout.annotations[1].text
+
+
+def test_a_curve_of_durations_on_dates_is_plotted(rng):
+    days = pd.date_range("2026-01-01", periods=200, tz="Europe/Oslo")
+    curve = ru.smooth(days, pd.to_timedelta(rng.normal(np.arange(200), 9), "s"))
+    drawn = {trace.name: trace for trace in ru.plot(curve, derivative=True).data}
+    assert str(drawn["no weights"].x[0]).startswith("2026-01-01")
+    assert drawn["no weights"].y[-1] == pytest.approx(199, abs=6)
+    assert {"Bandwidth", "Derivative, no weights"} < set(drawn)
