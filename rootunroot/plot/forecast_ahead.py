@@ -165,16 +165,18 @@ def intervals_figure(outlook: Outlook, theme: Theme, level: float = 0.95) -> Fig
     mean, lower, upper, own = (
         _laid_out(outlook, first, table[name]) for name in ("mean", "lower", "upper", "unadjusted")
     )
-    line = {"mode": "lines", "line": {"color": theme.fit, "width": 1.8}}
+    line = {"mode": "lines", "showlegend": False, "line": {"color": theme.fit, "width": 1.8}}
     traces = [
         *ribbon(mean, lower["y"], upper["y"], theme.fit, 0.2),
-        {**counts, "name": "Came", "mode": "lines", "line": {"color": theme.data, "width": 1}},
+        {**counts, **line, "name": "Came", "line": {"color": theme.data, "width": 1}},
         {**mean, **line, "y": _from(is_past.sum(), mean["y"]), "name": "Forecast"},
     ]
     if is_adjusted := not np.allclose(mean["y"], own["y"]):
         style = {"color": theme.ink, "width": 1, "dash": "dot"}
         differs = np.where(np.isclose(mean["y"], own["y"]), np.nan, own["y"])
-        traces.append({**own, **line, "y": differs, "name": "Before your changes", "line": style})
+        traces.append(
+            {**own, "y": differs, "name": "Before your changes", "mode": "lines", "line": style}
+        )
 
     # It opens on about as many past days as coming ones. The rest are there on zooming out.
     coming = outlook.dates[:_MOST_DAYS_ON_A_PHONE] if theme.narrow else outlook.dates

@@ -65,6 +65,14 @@ def test_each_holiday_leans_on_itself_in_past_years(rng, region):
     assert model.total("2029-02-19")["mean"] == pytest.approx(1200, rel=0.1)
 
 
+def test_a_billing_day_comes_round_each_month(rng):
+    table = counts(rng, usual(182))
+    table[table.index.day == 17] *= 2
+    model = ru.fit_days(table)
+    assert model.total("2025-07-17")["mean"] == pytest.approx(2000, rel=0.1)
+    assert model.total("2025-07-22")["mean"] == pytest.approx(1000, rel=0.06)
+
+
 @pytest.mark.parametrize("region", ["Atlantis", 5, ["2025-01-01"]])
 def test_an_unknown_region_is_refused(rng, region):
     with pytest.raises(ru.InputError) as caught:

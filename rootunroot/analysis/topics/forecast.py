@@ -52,7 +52,7 @@ class ForecastTopic(Topic):
     label = "Forecast"
     page = "plan"
     method = (
-        "A day's volume is its weekday's, times the effects of lasting changes, the turn of the "
+        "A day's volume is its weekday's, times the effects of lasting changes, the time of the "
         "month, the time of year, a trend and the recent level. Its weekday's shape shares that "
         "between the intervals. Holidays, their eves and the days after are learned from past "
         "ones. Unusual days are left out. A range holds 95% of the counts, chance included."

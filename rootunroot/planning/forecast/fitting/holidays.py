@@ -14,7 +14,7 @@ from rootunroot.core.density.roots import OFFSET, root
 from rootunroot.words import counted
 
 from .averages import denoised, ratio, running_sum
-from .seasons import YEAR, place_in_month
+from .seasons import place_in_month
 
 Role = Literal["holiday", "eve", "after"]
 
@@ -24,6 +24,7 @@ _UNSEEN_DEVIATION: dict[Role, float] = {"holiday": 0.35, "eve": 0.15, "after": 0
 _SIGHTINGS_TO_CLOSE: dict[Role, int] = {"holiday": 1, "eve": 2, "after": 2}
 _DOUBT = 2.0  # Such a day varies this many times as much as an ordinary one.
 _MARKED_DATE = 4.0  # standard errors; a thousand anniversaries are tested
+_FEWEST_SIGHTINGS = (2, 2, 2, 4)  # of each kind of anniversary; a monthly one has more chances
 _NO_KEY = 12 * 7 * 5  # Beyond the anniversaries of every kind.
 _GAP_DAYS = 4  # closed days in a week
 _BLOCK = 512  # Holidays are looked up for so many days at a time.
@@ -132,10 +133,8 @@ class Effects:
         return Effect(factors, float(variance), f"seen {times}")
 
     def of_dates(self, days: Ints) -> dict[int, Effect]:
-        """By row: the days whose date stood out in past years, and is on no list of holidays."""
+        """By row: the days whose date stood out in past years or months, and is on no list of holidays."""
         found: dict[int, Effect] = {}
-        if len(self.days) <= YEAR:
-            return found
         coming = _anniversaries(days)
         for (past, is_marked), keys in zip(self._marked, coming, strict=True):
             for row in np.flatnonzero(is_marked[keys]).tolist():
@@ -154,16 +153,16 @@ class Effects:
     def _of_anniversary(self, rows: list[int]) -> Effect:
         factors = np.ones(self.counts.shape[1])
         if self.was_closed[rows].all():
-            source = f"Closed on this day in {len(rows)} past years"
+            source = f"It was closed on this day the last {len(rows)} times"
             return Effect(0 * factors, 0.0, source, is_closed=True)
         rows = self._teaching(rows)
         factors = self._refined(factors, rows, _DOUBT * self.spread)
-        source = f"This day stood out in {len(rows)} past years"
+        source = f"This day has stood out the last {len(rows)} times"
         return Effect(factors, float(np.var(self._volumes[rows])), source)
 
     @cached_property
     def _marked(self) -> list[tuple[Ints, Mask]]:
-        """For each kind of anniversary: the past days', and those that differ year after year."""
+        """For each kind of anniversary: the past days', and those that differ time after time."""
         is_listed = np.isin(np.arange(len(self.days)), list(self.occasions))
         is_seen = np.isfinite(self._volumes) & ~is_listed
         # A closure beside others may be a gap in the data.
@@ -175,12 +174,12 @@ class Effects:
         was_open = self.usual.sum(axis=1) > 0
         departures = np.where(is_seen, self._volumes - 1, 0)
         marked = []
-        for keys in _anniversaries(self.days):
+        for keys, fewest in zip(_anniversaries(self.days), _FEWEST_SIGHTINGS, strict=True):
             parts = (is_seen, departures, departures**2, is_closed, was_open)
             seen, sums, squares, closed, opened = (np.bincount(keys, x, _NO_KEY + 1) for x in parts)
             variance = np.maximum(ratio(squares - ratio(sums**2, seen), seen - 1), self.spread)
-            stands_out = (seen >= 2) & (sums**2 > _MARKED_DATE**2 * variance * seen)
-            is_marked = stands_out | ((closed >= 2) & (opened == 0))
+            stands_out = (seen >= fewest) & (sums**2 > _MARKED_DATE**2 * variance * seen)
+            is_marked = stands_out | ((closed >= fewest) & (opened == 0))
             is_marked[_NO_KEY] = False
             marked.append((np.where(is_seen | is_closed, keys, _NO_KEY), is_marked))
         return marked
@@ -217,7 +216,12 @@ class Effects:
 
 
 def _anniversaries(days: Ints) -> list[Ints]:
-    """The ways in which a day comes round: as the last Monday of May, the fourth, or 25 May."""
+    """The ways in which a day comes round: May's last Monday, its fourth, 25 May, or a 25th."""
     month, since, until = place_in_month(days)
     weekday = 7 * month + weekday_of(days)
-    return [np.where(until < 7, weekday, _NO_KEY), 5 * weekday + since // 7, 31 * month + since]
+    return [
+        np.where(until < 7, weekday, _NO_KEY),
+        5 * weekday + since // 7,
+        31 * month + since,
+        since,
+    ]

@@ -1,4 +1,4 @@
-"""What comes round with the calendar: the turn of the month, and the time of year."""
+"""What comes round with the calendar: the time of the month, and the time of year."""
 
 from dataclasses import dataclass
 
@@ -11,8 +11,10 @@ from .averages import TINY, ratio, running_mean
 MONTH = 29  # days; an odd number, so that a window has a centre
 YEAR = 365
 _MONTH_START, _MONTH_END = 3.0, 1.5  # days in which each effect fades by a factor of e
+_BILLING_DAYS = np.array([5, 10, 15, 20, 25])  # Pay and bills fall on round dates.
+_BILLING_SPREAD = 1.5  # days
 _DAYS_FOR_MONTHS = 45  # Less than two turns of the month cannot show a pattern.
-_MONTH_DOUBT = 2.0  # An effect keeps t^2 / (t^2 + this) of itself, at t standard errors.
+_MONTH_DOUBT = 3.0  # An effect keeps t^2 / (t^2 + this) of itself, at t standard errors.
 _DAYS_FOR_YEARS = YEAR + 14  # With less overlap, a season cannot be told from growth.
 _SAME_WEEKDAY = 364  # days; a year on
 
@@ -33,9 +35,10 @@ def place_in_month(days: Ints) -> tuple[Ints, Ints, Ints]:
 
 
 def _month_terms(days: Ints) -> Floats:
-    """The first days of a month, fading over a week, and its last days."""
+    """The first days of a month, fading over a week; its last days; and bumps in between."""
     _, since, until = place_in_month(days)
-    return np.column_stack([np.exp(-since / _MONTH_START), np.exp(-until / _MONTH_END)])
+    bumps = np.exp(-(((since[:, None] + 1 - _BILLING_DAYS) / _BILLING_SPREAD) ** 2) / 2)
+    return np.column_stack([np.exp(-since / _MONTH_START), np.exp(-until / _MONTH_END), bumps])
 
 
 def _place_in_year(days: Ints) -> tuple[Ints, Ints]:

@@ -22,7 +22,9 @@ _HALF_LIFE = 365.0  # days, of a day's weight in its weekday's level
 _PILOT_ARRIVALS = 20.0  # The pilot leans on the long-run level as hard as so many arrivals would.
 _QUIET_POWER = 0.5  # Beyond Poisson noise, a day's relative variance falls as its volume to this.
 
-_FITTED_NUMBERS = 20.0  # About so many degrees of freedom go into the calendar and the drift.
+# A fit to n days understates new errors, by a share of about a / (n + b): a numbers are fitted,
+# and a short history fits fewer of them.
+_FITTED_NUMBERS, _SHORT_HISTORY = 35.0, 30.0
 _FORTNIGHT = 15  # days; an odd number, so that a window has a centre
 
 
@@ -125,7 +127,7 @@ def fit_volumes(
         seasons=seasons,
         drift=drift,
         precisions=precision(present),
-        optimism=1 + _FITTED_NUMBERS / np.count_nonzero(weights),
+        optimism=1 + _FITTED_NUMBERS / (np.count_nonzero(weights) + _SHORT_HISTORY),
         usual=usual * np.exp(local),
         spread=float(weights @ (values - local) ** 2 / weights.sum()),
     )
