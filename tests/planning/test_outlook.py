@@ -155,6 +155,18 @@ def test_groups_add_up_to_the_total_which_they_do_not_change():
     assert 0 < whole.groups["Rare"].totals()["mean"][1] < 0.2
 
 
+@pytest.mark.parametrize("filters", [{}, {"hours": "21:10-9:40", "weekdays": "mon-sat"}])
+def test_each_groups_history_is_its_own_table(filters):
+    log = call_log(days=22, volume=0.5).assign(call_id=lambda rows: rows.index)
+    transferred = log[::9].assign(queue="Sales")
+    transferred["call time"] += pd.Timedelta(minutes=4)
+    rows = pd.concat([log, transferred]).sort_values("call time")
+    calls = ru.read_arrivals(rows, id="call_id", **filters)
+    for label, each in ru.forecast(calls, group="queue").groups.items():
+        own = calls.select(where={"queue": label}).table(30)
+        np.testing.assert_array_equal(each.history, own.reindex(each.history.index))
+
+
 def test_a_queue_that_stopped_gets_nothing_and_a_new_one_its_share(rng):
     times = stamps(rng, 84, 600).reset_index(drop=True)
     names = np.select([times < day(49), times >= day(77)], ["Old", "New"], "Main")

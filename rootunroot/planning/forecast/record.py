@@ -7,21 +7,18 @@ import pandas as pd
 
 from rootunroot.arrivals.arrivals import Arrivals
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
-from rootunroot.arrivals.files.table import listed
 from rootunroot.core.arrays import Floats, Ints
 from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.errors import InputError
 from rootunroot.planning.calendar import Calendar
 
 from .fitting.parts import fit_parts
-from .groups import recent_shares
+from .groups import group_column, recent_shares, tables_by
 from .history import History, day_number
 from .model import DaysModel
 from .planned import planned
 from .settings import ForecastSettings
 from .today import SoFar, under_way
-
-_MOST_GROUPS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +53,11 @@ class Record:
         start, end = (second // 60 for second in arrivals.selection.seconds)
         edges = np.append(np.arange(start // minutes * minutes, end, minutes).clip(start), end) / 60
 
-        selections = _split(arrivals, settings.group) if settings.group else {}
-        tables = _tables(selections, arrivals.table(minutes), minutes) if selections else {}
-        # A call that passed through two queues is work for both, so the whole is their sum.
-        table = sum(tables.values()) if tables else arrivals.table(minutes)
+        table = arrivals.table(minutes)
+        column = group_column(arrivals, settings.group) if settings.group else ""
+        tables = tables_by(arrivals, column, table, minutes) if column else {}
+        if tables:  # A call that passed through two queues is work for both.
+            table = sum(tables.values())
         history = History.of(table, filters.without)
         history.require_enough()
         model, today = _fitted(arrivals, history, filters.holidays, edges, settings.calendar)
@@ -69,7 +67,7 @@ class Record:
         groups = {
             label: replace(
                 whole,
-                arrivals=selections[label],
+                arrivals=arrivals.select(where={column: label}),
                 history=own.between(0, len(whole.history.days)),
                 today=today and SoFar(own.filled[-1] * (today.observed > 0), today.observed),
                 share=share,
@@ -117,38 +115,6 @@ def _fitting_minutes(arrivals: Arrivals, asked: int) -> int:
     unit = max(arrivals.rows.rounding[0] // 60, 1)
     lengths = range(asked, MINUTES_A_DAY + 1)
     return next(length for length in lengths if not (MINUTES_A_DAY % length or length % unit))
-
-
-def _split(arrivals: Arrivals, group: str) -> dict[str, Arrivals]:
-    columns = {name.strip().lower(): name for name in arrivals.layout.categories}
-    column = columns.get(group.strip().lower())
-    if column is None:
-        choices = listed(arrivals.layout.categories) if columns else "none"
-        raise InputError(
-            f'group must be a column with a few values, such as the queue; got "{group[:80]}". '
-            f"This data has {choices}.",
-            "group",
-        )
-    parts = arrivals.split(column)
-    if len(parts) > _MOST_GROUPS:
-        raise InputError(
-            f'group can have at most {_MOST_GROUPS} values, and "{column}" has {len(parts):,}.',
-            "group",
-        )
-    return parts
-
-
-def _tables(
-    parts: dict[str, Arrivals], whole: pd.DataFrame, minutes: int
-) -> dict[str, pd.DataFrame]:
-    """A table for each group that has arrivals, observed wherever the whole was."""
-    tables = {label: part.table(minutes) for label, part in parts.items()}
-    is_observed = whole.notna()
-    return {
-        label: table.fillna(0).where(is_observed)
-        for label, table in tables.items()
-        if table.sum(axis=None)
-    }
 
 
 def _fitted(

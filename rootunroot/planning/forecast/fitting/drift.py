@@ -48,6 +48,10 @@ class Chance:
     count: float
     """The mean count behind a value."""
 
+    def of_relative(self, deviation: float) -> float:
+        """The variance that a value gets from a rate that varies by this share of itself."""
+        return deviation**2 * self.count * self.variance
+
 
 def _correlations(lags: Ints) -> Floats:
     """A row a part."""

@@ -133,7 +133,7 @@ class Effects:
         return Effect(factors, float(variance), f"seen {times}")
 
     def of_dates(self, days: Ints) -> dict[int, Effect]:
-        """By row: the days whose date stood out in past years or months, and is on no list of holidays."""
+        """By row: the days whose date stood out in past years or months, but is on no list."""
         found: dict[int, Effect] = {}
         coming = _anniversaries(days)
         for (past, is_marked), keys in zip(self._marked, coming, strict=True):

@@ -7,6 +7,7 @@ import numpy as np
 from rootunroot.core.arrays import Floats, Ints
 
 from .averages import TINY, ratio, running_mean
+from .drift import Chance
 
 MONTH = 29  # days; an odd number, so that a window has a centre
 YEAR = 365
@@ -15,6 +16,7 @@ _BILLING_DAYS = np.array([5, 10, 15, 20, 25])  # Pay and bills fall on round dat
 _BILLING_SPREAD = 1.5  # days
 _DAYS_FOR_MONTHS = 45  # Less than two turns of the month cannot show a pattern.
 _MONTH_DOUBT = 3.0  # An effect keeps t^2 / (t^2 + this) of itself, at t standard errors.
+_MONTH_SIZE = 0.2  # The relative size that such an effect may well have.
 _DAYS_FOR_YEARS = YEAR + 14  # With less overlap, a season cannot be told from growth.
 _SAME_WEEKDAY = 364  # days; a year on
 
@@ -59,18 +61,19 @@ class Seasons:
     """The effects on each past day. The yearly ones come from the other years alone."""
 
     @classmethod
-    def of(cls, days: Ints, values: Floats, weights: Floats) -> "Seasons":
+    def of(cls, days: Ints, values: Floats, weights: Floats, chance: Chance) -> "Seasons":
         """`values` has a row for every date. A missing one has weight 0."""
         terms = _month_terms(days)
         month_mean = weights @ terms / weights.sum()
         terms -= month_mean
         month = np.zeros((terms.shape[1], values.shape[1]))
         if len(days) > _DAYS_FOR_MONTHS:
-            month = _month_effects(terms, values - running_mean(values, weights, MONTH), weights)
+            quick = values - running_mean(values, weights, MONTH)
+            month = _month_effects(terms, quick, weights, chance.of_relative(_MONTH_SIZE))
         past = terms @ month
         year = np.zeros((YEAR, values.shape[1]))
         if len(days) >= _DAYS_FOR_YEARS:
-            year, from_others = _yearly(days, values - past, weights)
+            year, from_others = _yearly(days, values - past, weights, chance)
             past += from_others
         return cls(month, month_mean, year, past)
 
@@ -80,16 +83,20 @@ class Seasons:
         return of_month + self.year[_place_in_year(days)[1]]
 
 
-def _month_effects(terms: Floats, values: Floats, weights: Floats) -> Floats:
-    """Weighted least squares, with each effect shrunk by the doubt about it."""
+def _month_effects(terms: Floats, values: Floats, weights: Floats, plausible: float) -> Floats:
+    """Weighted least squares, with each effect shrunk by the doubt about it.
+
+    It is shrunk further where its error is large beside the `plausible` variance of such effects.
+    """
     inverse = np.linalg.inv(terms.T * weights @ terms + np.eye(terms.shape[1]) / 2)
     effects = inverse @ (terms.T * weights @ values)
     noise = weights @ (values - terms @ effects) ** 2 / np.count_nonzero(weights)
-    doubt = _MONTH_DOUBT * np.outer(np.diag(inverse), noise)
-    return effects * ratio(effects**2, effects**2 + doubt)
+    errors = np.outer(np.diag(inverse), noise)
+    kept = ratio(effects**2, effects**2 + _MONTH_DOUBT * errors) * plausible / (plausible + errors)
+    return kept * effects
 
 
-def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+def _yearly(days: Ints, values: Floats, weights: Floats, chance: Chance) -> tuple[Floats, Floats]:
     """The pattern by day of the year, and each past day's as the other years give it.
 
     If two years correlate by r, the best guess from Y of them is r / (1 + (Y - 1) r) times their
@@ -100,7 +107,7 @@ def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats
     left = _less_yearly_level(values, weights)
     pattern = np.zeros((YEAR, values.shape[1]))
     from_others = np.zeros_like(values)
-    for window, guess in _SCALES:
+    for window, usual in _SCALES:
         part = running_mean(left, weights, window)
         left = left - part
         by_year = np.zeros((years[-1] + 1, *pattern.shape))
@@ -111,6 +118,9 @@ def _yearly(days: Ints, values: Floats, weights: Floats) -> tuple[Floats, Floats
         repeats = np.maximum(seen - 1, 0)
         found = ratio(np.sum(sums**2 - squares, axis=0), np.sum(repeats * squares, axis=0))
         windows = repeats.sum() / window
+        # What Poisson noise put into one year will not come again.
+        by_chance = chance.variance / (window * weights.mean())
+        guess = usual * np.maximum(1 - ratio(by_chance, np.mean(part**2, axis=0)), 0)
         alike = (windows * found + _RESEMBLANCE_WINDOWS * guess) / (windows + _RESEMBLANCE_WINDOWS)
         alike = np.clip(alike, 0, 1)
         pattern += sums * alike / (1 + repeats * alike)

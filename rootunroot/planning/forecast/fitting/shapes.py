@@ -120,11 +120,12 @@ def fit_shapes(
     typical = float(volumes[volumes > 0].mean())
     precision = np.minimum(means.sum(axis=1) / typical, _MOST_PRECISION)
     waves = dct(ratio(left, volumes[:, None] * _scales(shares, typical)[kinds]), norm="ortho")
-    seasons = Seasons.of(days, waves[:, :WAVES], precision)
-    waves[:, :WAVES] -= seasons.past
     size = counts.shape[1]
+    chance = Chance(1.0, typical / size)
+    seasons = Seasons.of(days, waves[:, :WAVES], precision, chance)
+    waves[:, :WAVES] -= seasons.past
     edges = [0, *(edge for edge in _BAND_EDGES if edge <= _WIDEST_EDGE * size), size]
-    drift = Drift.of(waves, precision, edges, Chance(1.0, typical / size), _PRIOR)
+    drift = Drift.of(waves, precision, edges, chance, _PRIOR)
 
     recent = recency(len(days), _NOISE_HALF_LIFE)
     noise = [

@@ -93,7 +93,8 @@ def fit_volumes(
         return (excess + 1 / typical) / noise
 
     weights = shares * precision(expected)
-    seasons = Seasons.of(days, values[:, None], weights)
+    chance = Chance(1 / typical, typical)
+    seasons = Seasons.of(days, values[:, None], weights, chance)
     values -= seasons.past[:, 0]
     trend = fit_trend(values, weights, since)
     values -= trend.past
@@ -110,7 +111,7 @@ def fit_volumes(
         kinds, values, weights, recent, np.log(base / pattern)
     )
     values -= effects[kinds]
-    drift = Drift.of(values[:, None], weights, [0, 1], Chance(1 / typical, typical), _PRIOR)
+    drift = Drift.of(values[:, None], weights, [0, 1], chance, _PRIOR)
 
     present = base * np.exp(now @ np.log([change.factor for change in changes]))
     usual = expected * np.exp(since @ sizes + effects[kinds] + trend.past + seasons.past[:, 0])
@@ -173,4 +174,6 @@ def _weekday_effects(
     spread = np.mean((effects - centre)[is_seen] ** 2)
     between = max(spread - variances[is_seen].mean(), 0)
     kept = np.where(is_seen, ratio(between, between + variances), 0)
-    return centre + kept * (effects - centre) - found, np.where(is_seen, kept * variances, spread)
+    moves = (kept - 1) * (effects - centre)
+    moves -= np.log(weight @ np.exp(moves) / weight.sum())  # The week keeps its total.
+    return means + moves, np.where(is_seen, kept * variances, spread)
