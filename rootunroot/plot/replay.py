@@ -2,7 +2,7 @@
 
 from rootunroot.planning.plan.check import Check
 
-from .forecast_ahead import framed
+from .forecast_ahead import day_axis, framed
 from .theme import Figure, Theme
 
 
@@ -12,8 +12,8 @@ def of_check(check: Check, theme: Theme, by: str = "date") -> Figure:
     table = table[table["agent_hours"] > 0]
     styles = {
         "promised": ("Promised", {"color": theme.ink, "width": 1.5, "dash": "dash"}, "lines"),
-        "achieved": ("Achieved in the replay", {"color": theme.fit, "width": 2}, "lines+markers"),
-        "actual": ("Callers really got", {"color": theme.data, "width": 1}, "lines+markers"),
+        "achieved": ("Achieved", {"color": theme.fit, "width": 2}, "lines+markers"),
+        "actual": ("Really got", {"color": theme.data, "width": 1}, "lines+markers"),
     }
     traces = [
         {
@@ -33,7 +33,7 @@ def of_check(check: Check, theme: Theme, by: str = "date") -> Figure:
         traces,
         "By day" if by == "date" else "By time of day",
         f"the share answered within {check.replayed.within_seconds:g} s",
-        xaxis={"type": "date", "tickformat": "%a %d %b"} if by == "date" else axis,
+        xaxis=day_axis(check.dates, 0, theme) if by == "date" else axis,
         yaxis={"tickformat": ".0%", "range": [0, 1.03], "fixedrange": True},
         showlegend=True,
     )

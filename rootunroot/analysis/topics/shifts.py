@@ -51,7 +51,7 @@ class ShiftsTopic(Topic):
             last_start=("start", "max"),
             paid_hours=("paid_hours", "sum"),
         )
-        return people.add_prefix("on ").join(days).reset_index()
+        return people.add_suffix(" shifts").join(days).reset_index()
 
     def _cover(self) -> pd.DataFrame:
         starts = plan_of(self.review).forecast.starts

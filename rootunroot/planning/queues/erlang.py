@@ -48,7 +48,7 @@ class Staffing:
         size = np.size(self.agents)
         if not size:
             return "Staffing for no intervals"
-        people = f"{np.max(self.agents):,} agents, {np.max(self.scheduled):,} scheduled"
+        people = f"{round(np.max(self.agents), 2):,} agents, {np.max(self.scheduled):,} scheduled"
         level = f"{np.min(self.service_level):.1%}"
         if size == 1:
             return f"Staffing for 1 interval: {people}; service level {level}"
