@@ -7,7 +7,8 @@ from pyworkforce.scheduling import MinRequiredResources
 import rootunroot as ru
 from rootunroot.teaching.simulate import call_log
 
-from .measure import median_ms, print_table
+from .measure import print_table
+from .replay import least_cpu_ms
 
 OFFERS = {
     "8 h and 4 h": [ru.Shift(8), ru.Shift(4)],
@@ -46,7 +47,7 @@ def compared(need: pd.DataFrame, shifts: list[ru.Shift], minutes: int) -> list[o
     def ours() -> None:
         hours["ours"] = ru.schedule(need, shifts).paid_hours
 
-    peer_ms, our_ms = median_ms(peer, ours, rounds=3)
+    peer_ms, our_ms = least_cpu_ms(peer, ours)
     return [most, hours["peer"], hours["ours"], peer_ms, our_ms, peer_ms / our_ms]
 
 

@@ -108,10 +108,12 @@ def cheapest_cover(problem: Problem, effort: Effort) -> Cover | None:
     least_cost = float(relaxed.fun)
     parts = _parts(problem.rules)
     unsolved = np.unique(parts[np.abs(people - people.round()) > _WHOLE])
+    rounded = _rounded(problem, people, effort.seconds) if len(unsolved) else None
     for label in unsolved:
         tours = np.flatnonzero(parts == label)
         share = effort._replace(seconds=effort.seconds / len(unsolved))
-        found = _search(problem.part(tours, people), people[tours], share)
+        start = None if rounded is None else rounded[tours]
+        found = _search(problem.part(tours, people), people[tours], start, share)
         if found is None:
             return None
         least_cost += found.least_cost - problem.costs[tours] @ people[tours]
@@ -125,22 +127,20 @@ def _parts(rules: sparse.csc_array) -> Ints:
     return connected_components(graph, directed=False)[1][rules.shape[0] :]
 
 
-def _search(problem: Problem, fractions: Floats, effort: Effort) -> Cover | None:
+def _search(problem: Problem, fractions: Floats, best: Ints | None, effort: Effort) -> Cover | None:
     """Whole numbers for one day, or for a run of days that night shifts join.
 
-    The quicker ways come first, and the first that reaches the fractions' bound ends the search.
+    `best` is the fractions, rounded. Slower ways follow until one reaches the fractions' bound.
     """
     least_cost = math.ceil(problem.costs @ fractions - _WHOLE)
     is_run = bool(np.ptp(problem.days))
     enough = least_cost * (1 + effort.tolerance) if is_run else least_cost
-    best = None
-    for way in (_rounded, _day_by_day) if is_run else (_rounded,):
-        people = way(problem, fractions, effort.seconds)
+    if is_run and (best is None or problem.costs @ best > enough):
+        people = _day_by_day(problem, fractions, effort.seconds)
         if people is not None and (best is None or problem.costs @ (people - best) < 0):
             best = people
-        if best is not None and problem.costs @ best <= enough:
-            return Cover(best, least_cost)
-    if best is not None and is_run and len(best) > _MOST_TOURS_AT_ONCE:
+    is_too_large = is_run and len(fractions) > _MOST_TOURS_AT_ONCE
+    if best is not None and (problem.costs @ best <= enough or is_too_large):
         return Cover(best, least_cost)
     found = problem.solve(True, mip_rel_gap=0, time_limit=max(effort.seconds, _LEAST_SECONDS))
     if found.x is not None:
