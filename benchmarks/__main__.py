@@ -15,6 +15,7 @@ NAMES = (
     "staffing",
     "shifts",
     "replay",
+    "plan_controls",
     "library",
     "paint",
     "service",

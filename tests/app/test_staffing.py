@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 import rootunroot as ru
+from rootunroot.analysis.settings.file import read_settings
 from rootunroot.teaching.simulate import served_log
 from tests.app.test_commands import run
 from tests.app.visits import PAGE, run_script, visit_of
@@ -25,6 +26,12 @@ def log(tmp_path, monkeypatch):
 def load(visit, name, path):
     sent = {"name": path.name, "data": base64.b64encode(path.read_bytes()).decode()}
     PAGE["Plan"].all_actions()[f"load-{name}"](visit, sent)
+
+
+@pytest.mark.parametrize(("version", "gives_up"), [(1, False), (2, True)])
+def test_no_patience_in_an_old_settings_file_still_means_erlang_c(version, gives_up):
+    text = f'{{"format": {version}, "plan": {{"patience_seconds": null}}}}'
+    assert read_settings(text).plan.callers_give_up is gives_up
 
 
 def test_the_commands_write_the_librarys_tables(log):

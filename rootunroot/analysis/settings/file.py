@@ -49,4 +49,6 @@ def _from_format_1(settings: AllSettings) -> AllSettings:
     # A coming date that was left out was closed. The forecast passes over the past ones.
     closed = settings.filters.without[-MOST_LINES:]
     settings = settings.with_values("plan", closed=closed)
-    return settings
+    # With no patience, callers waited for ever. The file's own was not used.
+    gives_up = settings.plan.patience_seconds is not None
+    return settings.with_values("plan", callers_give_up=gives_up)
