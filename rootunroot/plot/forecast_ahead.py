@@ -56,8 +56,10 @@ def daily(first: pd.Timestamp, values: Any) -> Figure:
 def day_axis(dates: pd.DatetimeIndex, middle: float, theme: Theme) -> Figure:
     """Each label under the `middle` of its day, in hours. With many days, only the Mondays."""
     most = _MOST_LABELS_ON_A_PHONE if theme.narrow else _MOST_LABELS
-    named = dates if len(dates) <= most else dates[dates.day_of_week == 0]
-    named = named[:: -(-len(named) // most)]
+    named = dates
+    if len(dates) > most:  # These labels name their month, and so need more room.
+        mondays = dates[dates.day_of_week == 0]
+        named = mondays[:: -(-len(mondays) // (2 * most // 3))]
     is_crowded = theme.narrow and len(dates) <= most
     return {
         "type": "date",

@@ -40,7 +40,7 @@ def shapes_figure(model: DaysModel, theme: Theme) -> Figure:
         for (day, row), colour in zip(shapes.iterrows(), theme.series, strict=False)
     ]
     axes = {
-        "xaxis": {"type": "category", "nticks": 7 if theme.narrow else 13, "tickangle": 0},
+        "xaxis": {"type": "category", "nticks": 5 if theme.narrow else 13, "tickangle": 0},
         "yaxis": {"rangemode": "tozero", "hoverformat": ",.1f"},
     }
     return framed(theme, traces, "Weekday shapes", "usual counts now", showlegend=True, **axes)
