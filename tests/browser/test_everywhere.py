@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from rootunroot.teaching.simulate import call_log
 from tests.servers import free_port, serving
 
-PAGES = ("Explore", "Smooth", "Compare", "Plan", "Learn")
+PAGES = ("Explore", "Smooth", "Compare", "Plan", "Service", "Learn")
 
 
 def turn_to(app, name):
@@ -18,7 +18,9 @@ def turn_to(app, name):
 
 def test_copy_as_python_puts_lines_that_run_on_the_clipboard(visit):
     app = visit(permissions=["clipboard-read", "clipboard-write"])
-    for name, result in zip(PAGES, ("fit", "curve", "comparisons", "model"), strict=False):
+    for name, result in zip(
+        PAGES, ("fit", "curve", "comparisons", "forecast", "service"), strict=False
+    ):
         turn_to(app, name)
         app.unfold("Download")
         app.page.get_by_role("button", name="Copy as Python").click()

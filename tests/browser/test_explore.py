@@ -103,7 +103,7 @@ def test_a_silly_setting_is_explained_and_can_be_undone(app):
     app.shows("Bins, K must be at least 4", "#complaints")
     expect(app.page.locator("#bins")).to_have_value("")
     app.type("bins", 100_000)
-    app.shows("over the limit", "#problem")
+    app.shows("from 4 to 65,536", "#problem")
     app.page.click("#bins-auto")
     expect(app.page.locator("#problem")).to_be_hidden()
 

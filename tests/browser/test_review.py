@@ -10,7 +10,7 @@ def test_from_an_export_to_a_report_that_opens_offline(app, tmp_path):
     app.shows("over 63 days")
     app.turn_to("Compare")
     app.pick("compare-by", "queue")
-    app.shows("Support")
+    app.shows("Support", "main")
     app.turn_to("Plan")
     app.shows("04 May to 10 May 2026")
     app.press("plan_view", "Staffing")

@@ -15,11 +15,14 @@ _TRACKING = ("utm_", "fbclid", "gclid")  # Other sites add these names to links.
 
 def encode(values: Mapping[str, Any]) -> str:
     """The part of an address from its "?" on. A value is JSON or a bare word."""
-    texts = {
-        name: value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
-        for name, value in values.items()
-    }
+    texts = {name: _as_text(value) for name, value in values.items()}
     return f"?{urlencode(texts, safe=':,')}" if texts else ""
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return json.dumps(value, separators=(",", ":")).removesuffix(".0")
 
 
 def decode(search: str, names: Collection[str]) -> dict[str, Any]:

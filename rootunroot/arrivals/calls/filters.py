@@ -147,7 +147,7 @@ class Filters(Settings):
         elif self.without:
             parts.append(f"without {', '.join(map(str, self.without))}")
         if self.holidays:
-            parts.append(f"no {self.holidays} holidays")
+            parts.append(f"{self.holidays} holidays set apart")
         return f"Filters: {'; '.join(parts) or 'none'}."
 
     def updated(self, new: "Filters") -> "Filters":
