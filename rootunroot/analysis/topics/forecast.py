@@ -149,9 +149,11 @@ class ForecastTopic(Topic):
             )
         if len(outlook.history) < _SHORT_HISTORY:
             doubts.append(f"The forecast rests on only {len(outlook.history)} days.")
-        if outlook.minutes != outlook.settings.minutes < MINUTES_A_DAY:
+        asked = outlook.settings.minutes
+        if asked not in (outlook.minutes, ForecastSettings().minutes):
             doubts.append(
-                f"The data's own intervals allow none shorter than {outlook.minutes} min."
+                f"The interval is {outlook.minutes} min, not {asked}: it must divide a day, and "
+                "hold a whole number of the data's own."
             )
         if guessed := outlook.unseen_holidays:
             names = ", ".join(f"{name} ({day:%d %b})" for day, name in guessed.items())
