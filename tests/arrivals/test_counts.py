@@ -55,7 +55,7 @@ def test_taxis_take_a_slot_each_and_are_no_series(rng):
     assert total(pd.DataFrame({"at": starts[slot], **trips, **numbers})) == len(slot)
 
 
-@pytest.mark.parametrize("missing", [-1, 9999, ""])
+@pytest.mark.parametrize("missing", [-1, 9999, "", 1e308])
 def test_a_stand_in_for_a_count_is_skipped(rng, missing):
     calls = demand(rng, STARTS)
     assert total(report(x=[missing, *calls[1:]])) == calls[1:].sum()

@@ -8,7 +8,7 @@ from rootunroot.arrivals.files.table import listed
 from rootunroot.errors import InputError
 
 from .date_order import ORDER_NAMES
-from .parsed import Counted, Parser
+from .parsed import HAS_WEIGHT, Counted, Parser
 
 _EXAMPLES = 3
 _EXAMPLE_CHARACTERS = 60
@@ -60,7 +60,7 @@ def _reasons_sql(parser: Parser, rows: str) -> str:
                     WHEN {is_missing} THEN 'no {_what(parser)}'
                     WHEN parsed IS NULL AND {is_bare_date} THEN 'no time of day'
                     WHEN parsed IS NULL THEN 'unreadable {_what(parser)}'
-                    WHEN weight IS NULL OR weight < 0 THEN 'no usable count'
+                    WHEN weight IS NULL OR NOT ({HAS_WEIGHT}) THEN 'no usable count'
                     ELSE 'a placeholder date' END AS reason,
                count(*), min({example}, {_EXAMPLES}),
                count(CASE WHEN parsed IS NULL THEN {other_order} END)

@@ -7,8 +7,11 @@ from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column, is_total_sql
 from rootunroot.arrivals.counting.tally import Tally
 
+from .counts.candidates import LARGEST_COUNT
 from .counts.count import Count
 from .time_source import TimeSource, placeholders_among
+
+HAS_WEIGHT = f"weight BETWEEN 0 AND {LARGEST_COUNT}"
 
 _MOST_NEW_SPELLINGS = 2000
 
@@ -44,7 +47,7 @@ class Parser:
 
         On a row that is not used, `moment` is NULL. `aside` is for the reasons of later steps.
         """
-        usable = [self.time.plausible_sql("parsed"), "weight >= 0"]
+        usable = [self.time.plausible_sql("parsed"), HAS_WEIGHT]
         if self.count or self.time.kind == "numbers":
             usable.append(f"NOT ({self.is_total()})")
         weight = self.count.sql if self.count else "1"

@@ -15,6 +15,9 @@ from rootunroot.core.arrays import Floats
 from .running import Running
 from .series import Series
 
+LARGEST_COUNT = 2**53
+"""Beyond this, a float cannot hold every whole number."""
+
 _NAME_POINTS: dict[CountName, int] = {
     "demand": 11,
     "count": 7,
@@ -54,6 +57,7 @@ class Candidate:
     def of(cls, column: Column, sql: str, series: Series) -> "Candidate":
         """With a far-out 9999 or the like taken as "not known"."""
         values = series.excerpt.numbers[sql]
+        values = np.where(np.abs(values) <= LARGEST_COUNT, values, np.nan)
         top = np.max(values, where=np.isfinite(values), initial=0)
         usual = np.max(values, where=values < top, initial=0)
         if _NINES.fullmatch(f"{top:.0f}") and top > _FAR_OUT * usual > 0:
@@ -181,10 +185,19 @@ class Candidate:
         if self.name_kind != "unknown" or series.has_twins or not self.is_possible:
             return False
         is_chance = len(series.key) > 1 and not series.is_report
-        if self.column in series.key or is_chance or not self.is_small:
-            return False
-        twins, expected = np.sum(self._known * (self._known - 1)) / 2, series.expected_twins
-        return bool(abs(twins - expected) <= _STANDARD_ERRORS * np.sqrt(twins + expected))
+        return self.column not in series.key and not is_chance and self.explains_gaps
+
+    @property
+    def explains_gaps(self) -> bool:
+        """Whether it is small, and as often above 1 as so many empty intervals imply.
+
+        Like rows, counted arrivals make half as many pairs within an interval as with the next.
+        """
+        rows, nexts = self.series.neighbours
+        expected = np.nansum(self.counts[rows] * self.counts[nexts]) / 2
+        pairs = np.sum(self._known * (self._known - 1)) / 2
+        slack = _STANDARD_ERRORS * np.sqrt(pairs + expected) + expected / 2
+        return self.is_small and bool(abs(pairs - expected) <= slack)
 
     @property
     def has_poisson_noise(self) -> bool:

@@ -45,8 +45,8 @@ def in_report(candidates: Sequence[Candidate], has_row_ids: bool) -> Rivals:
     best = leaders[0]
     if best.name_kind == "outcome":  # The calls that were answered are not all that came.
         leaders += [c for c in points if c.name_kind == "outcome" and c not in leaders]
-    explains_gaps = best.is_named or best.is_small or series.continuity >= _HIGH_CONTINUITY
-    is_settled = len(leaders) == 1 and explains_gaps and max(points[best], best.value_points) > 0
+    fits = best.is_named or best.explains_gaps or series.continuity >= _HIGH_CONTINUITY
+    is_settled = len(leaders) == 1 and fits and max(points[best], best.value_points) > 0
     return Rivals(leaders, is_settled, is_report=True)
 
 

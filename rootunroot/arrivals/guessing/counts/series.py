@@ -120,15 +120,16 @@ class Series:
         return _log_odds(*self._own_pairs) - self.log_choices
 
     @cached_property
-    def continuity(self) -> float:
-        """The share of rows whose series also has a row in the next interval."""
+    def neighbours(self) -> tuple[Ints, Ints]:
+        """Rows whose series has a row in the next interval too, and those rows."""
         rows, nexts = self.successions
-        return np.count_nonzero(self.slots[nexts] - self.slots[rows] == 1) / len(self.slots)
+        is_next = self.slots[nexts] - self.slots[rows] == 1
+        return rows[is_next], nexts[is_next]
 
     @property
-    def expected_twins(self) -> float:
-        """The pairs of rows that would share a stamp, if this were a log."""
-        return self._own_pairs[1] / 2
+    def continuity(self) -> float:
+        """The share of rows that have such a neighbour."""
+        return len(self.neighbours[0]) / len(self.slots)
 
     @property
     def has_twins(self) -> bool:

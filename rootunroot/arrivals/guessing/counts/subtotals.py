@@ -29,6 +29,8 @@ def find_subtotals(rows: str, key: Sequence[Column], has_unread: bool) -> list[S
     """For each column of `key`, the labels whose counts are the sum of the other labels'."""
     found = []
     for column, labels in labels_of(rows, key, has_unread).items():
+        if len(labels) < _FEWEST_PARTS:
+            continue
         if doubt := _other_measures(column, labels):
             found.append(Subtotals(doubt=doubt))
         elif totals := next((t for t in _suspects(labels) if _add_up(rows, column, t, labels)), ()):
@@ -71,7 +73,7 @@ def _add_up(rows: str, column: Column, totals: Sequence[Label], labels: Sequence
 def _loose_total(column: Column, labels: Sequence[Label]) -> RowDoubt | None:
     """The largest label is named like a total, but the other rows are not just its parts."""
     largest, *others = labels
-    if not others or not says_total(largest.text):
+    if not says_total(largest.text):
         return None
     if largest.arrivals < sum(label.arrivals for label in others) / 2:
         return None

@@ -169,7 +169,8 @@ class MergeChoice:
         tests = [f"{label_sql(column)} IN ({words}) AND (copies > {2 * size} OR span > {2 * span})"]
         if evidence.is_tight or not is_chosen:
             tests.append(f"copies > {_STAND_IN_FACTOR * (size + 1)} AND span > {span}")
-        if evidence.is_tight:
+        is_brief = span <= 2 * LONGEST_CALL and not evidence.steps and not is_chosen
+        if evidence.is_tight or is_brief:
             tests.append(f"span > {SECONDS_A_DAY}")
         return dict(
             sql.fetch(
