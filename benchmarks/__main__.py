@@ -26,6 +26,7 @@ NAMES = (
     "waits",
     "load",
     "limits",
+    "exports",
     "encodings",
     "columns",
     "accuracy",
