@@ -29,12 +29,17 @@ def everything(sums: Sums) -> Breakdown:
     return Breakdown("all", np.zeros(len(sums.seconds), dtype=np.int64), pd.Index(["all"]))
 
 
+def by_column(sums: Sums, column: str) -> Breakdown:
+    """A row for each value of the column that the sums were cut by."""
+    return Breakdown("column", sums.group, pd.Index(sums.labels, name=column))
+
+
 def breakdown(
     scope: Scope, sums: Sums, what: str, column: str | None, minutes: int, recent_weeks: int
 ) -> Breakdown:
     """The rows of `Service.by`."""
     if column is not None:
-        return Breakdown("column", sums.group, pd.Index(sums.labels, name=column))
+        return by_column(sums, column)
     if what == "time":
         grid = scope.grid(minutes)
         slots = scope.slots(grid, sums.seconds)

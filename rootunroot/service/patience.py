@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rootunroot.core.arrays import Floats, Ints, as_floats
+from rootunroot.core.arrays import Floats, as_floats
 
-from .sums import Sums
+from .sums import Histogram
 
 _FEWEST_WAITING = 10
 
@@ -54,9 +54,8 @@ class Patience:
         return np.where(is_seen & ~np.isnan(times), found, np.nan)[()]
 
 
-def patience_by(sums: Sums, keys: Ints, labels: Sequence[str]) -> dict[str, Patience]:
-    """A curve for each label that has calls. `keys` gives each entry's place among the labels."""
-    ended = [sums.histogram(fact, keys, len(labels)) for fact in ("wait", "abandoned_wait")]
+def patience_by(labels: Sequence[str], *ended: Histogram) -> dict[str, Patience]:
+    """A curve for each label that has calls. `ended` has the answered waits, then the abandoned."""
     steps = max((histogram.steps for histogram in ended), key=len)
     answered, abandoned = (
         np.pad(one.counts.toarray(), [(0, 0), (0, len(steps) - len(one.steps))]) for one in ended

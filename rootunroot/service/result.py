@@ -1,7 +1,7 @@
 """What callers got, in all and broken down."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,7 +13,7 @@ from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError, check_choice, check_level
 
 from . import words
-from .breakdowns import Breakdown, breakdown, everything
+from .breakdowns import Breakdown, breakdown, by_column, everything
 from .curves import DayCurve, fit_curve
 from .given import GivenCalls
 from .patience import Patience, patience_by
@@ -21,7 +21,7 @@ from .ratios import RATIOS, TOTALS, divided, figures_of, load_of, percentile
 from .scope import Scope
 from .settings import BREAKDOWNS, ServiceSettings
 from .stretches import Stretch, worst_stretches
-from .sums import Sums
+from .sums import Histogram, Sums
 
 if TYPE_CHECKING:
     from rootunroot.core.density.fit import Fit
@@ -69,6 +69,10 @@ class Service:
         rated = measures["wait_calls"] + timed * (measures["offered"] - measures["answered"])
         return {**measures, "in_time": soon, "rated": rated}
 
+    def _histogram(self, fact: str, sums: Sums, parts: Breakdown) -> Histogram:
+        add_up = partial(sums.histogram, fact, parts.keys, len(parts.index))
+        return self.scope.keep((sums, fact, parts.name), add_up)
+
     def _frame(self, sums: Sums, parts: Breakdown) -> pd.DataFrame:
         size = len(parts.index)
         summed = {
@@ -78,10 +82,7 @@ class Service:
         figures = figures_of(summed, self.scope.known)
         figures["wait_90_seconds"] = np.full(size, np.nan)
         if sums.histograms and "wait" in self.scope.known:
-            figures["wait_90_seconds"] = self.scope.keep(
-                (sums, parts.name),
-                lambda: percentile(sums.histogram("wait", parts.keys, size), 0.9),
-            )
+            figures["wait_90_seconds"] = percentile(self._histogram("wait", sums, parts), 0.9)
         return pd.DataFrame({name: figures[name] for name in TOTALS}, parts.index)
 
     @property
@@ -204,8 +205,9 @@ class Service:
                 "Patience needs a log with the wait of each call that gave up.", "wait"
             )
         sums = scope.sums(column=scope.column_named(column) if column else None)
-        keys, labels = (sums.group, sums.labels) if column else (everything(sums).keys, ["all"])
-        return scope.keep(("patience", column), lambda: patience_by(sums, keys, labels))
+        parts = by_column(sums, column) if column else everything(sums)
+        ended = (self._histogram(fact, sums, parts) for fact in ("wait", "abandoned_wait"))
+        return scope.keep(("patience", column), lambda: patience_by(list(parts.index), *ended))
 
     def still_waiting(self, seconds: ArrayLike) -> Floats:
         """The share of callers who are still willing to wait after this long."""

@@ -65,8 +65,9 @@ class Histogram:
     def of(cls, cells: Ints, places: Ints, steps: Floats, size: int) -> "Histogram":
         """From each call's cell and its place among the steps."""
         used = int(places.max(initial=0)) + 1
+        at = (cells.astype(np.int32), places.astype(np.int32))
         ones = np.ones(len(cells), dtype=np.float32)
-        return cls(sparse.csr_array((ones, (cells, places)), shape=(size, used)), steps[:used])
+        return cls(sparse.csr_array((ones, at), shape=(size, used)), steps[:used])
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +122,7 @@ class Sums:
                 measures["handle_squares"] = np.bincount(own_cells, values**2, size).astype(float)
                 histograms[fact] = _handle_histogram(own_cells, values, size)
             else:
-                places = np.searchsorted(steps[:-1], values - _TOLERANCE)
+                places = _places(steps, values - _TOLERANCE)
                 histograms[fact] = Histogram.of(own_cells, places, steps, size)
         return cls(keys // groups * cut.cell_seconds, keys % groups, labels, measures, histograms)
 
@@ -159,10 +160,19 @@ class Sums:
         return Histogram(adding @ whole.counts, whole.steps)
 
 
+def _places(steps: Floats, waits: Floats) -> Ints:
+    """The first step that is no less than each wait. Most steps are their own place."""
+    places = np.ceil(waits).astype(np.int64)
+    beyond = places >= np.argmax(steps != np.arange(len(steps)))
+    places[beyond] = np.searchsorted(steps[:-1], waits[beyond])
+    return places
+
+
 def _handle_histogram(cells: Ints, seconds: Floats, size: int) -> Histogram:
     """Whole seconds are spread evenly over their second, or short calls would make a comb."""
-    if not np.any(seconds % 1):
-        seconds = seconds + np.arange(len(seconds)) * _GOLDEN_STEP % 1 - 0.5
+    if np.array_equal(seconds, np.rint(seconds)):
+        turns = np.arange(len(seconds)) * _GOLDEN_STEP
+        seconds = seconds + (turns - np.rint(turns))
     inside = (seconds >= 10 ** HANDLE_EDGES[0]) & (seconds < 10 ** HANDLE_EDGES[-1])
     places = (np.log10(seconds[inside]) / HANDLE_EDGES[1]).astype(np.int64)
     return Histogram.of(cells[inside], places, HANDLE_EDGES, size)
