@@ -5,8 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
+from rootunroot.dates import clock_text
+
 from .layout import Layout
 from .selection import Selection
+from .table import CallTable
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,12 +101,41 @@ def receipt_of(selection: Selection) -> Receipt:
         skipped=sum(skipped.values()),
         skipped_why=skipped,
         examples=layout.examples,
-        notes=layout.notes + rows.calendar_notes,
-        cautions=layout.notes + _skipped_notes(layout) + rows.absence_notes,
+        notes=layout.notes + _calendar_notes(rows),
+        cautions=layout.notes + _skipped_notes(layout) + _absence_notes(rows),
         text=_text_in_words(layout),
         service=dict(layout.service.lines()),
         **summary,
     )
+
+
+def _calendar_notes(rows: CallTable) -> list[str]:
+    """What was taken from the stamps: their rounding, the opening hours and absent dates."""
+    if rows.layout.kind == "numbers":
+        return []
+    notes = []
+    if rows.rounding[0] >= SECONDS_A_DAY:
+        notes.append("The data has dates but no times of day.")
+    elif rows.rounding[0] >= 60:
+        what = "Rows are intervals of" if rows.layout.count else "Times are rounded to"
+        notes.append(f"{what} {rows.rounding[0] // 60} min.")
+    if rows.opening_hours != (0, 24):
+        opens, closes = map(clock_text, rows.opening_hours)
+        notes.append(f"Every arrival is between {opens} and {closes}, taken as the opening hours.")
+    return notes + _absence_notes(rows)
+
+
+def _absence_notes(rows: CallTable) -> list[str]:
+    """A note on the dates that have no rows, if there are any."""
+    if rows.layout.kind != "stamps":
+        return []
+    days = rows.watch.days()
+    absent = int(days[-1] - days[0] + 1 - len(days))
+    if not absent:
+        return []
+    if absent == 1:
+        return ["1 date has no rows and counts as closed or missing, not as zero."]
+    return [f"{absent:,} dates have no rows and count as closed or missing, not as zero."]
 
 
 def _skipped_notes(layout: Layout) -> list[str]:

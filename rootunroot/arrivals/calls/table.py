@@ -16,10 +16,9 @@ from rootunroot.arrivals import sql
 from rootunroot.arrivals.columns.zones import clock_changes
 from rootunroot.arrivals.counting.calendar import opening_hours, watch_of_events, watch_of_intervals
 from rootunroot.arrivals.counting.exposure import Exposure
-from rootunroot.arrivals.counting.tally import SECONDS_A_DAY, Tally
+from rootunroot.arrivals.counting.tally import Tally
 from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.core.arrays import Floats
-from rootunroot.dates import clock_text
 from rootunroot.errors import InputError
 
 from .filters import Where
@@ -211,37 +210,6 @@ class CallTable:
     def opening_hours(self) -> tuple[float, float]:
         """The hours in which the whole file has arrivals."""
         return opening_hours(self.tally((), 60), is_intervals=self.layout.count is not None)
-
-    @cached_property
-    def calendar_notes(self) -> list[str]:
-        """What was taken from the stamps: their rounding, the opening hours and absent dates."""
-        if self.layout.kind == "numbers":
-            return []
-        notes = []
-        if self.rounding[0] >= SECONDS_A_DAY:
-            notes.append("The data has dates but no times of day.")
-        elif self.rounding[0] >= 60:
-            what = "Rows are intervals of" if self.layout.count else "Times are rounded to"
-            notes.append(f"{what} {self.rounding[0] // 60} min.")
-        if self.opening_hours != (0, 24):
-            opens, closes = map(clock_text, self.opening_hours)
-            notes.append(
-                f"Every arrival is between {opens} and {closes}, taken as the opening hours."
-            )
-        return notes + self.absence_notes
-
-    @cached_property
-    def absence_notes(self) -> list[str]:
-        """A note on the dates that have no rows, if there are any."""
-        if self.layout.kind != "stamps":
-            return []
-        days = self.watch.days()
-        absent = int(days[-1] - days[0] + 1 - len(days))
-        if not absent:
-            return []
-        if absent == 1:
-            return ["1 date has no rows and counts as closed or missing, not as zero."]
-        return [f"{absent:,} dates have no rows and count as closed or missing, not as zero."]
 
     @cached_property
     def service_counter(self) -> "ServiceCounter":
