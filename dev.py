@@ -17,6 +17,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+PROGRAMS_OF = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "libreoffice-calc": ("soffice",),
+    "nginx-light": ("nginx",),
+}
 
 
 def call(program: str, *arguments: str, cwd: Path | None = ROOT) -> None:
@@ -37,13 +42,18 @@ def install(requirements: str) -> None:
     installed.write_bytes(wanted)
 
 
-def install_browser() -> None:
-    if any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))):
-        return
-    if Path("/etc/debian_version").exists() and os.geteuid() == 0 and not _is_ubuntu():
+def install_programs(*packages: str) -> bool:
+    """Debian's packages, where this account may install them. Returns whether they are there."""
+    missing = [name for name in packages if not any(map(shutil.which, PROGRAMS_OF[name]))]
+    if missing and Path("/etc/debian_version").exists() and os.geteuid() == 0 and not _is_ubuntu():
         call("apt-get", "update", "-qq")
-        call("apt-get", "install", "-qq", "--yes", "chromium")
-    else:
+        call("apt-get", "install", "-qq", "--yes", "--no-install-recommends", *missing)
+        return True
+    return not missing
+
+
+def install_browser() -> None:
+    if not install_programs("chromium"):
         call("playwright", "install", "chromium")
 
 
@@ -60,6 +70,7 @@ def run(*arguments: str) -> None:
 def check(*arguments: str) -> None:
     install("requirements-dev.txt")
     install_browser()
+    install_programs("libreoffice-calc", "nginx-light")  # Their tests skip without them.
     call("ruff", "check", ".")
     call("ruff", "format", "--check", ".")
     call("mypy")

@@ -34,6 +34,12 @@ def answers(found: Findings) -> dict[str, Answer]:
     return by_question
 
 
+def doubts(found: Findings) -> list[str]:
+    """What is amiss with these data comes first, and then what always holds."""
+    briefs = filter(None, (topic.brief() for topic in found.topics))
+    return [*found.doubts(), *found.not_done(), *(brief.doubt for brief in briefs if brief.doubt)]
+
+
 def report(found: Findings) -> str:
     """It opens offline, and holds no raw row."""
     review = found.review
@@ -42,8 +48,7 @@ def report(found: Findings) -> str:
         is_simulated=review.is_simulated,
         source=f"{review.source_text()} {review.settings.filters.in_words()}",
         answers=answers(found),
-        doubts=found.doubts(),
-        not_done=found.not_done(),
+        doubts=doubts(found),
         sections=list(map(_section, found.topics)),
         methods={topic.label: topic.method for topic in found.topics if topic.method},
         receipt=review.receipt_lines(),

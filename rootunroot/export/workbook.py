@@ -12,7 +12,7 @@ import xlsxwriter
 from rootunroot.analysis.topics import Findings
 from rootunroot.analysis.topics.topic import Table
 
-from .report import answers
+from .report import answers, doubts
 
 _NUMBER_FORMATS = {
     "date": "ddd yyyy-mm-dd",
@@ -48,7 +48,7 @@ def _summary(found: Findings) -> Iterator[tuple[str, str]]:
     yield "Data", f"{review.source_text()} {review.settings.filters.in_words()}"
     for question, answer in answers(found).items():
         yield from ((question, sentence) for sentence in answer.sentences)
-    yield from (("What to doubt", text) for text in (*found.doubts(), *found.not_done()))
+    yield from (("What to doubt", text) for text in doubts(found))
 
 
 class _Writer:

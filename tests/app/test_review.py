@@ -1,4 +1,7 @@
 import datetime as dt
+import re
+import shutil
+import subprocess
 import zipfile
 
 import numpy as np
@@ -7,8 +10,13 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from rootunroot.analysis.settings.file import read_settings
+from rootunroot.analysis.topics import findings_of
+from rootunroot.export.report import report
 from rootunroot.teaching.simulate import call_log
 from tests.app.test_commands import run
+from tests.app.visits import visit_of
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +75,26 @@ def test_the_workbook_has_real_cells_and_no_formulas(log, tmp_path):
         assert not any(
             b"<f>" in parts.read(name) or b"secret" in parts.read(name) for name in parts.namelist()
         )
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_libreoffice_opens_the_workbook_in_the_reports_order(log, tmp_path):
+    run("review", log, "--by", "queue", "--out", out := tmp_path / "review.xlsx")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "ods", "--outdir", tmp_path, out]
+    subprocess.run(command, check=True, capture_output=True, timeout=300)
+    book = CalamineWorkbook.from_path(out.with_suffix(".ods"))
+    assert book.sheet_names == CalamineWorkbook.from_path(out).sheet_names
+    assert (book.sheet_names[0], book.sheet_names[-3]) == ("Summary", "Methods")
+    questions = [row[0] for row in book.get_sheet_by_name("Summary").to_python()]
+    asked = ["What happened", "What is coming", "What it takes", "What to doubt"]
+    assert [question for question in dict.fromkeys(questions) if question in asked] == asked
+    assert "=1+</script>" in [row[0] for row in book.get_sheet_by_name("Groups").to_python()]
+
+
+def test_a_report_on_the_example_says_by_its_title_that_it_is_simulated(tmp_path):
+    page = report(findings_of(visit_of(tmp_path).review, ["arrivals"]))
+    assert re.search("<h1>.*Simulated data.*</h1>", page)
 
 
 def test_the_csv_and_the_report_keep_labels_as_text_and_hold_no_rows(log, tmp_path):

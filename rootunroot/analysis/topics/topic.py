@@ -43,10 +43,12 @@ class Brief:
     """A topic's part in the first screen of the report, for a reader who goes no further."""
 
     question: str
-    """One of "What happened", "What is coming", "What it takes" and "Would it have worked"."""
+    """Such as "What happened", "What is coming", "What it takes" or "Would it have worked"."""
     sentence: str
     figures: Mapping[str, str] = field(default_factory=dict)
     """Up to three numbers by their labels, such as {"answered in 20 s": "47%"}."""
+    doubt: str = ""
+    """How far to trust that, even where nothing is amiss."""
 
 
 class Topic(ABC):
