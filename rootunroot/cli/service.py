@@ -2,6 +2,8 @@
 
 import json
 import math
+import sys
+from contextlib import redirect_stdout
 from typing import Any
 
 import click
@@ -25,12 +27,16 @@ def service(as_json: bool, group: str | None, **options: Any) -> None:
     if group:
         options |= {"by": group, "queue": group}
     topics = _TOPICS[:1] if as_json and not options["out"] else _TOPICS
-    review = run(topics, ["service"], is_quiet=as_json, **options).review
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        review = run(topics, ["service"], is_quiet=as_json, **options).review
     own = review.settings.service
     result = review.arrivals.service(own.within_seconds)
     if not as_json:
         say("\n".join(f"{label:<10} {text}" for label, text in result.receipt))
         return
+    if result.scope.is_report and own.within_seconds != ServiceSettings().within_seconds:
+        for caution in result.cautions:
+            click.echo(f"Note: {caution}", err=True)
     found: dict[str, Any] = _plain(result.totals)
     if group:
         found["groups"] = {label: _plain(row) for label, row in result.by(group).iterrows()}
