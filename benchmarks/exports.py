@@ -18,8 +18,8 @@ from tests.exports.trial import OUTCOMES, outcome_of, write_export
 from .logs import write_log
 from .measure import print_table
 
-SEEDS = range(1_000_000, 1_002_000)
-"""The reader's rules were worked out on seeds below 10,000."""
+SEEDS = range(2_000_000, 2_002_000)
+"""The reader's rules were worked out on other seeds."""
 
 _ROUNDS = 3
 _WIDE_ROWS = 5000

@@ -59,6 +59,13 @@ import rootunroot as ru
             (10, 556_618),
         ),
         (
+            "wales_ed_hourly/h2_hourly.csv.gz",
+            644_900,
+            "2014-04-01T00:00:00",
+            "2019-02-28T23:00:00",
+            (11, 44_340),
+        ),
+        (
             "pwc_call_centre_xlsx/Call-Center-Dataset.xlsx",
             5000,
             "2021-01-01T09:12:58",
@@ -95,6 +102,7 @@ def test_known_figures(real_data, name, arrivals, first, last, busiest):
     assert read.estimate().n == arrivals
 
 
+@pytest.mark.slow
 def test_nine_bank_months(bank_months):
     arrivals = ru.read_arrivals(bank_months)
     assert (arrivals.receipt.arrivals, arrivals.receipt.days) == (318_286, 271)

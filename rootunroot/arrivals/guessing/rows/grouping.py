@@ -109,28 +109,33 @@ class Grouping:
         return max(found, key=lambda s: s.contrast * s.opens / max(s.openings, 1), default=None)
 
     def _steps_in(self, column: Column) -> Steps | None:
-        codes, cases = self.excerpt.codes[column], self.repeated
+        codes, has_order = self.excerpt.codes[column], self.spans > 0
+        cases = np.count_nonzero(has_order)
         if not cases or np.mean(codes[1:] != codes[:-1]) < _FEWEST_CHANGES:
             return None
-        ends = np.concatenate([self.firsts[self.is_repeated], self.lasts[self.is_repeated]])
+        ends = np.concatenate([self.firsts[has_order], self.lasts[has_order]])
         labels, numbers = np.unique(codes[ends], return_inverse=True)
         first, last = (np.bincount(half, minlength=len(labels)) for half in np.split(numbers, 2))
         # Two like counts differ by about the root of their sum through chance alone.
         contrast = float(np.sum(np.abs(first - last) - np.sqrt(first + last)) / (2 * cases))
         if contrast < _STEP_CONTRAST or first.max() < _FEWEST_OPENED * cases:
             return None
-        opener = labels[first.argmax()]
+        opener = int(labels[first.argmax()])
+        opens = self._opens_with(column, opener)[self.is_repeated].mean()
         openings = np.count_nonzero(codes == opener) / len(self.sizes)
-        return Steps(column, contrast, int(opener), float(first.max() / cases), float(openings))
+        return Steps(column, contrast, opener, float(opens), float(openings))
+
+    def _opens_with(self, column: Column, label: int) -> Mask:
+        """The groups with this label on their first stamp, where rows may be in any order."""
+        seconds = self.excerpt.seconds
+        is_first = seconds[self._rows] == np.repeat(seconds[self.firsts], self.sizes)
+        is_opening = is_first & (self.excerpt.codes[column][self._rows] == label)
+        groups = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        return np.bincount(groups[is_opening], minlength=len(self.sizes)) > 0
 
     def share_opened_by(self, steps: Steps) -> float:
         """The share of all arrivals, with or without an id, that start with the opening label."""
-        seconds = self.excerpt.seconds
-        # Steps on the same stamp may be listed in any order.
-        is_first = seconds[self._rows] == np.repeat(seconds[self.firsts], self.sizes)
-        is_opening = is_first & (self.excerpt.codes[steps.column][self._rows] == steps.opener)
-        groups = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        return len(np.unique(groups[is_opening])) / self.arrivals
+        return float(self._opens_with(steps.column, steps.opener).sum() / self.arrivals)
 
     def foreign_labels(self, steps: Steps) -> list[int]:
         """The codes of events that no case has, such as a log-in, if lone rows are mostly those."""

@@ -30,7 +30,7 @@ _SERIAL_CORRELATION = 0.9
 _LOCAL_SPREAD = 0.25  # A reused number's rows have a spread near 1, and a ticket's near 0.
 _ONE_OPENER = 0.95
 _FEWEST_OPENED = 0.25
-_MOSTLY_CALLS = 0.85
+_MOSTLY_CALLS = 0.75
 _NEARLY_ONCE = 1.3
 _MOST_OPENINGS = 2  # A badge goes in and out daily, but a case is opened about once.
 _FEWEST_STEPS = 3  # "New" and "returning" describe a customer's calls, not a case's steps.
@@ -187,8 +187,12 @@ class IdEvidence:
         if has_row_ids:
             return "doubt" if kind == "case" and is_mostly_at_once else "no"
         is_brief = grouping.stays_within(SECONDS_A_DAY) and grouping.is_mostly_filled
-        if is_brief and self.is_serial and grouping.share_within(LONGEST_CALL) >= _MOSTLY_CALLS:
-            return "merge" if self._is_token else "no"
+        if (
+            self._is_token
+            and kind != "case"
+            and grouping.share_within(LONGEST_CALL) >= _MOSTLY_CALLS
+        ):
+            return "merge" if is_brief and self.is_serial else "doubt"
         if kind == "case":
             return "merge" if is_brief else "doubt"
         is_handed_out = self.is_serial and (
