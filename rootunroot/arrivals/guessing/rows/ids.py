@@ -83,7 +83,9 @@ class IdEvidence:
     def is_serial(self) -> bool:
         """Whether the values were handed out in time order."""
         pairs = zip(self.column.sample, self.sample_seconds.tolist(), strict=True)
-        rows = sorted((len(value), value, time) for value, time in pairs if value and time == time)
+        # Each value counts once, so that a stand-in on many rows does not hide the order.
+        seen = {value: time for value, time in pairs if value and np.isfinite(time)}
+        rows = sorted((len(value), value, time) for value, time in seen.items())
         if len(rows) < _FEWEST_REPEATS:
             return False
         times = [time for _, _, time in rows]
@@ -94,6 +96,11 @@ class IdEvidence:
     def is_tight(self) -> bool:
         """Whether each value's rows are as close together as a call's legs."""
         return self.grouping.stays_within(max(LONGEST_CALL, min(self.unit, SECONDS_A_DAY - 1)))
+
+    @property
+    def is_mostly_calls(self) -> bool:
+        """Whether most values' rows are that close together, and are not a longer case's steps."""
+        return self.grouping.share_within(LONGEST_CALL) >= _MOSTLY_CALLS and not self.steps
 
     @property
     def is_local(self) -> bool:
@@ -187,11 +194,7 @@ class IdEvidence:
         if has_row_ids:
             return "doubt" if kind == "case" and is_mostly_at_once else "no"
         is_brief = grouping.stays_within(SECONDS_A_DAY) and grouping.is_mostly_filled
-        if (
-            self._is_token
-            and kind != "case"
-            and grouping.share_within(LONGEST_CALL) >= _MOSTLY_CALLS
-        ):
+        if self._is_token and kind != "case" and self.is_mostly_calls:
             return "merge" if is_brief and self.is_serial else "doubt"
         if kind == "case":
             return "merge" if is_brief else "doubt"

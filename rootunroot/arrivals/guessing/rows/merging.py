@@ -169,8 +169,7 @@ class MergeChoice:
         tests = [f"{label_sql(column)} IN ({words}) AND (copies > {2 * size} OR span > {2 * span})"]
         if evidence.is_tight or not is_chosen:
             tests.append(f"copies > {_STAND_IN_FACTOR * (size + 1)} AND span > {span}")
-        is_brief = span <= 2 * LONGEST_CALL and not evidence.steps and not is_chosen
-        if evidence.is_tight or is_brief:
+        if evidence.is_tight or evidence.is_mostly_calls:
             tests.append(f"span > {SECONDS_A_DAY}")
         return dict(
             sql.fetch(
