@@ -45,14 +45,21 @@ class AgentsSeen:
     def of_groups(self, places: Sequence[int]) -> "AgentsSeen":
         """Those on the calls of these groups."""
         kept = np.isin(self.group, places)
-        return AgentsSeen(self.seconds[kept], self.group[kept], self.bits[kept])
+        seconds, unions = _united(self.seconds[kept], self.bits[kept])
+        return AgentsSeen(seconds, np.zeros_like(seconds), unions)
 
     def count(self, slots: Ints, size: int) -> Floats:
         """The agents in each slot, given each entry's slot, which rises with time or is -1."""
         inside = slots >= 0
-        starts = np.flatnonzero(np.diff(slots[inside], prepend=-1))
+        used, unions = _united(slots[inside], self.bits[inside])
         counts = np.zeros(size)
-        if len(starts):
-            unions = np.bitwise_or.reduceat(self.bits[inside], starts)
-            counts[slots[inside][starts]] = np.bitwise_count(unions).sum(axis=1)
+        counts[used] = np.bitwise_count(unions).sum(axis=1)
         return counts
+
+
+def _united(keys: Ints, bits: NDArray[np.uint64]) -> tuple[Ints, NDArray[np.uint64]]:
+    """Each run of equal keys, with the union of its sets."""
+    if not len(keys):
+        return keys, bits
+    starts = np.flatnonzero(np.diff(keys, prepend=keys[0] - 1))
+    return keys[starts], np.bitwise_or.reduceat(bits, starts)

@@ -21,7 +21,7 @@ from .ratios import RATIOS, TOTALS, divided, figures_of, load_of, percentile
 from .scope import Scope
 from .settings import BREAKDOWNS, ServiceSettings
 from .stretches import Stretch, worst_stretches
-from .sums import Histogram, Sums
+from .sums import Histogram, Sums, summed
 
 if TYPE_CHECKING:
     from rootunroot.core.density.fit import Fit
@@ -75,11 +75,10 @@ class Service:
 
     def _frame(self, sums: Sums, parts: Breakdown) -> pd.DataFrame:
         size = len(parts.index)
-        summed = {
-            name: np.bincount(parts.keys + 1, values, size + 1)[1:].astype(float)
-            for name, values in self._measures(sums).items()
+        by_row = {
+            name: summed(parts.keys, values, size) for name, values in self._measures(sums).items()
         }
-        figures = figures_of(summed, self.scope.known)
+        figures = figures_of(by_row, self.scope.known)
         figures["wait_90_seconds"] = np.full(size, np.nan)
         if sums.histograms and "wait" in self.scope.known:
             figures["wait_90_seconds"] = percentile(self._histogram("wait", sums, parts), 0.9)

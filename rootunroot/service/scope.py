@@ -14,7 +14,7 @@ from rootunroot.dates import MINUTES_A_DAY, clock_text
 from rootunroot.errors import InputError, is_number
 
 from .agents import AgentsSeen
-from .sums import WAIT_STEPS, Cut, Sums
+from .sums import WAIT_STEPS, Cut, Sums, summed
 
 T = TypeVar("T")
 
@@ -53,8 +53,7 @@ class Grid:
 
     def total(self, slots: Ints, values: Floats) -> Floats:
         """The values summed into the grid."""
-        summed = np.bincount(slots + 1, values, self.watched.size + 1)[1:]
-        return summed.astype(float).reshape(self.watched.shape)
+        return summed(slots, values, self.watched.size).reshape(self.watched.shape)
 
 
 class Scope(ABC):

@@ -6,7 +6,6 @@ is a sum over cells. Their size is bounded by cells times seconds, however many 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -83,8 +82,8 @@ class Sums:
     and handle, its _total over its _calls. A report also has agents, and in_time among rated."""
     histograms: dict[str, Histogram] = field(default_factory=dict)
     """Of wait, abandoned_wait and handle. A report has none."""
-    rows: Ints | None = None
-    """Each entry's row in the histograms, which selections share, if not all are kept."""
+    entries: Ints | None = None
+    """For each row of the histograms, which selections share, its entry or -1. None if its own."""
 
     @classmethod
     def of_calls(cls, calls: Calls, cut: Cut, labels: Sequence[str] = ()) -> "Sums":
@@ -128,36 +127,53 @@ class Sums:
 
     def only(self, kept: Mask) -> "Sums":
         """Some of the entries. The histograms are not copied."""
+        if kept.all():
+            return self
         measures = {name: values[kept] for name, values in self.measures.items()}
-        rows = self._rows[kept]
-        return Sums(
-            self.seconds[kept], self.group[kept], self.labels, measures, self.histograms, rows
+        entries = self._for_rows(np.where(kept, np.cumsum(kept) - 1, -1))
+        return replace(
+            self,
+            seconds=self.seconds[kept],
+            group=self.group[kept],
+            measures=measures,
+            entries=entries,
         )
 
     def of_groups(self, labels: Sequence[str]) -> "Sums":
-        """The entries of these groups."""
-        return self.only(np.isin(self.group, [self.labels.index(label) for label in labels]))
+        """These groups added up, so that what follows costs no more for there being several."""
+        kept = np.isin(self.group, [self.labels.index(label) for label in labels])
+        cells = np.full(len(kept), -1)
+        cells[kept], seconds = pd.factorize(self.seconds[kept], sort=True)
+        measures = {name: summed(cells, v, len(seconds)) for name, v in self.measures.items()}
+        group = np.zeros(len(seconds), dtype=np.int64)
+        return Sums(seconds, group, (), measures, self.histograms, self._for_rows(cells))
 
-    @cached_property
-    def _rows(self) -> Ints:
-        return np.arange(len(self.seconds)) if self.rows is None else self.rows
+    def _for_rows(self, keys: Ints) -> Ints:
+        """A key for each row of the histograms, from one for each entry."""
+        return keys if self.entries is None else np.append(keys, -1)[self.entries]
 
     def answered_within(self, seconds: float) -> Floats:
         """For each entry, the calls answered this soon. `seconds` must be one of the steps."""
         waits = self.histograms["wait"]
-        is_soon = (waits.steps <= seconds).astype(np.float32)
-        return np.asarray(waits.counts @ is_soon, dtype=float)[self._rows]
+        soon = waits.counts @ (waits.steps <= seconds).astype(np.float32)
+        size = len(self.seconds)
+        return summed(self._for_rows(np.arange(size)), soon, size)
 
     def histogram(self, fact: str, keys: Ints, size: int) -> Histogram:
         """Added up by each entry's key, from 0 to `size`. A key of -1 leaves its entry out."""
         whole = self.histograms[fact]
-        kept = keys >= 0
+        keys = self._for_rows(keys)
         if size == 1:  # A product with a vector is several times faster.
-            chosen = np.bincount(self._rows[kept], minlength=whole.counts.shape[0]).astype(float)
-            return Histogram(sparse.csr_array((chosen @ whole.counts)[None]), whole.steps)
-        entries = (np.ones(kept.sum()), (keys[kept], self._rows[kept]))
-        adding = sparse.csr_array(entries, shape=(size, whole.counts.shape[0]))
+            counts = (keys == 0).astype(float) @ whole.counts
+            return Histogram(sparse.csr_array(counts[None]), whole.steps)
+        kept = np.flatnonzero(keys >= 0)
+        adding = sparse.csr_array((np.ones(len(kept)), (keys[kept], kept)), shape=(size, len(keys)))
         return Histogram(adding @ whole.counts, whole.steps)
+
+
+def summed(keys: Ints, values: Floats, size: int) -> Floats:
+    """The sum of the values for each key from 0 to `size`. A key of -1 leaves its value out."""
+    return np.bincount(keys + 1, values, size + 1)[1:].astype(float)
 
 
 def _places(steps: Floats, waits: Floats) -> Ints:
