@@ -86,10 +86,14 @@ def test_libreoffice_opens_the_workbook_in_the_reports_order(log, tmp_path):
     book = CalamineWorkbook.from_path(out.with_suffix(".ods"))
     assert book.sheet_names == CalamineWorkbook.from_path(out).sheet_names
     assert (book.sheet_names[0], book.sheet_names[-3]) == ("Summary", "Methods")
-    questions = [row[0] for row in book.get_sheet_by_name("Summary").to_python()]
+    questions = [
+        row[0] for row in book.get_sheet_by_name("Summary", load_merged_cells=False).to_python()
+    ]
     asked = ["What happened", "What is coming", "What it takes", "What to doubt"]
     assert [question for question in dict.fromkeys(questions) if question in asked] == asked
-    assert "=1+</script>" in [row[0] for row in book.get_sheet_by_name("Groups").to_python()]
+    assert "=1+</script>" in [
+        row[0] for row in book.get_sheet_by_name("Groups", load_merged_cells=False).to_python()
+    ]
 
 
 def test_a_report_on_the_example_says_by_its_title_that_it_is_simulated(tmp_path):
