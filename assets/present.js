@@ -14,7 +14,8 @@
   });
   addEventListener("popstate", () => isPresenting() && present(false));
   document.addEventListener("keydown", (event) => {
-    if (!isPresenting()) return;
+    // With Alt or Command, an arrow is the browser's Back or Forward.
+    if (!isPresenting() || event.altKey || event.ctrlKey || event.metaKey) return;
     if (event.key === "Escape") present(false);
     // A control that has the focus keeps the arrows. A clicker sends the page keys.
     const isControl = event.key.startsWith("Arrow") && event.target.closest("input, [role=slider]");

@@ -2,79 +2,92 @@
 
 import numpy as np
 
+from rootunroot.analysis.examples import SEEDS
+from rootunroot.analysis.settings.fit import FitSettings
 from rootunroot.plot.theme import Figure, Theme, ribbon
 from rootunroot.teaching.densities import TWO_HUMPS
-from rootunroot.teaching.root_talk import band_trial
+from rootunroot.teaching.root_talk import BandTrial, band_trial
 
-from .lesson import Choice, Lesson, Picture, Values, counts_choice, line, panels
+from .drawing import dots, line, panels
+from .lesson import Choice, Lesson, Picture, Values, counts_choice
 
+_SAMPLES = 150
 _A_BATCH = 5
+_KINDS = {"pointwise": "Pointwise", "simultaneous": "Simultaneous"}
+_HIGHEST_SHOWN = 2.6  # Fixed, so that the truth stands still while the samples go by.
+
+
+def _band(trial: BandTrial, kind: str, colour: str, theme: Theme) -> list[Figure]:
+    truth = TWO_HUMPS.pdf(trial.x)
+    is_missed = ~trial.holds[kind]
+    return [
+        *ribbon({"x": trial.x.copy()}, *trial.edges[kind], colour, 0.3),
+        *(line("", trial.x, edge, colour, 1) for edge in trial.edges[kind]),
+        line("Truth", trial.x, truth, theme.ink, 1.5),
+        dots("Missed", trial.x[is_missed], truth[is_missed], theme.overlays["kernel"], 8),
+    ]
 
 
 def _draw(v: Values, theme: Theme) -> Picture:
-    trials = [
-        band_trial(v["n"], v["level"], v["seed"], number) for number in range(_A_BATCH * v["done"])
-    ]
-    x, kinds = trials[0].x, list(trials[0].holds)
-    held = {kind: np.array([trial.holds[kind] for trial in trials]) for kind in kinds}
-    pile = np.array([np.append(trial.curve, np.nan) for trial in trials[-40:]])
-    samples = [
-        *ribbon({"x": x.copy()}, *trials[-1].edges[v["kind"]], theme.fit, 0.22),
-        line(
-            "Recent estimates",
-            np.tile(np.append(x, np.nan), len(pile)),
-            pile.ravel(),
-            theme.data,
-            0.5,
-        ),
-        line("Truth", x, TWO_HUMPS.pdf(x), theme.ink, 2.5),
-    ]
-    count = np.arange(1.0, len(trials) + 1)
+    # Each sample has a seed of its own, by which Explore can draw it again.
+    seeds = [(v["seed"] * _SAMPLES + number) % SEEDS for number in range(_A_BATCH * v["done"])]
+    trials = [band_trial(v["n"], v["level"], seed) for seed in seeds]
+    held = {kind: np.array([trial.holds[kind] for trial in trials]) for kind in _KINDS}
+    whole = {kind: np.cumsum(held[kind].all(axis=1)) for kind in _KINDS}
+    colours = {"pointwise": theme.contrast, "simultaneous": theme.fit}
+    count = np.arange(1, len(trials) + 1)
     running = [
-        line(kind.capitalize(), count, np.cumsum(held[kind].all(axis=1)) / count, colour)
-        for kind, colour in zip(kinds, (theme.contrast, theme.fit), strict=True)
+        line(label, count, whole[kind] / count, colours[kind]) for kind, label in _KINDS.items()
     ]
-    plots = ("The latest band", samples), ("Whole curve held", running)
+    running.append(line("Promised", [0, _SAMPLES], [v["level"]] * 2, theme.muted, 1, "dash"))
+    latest = _band(trials[-1], v["kind"], colours[v["kind"]], theme)
+    figure = panels(
+        theme,
+        (f"The band of sample {len(trials)}", latest),
+        ("Samples with the whole curve held", running),
+        heights=(5, 2),
+        xaxis={"range": [0, 1]},
+        yaxis={"range": [-0.08, _HIGHEST_SHOWN]},
+        xaxis2={"range": [0, _SAMPLES]},
+        yaxis2={"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.5},
+    )
     says = (
-        f"Of {len(trials)} samples, the whole curve lay in "
-        f"{held['simultaneous'].all(axis=1).sum()} simultaneous bands and "
-        f"{held['pointwise'].all(axis=1).sum()} pointwise ones. At a typical single point, the "
-        "pointwise band held it "
-        f"{np.median(held['pointwise'].mean(axis=0)):.0%} of the time."
+        f"Of {len(trials)} samples, the whole curve lay in {whole['simultaneous'][-1]} "
+        f"simultaneous bands and {whole['pointwise'][-1]} pointwise ones. At a typical point, the "
+        f"pointwise band held it {np.median(held['pointwise'].mean(axis=0)):.0%} of the time."
     )
-    axes: Figure = {
-        "xaxis2": {"range": [0, _A_BATCH * LESSON.batches]},
-        "yaxis2": {"range": [0, 1.02], "tickformat": ".0%"},
-        "yaxis": {"range": [0, 2.8]},
+    link = {
+        "example": "two-humps",
+        "n": v["n"],
+        "seed": seeds[-1],
+        "bins": len(trials[-1].x),
+        "smoother": "spline",
+        "band": v["kind"],
+        "level": FitSettings(level=v["level"]).written_value("level"),
     }
-    return Picture(
-        panels(theme, *plots, columns=2, **axes),
-        says,
-        {"example": "two-humps", "n": v["n"], "smoother": "spline", "band": v["kind"]},
-    )
+    return Picture(figure, says, link)
 
 
 LESSON = Lesson(
     "bands",
     "What does a band promise?",
     r"""
-A pointwise band is right at each point, taken alone. But a curve has many places to slip out.
-To hold all of it, the multiplier $c$ must grow with the length $L$ of the fit's path:
+A pointwise band is right at a typical point, taken alone. But a curve has many places to slip
+out. To hold all of it, the multiplier $c$ must grow with the length $L$ of the fit's path:
 
 $$
-2\big(1 - \Phi(c)\big) + \frac L\pi e^{-c^2/2} = \alpha
+2\big(1 - \Phi(c)\big) + \tfrac L\pi e^{-c^2/2} = \alpha
 $$
 
-A smoother also flattens peaks, so the simultaneous band is centred on a fit with less bias.
+The simultaneous band also leaves room for bias. A curve this smooth needs little, so the band
+does better than it promises.
 """,
-    "Raise the sample size. Does the pointwise band do any better?",
+    "Raise the points. The pointwise band narrows, but holds the whole curve no more often.",
     {
-        "kind": Choice(
-            "Band shown", {"pointwise": "Pointwise", "simultaneous": "Simultaneous"}, "pointwise"
-        ),
+        "kind": Choice("Band shown", _KINDS, "pointwise"),
         "n": counts_choice("Points", (1000, 5000, 25_000), 5000),
         "level": Choice("Confidence", {0.8: "80%", 0.95: "95%", 0.99: "99%"}, 0.95),
     },
     _draw,
-    batches=30,
+    batches=_SAMPLES // _A_BATCH,
 )

@@ -1,36 +1,33 @@
 """How can an unbiased estimate be useless?"""
 
-import numpy as np
-
-from rootunroot.plot.theme import Figure, Theme
+from rootunroot.plot.theme import Theme
 from rootunroot.teaching.design_talk import Circus
 
-from .lesson import Lesson, Picture, Slide, Values, dots, line, panels
+from .drawing import dots, line, panels
+from .lesson import Lesson, Picture, Slide, Values
+
+# Powers of ten that hold Basu's plan, the most extreme, so the axes stay still as it changes.
+_ESTIMATES_SHOWN = [0.4, 4.6]
+_CHANCES_SHOWN = [-4, 0.25]
 
 
 def _draw(v: Values, theme: Theme) -> Picture:
     circus = Circus.of(v["toward"])
-    chosen, total = circus.weigh(v["seed"]), circus.weights.sum()
+    chosen = circus.weigh(v["seed"])
+    total = circus.weights.sum()
+    heights = [10.0**power for power in _CHANCES_SHOWN]
     traces = [
-        line("The true total", np.full(2, total), np.array([1e-4, 1.5]), theme.ink, 1.5, "dash"),
+        line("True total", [total, total], heights, theme.ink, 1.5, "dash"),
         dots("An elephant", circus.estimates, circus.chances, theme.fit, 8),
-        dots(
-            "The one weighed",
-            circus.estimates[[chosen]],
-            circus.chances[[chosen]],
-            theme.contrast,
-            16,
-        ),
+        dots("Weighed", circus.estimates[[chosen]], circus.chances[[chosen]], theme.contrast, 16),
     ]
-    axes: Figure = {
-        "xaxis": {"type": "log", "range": [0.4, 4.6], "dtick": 1, "exponentformat": "none"},
-        "yaxis": {"type": "log", "range": [-4, 0.25], "dtick": 1, "exponentformat": "none"},
-    }
+    axis = {"type": "log", "dtick": 1, "exponentformat": "none"}
     figure = panels(
         theme,
         ("Every possible estimate, and its chance", traces),
         x_title="Estimated total, tonnes",
-        **axes,
+        xaxis={**axis, "range": _ESTIMATES_SHOWN},
+        yaxis={**axis, "range": _CHANCES_SHOWN},
     )
     name = {0: "Samba", len(circus.weights) - 1: "Jumbo"}.get(chosen, f"Elephant {chosen + 1}")
     says = (
@@ -53,11 +50,14 @@ $$
 \hat Y = Y_i / \pi_i
 $$
 
-is exactly unbiased, and never near the truth. Smoothing with $\alpha = 1/f$ makes the same
-bargain: it removes bias by giving most weight to the rarest points. A far-out $x$ is Jumbo.
+is exactly unbiased. No other estimate of the form $\alpha_i Y_i$ is unbiased for every herd. Yet
+with these chances it is never near the truth.
+
+Smoothing with $\alpha = 1/f$ makes the same bargain: it removes bias by giving most weight to
+the rarest points. A far-out $x$ is Jumbo.
 """,
-    "Slide the chances all the way toward the weights. Whichever elephant is weighed, the answer "
-    "is then exact.",
-    {"toward": Slide("Chances, from Basu's to the weights", 0, 1, 0.01, 0)},
+    "Slide to 1, where heavier elephants are likelier in proportion. Whichever is weighed, the "
+    "answer is then exact.",
+    {"toward": Slide("Chances follow weight", 0, 1, 0.01, 0)},
     _draw,
 )

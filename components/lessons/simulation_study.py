@@ -2,47 +2,56 @@
 
 import numpy as np
 
+from rootunroot.core.arrays import Floats
 from rootunroot.core.weights import NAMED_EXPONENTS
 from rootunroot.plot.smooth import colour_of
-from rootunroot.plot.theme import Theme
+from rootunroot.plot.theme import Figure, Theme
 from rootunroot.teaching.design_talk import REPLICATES_A_BATCH, study_batch
 
-from .lesson import Choice, Lesson, Picture, Values, panels
+from .drawing import panels
+from .lesson import Choice, Lesson, Picture, Values
 
 _SIZES = (50, 200, 800)
+_REPLICATES = 1000  # As in the talk.
+_QUANTILES = {"lowerfence": 0.01, "q1": 0.25, "median": 0.5, "q3": 0.75, "upperfence": 0.99}
+
+
+def _errors(v: Values, weights: str) -> Floats:
+    """A row for each size, and a column for each replicate so far."""
+    rows = [
+        [study_batch(v["curve"], n, v["seed"], batch)[weights] for batch in range(v["done"])]
+        for n in _SIZES
+    ]
+    return np.reshape(rows, (len(_SIZES), -1))
+
+
+def _boxes(weights: str, errors: Floats, theme: Theme) -> Figure:
+    parts = {
+        part: np.quantile(np.log(errors), share, axis=1).tolist()
+        for part, share in _QUANTILES.items()
+    }
+    return {
+        "type": "box",
+        "name": weights.capitalize(),
+        "x": [f"n = {n}" for n in _SIZES],
+        "marker": {"color": colour_of(weights, theme)},
+        **parts,
+    }
 
 
 def _draw(v: Values, theme: Theme) -> Picture:
-    boxes, medians = [], {}
-    for name in NAMED_EXPONENTS:
-        logs = np.log(
-            [
-                np.concatenate(
-                    [study_batch(v["curve"], n, v["seed"], b)[name] for b in range(v["done"])]
-                )
-                for n in _SIZES
-            ]
-        )
-        summary = np.quantile(logs, [0.01, 0.25, 0.5, 0.75, 0.99], axis=1).tolist()
-        parts = dict(zip(("lowerfence", "q1", "median", "q3", "upperfence"), summary, strict=True))
-        boxes.append(
-            {
-                "type": "box",
-                "name": name.capitalize(),
-                "x": [f"n = {n}" for n in _SIZES],
-                **parts,
-                "marker": {"color": colour_of(name, theme)},
-            }
-        )
-        medians[name] = summary[2]
-    winners = [min(medians, key=lambda name: medians[name][i]) for i in range(len(_SIZES))]
-    best = ", ".join(f"{name} at n = {n}" for name, n in zip(winners, _SIZES, strict=True))
+    errors = {weights: _errors(v, weights) for weights in NAMED_EXPONENTS}
+    boxes = [_boxes(weights, own, theme) for weights, own in errors.items()]
     figure = panels(theme, ("Log of the integrated absolute error", boxes), boxmode="group")
-    return Picture(
-        figure,
-        f"After {REPLICATES_A_BATCH * v['done']:,} replicates, the lowest median is: {best}. "
-        "Whiskers hold 98%.",
-    )
+    rows = [
+        f"After {REPLICATES_A_BATCH * v['done']:,} replicates. Whiskers hold 98%.\n",
+        f"| Median error, against none | {' | '.join(f'n = {n}' for n in _SIZES)} |",
+        "|---|---|---|---|",
+    ]
+    for weights in ("robust", "inverse"):
+        changes = np.median(errors[weights], axis=1) / np.median(errors["none"], axis=1) - 1
+        rows.append(f"| {weights.capitalize()} | {' | '.join(f'{c:+.1%}' for c in changes)} |")
+    return Picture(figure, "\n".join(rows))
 
 
 LESSON = Lesson(
@@ -59,8 +68,9 @@ $$
 
 No weighting wins everywhere, and more data does not settle it. In doubt, use none.
 """,
-    "Switch curves. Inverse weights help with a sparse middle, and are hazardous at a sparse edge.",
+    "Switch curves. Inverse weights do worst at a sparse edge, at every size. In a sparse middle "
+    "they help a little, while n is small.",
     {"curve": Choice("Curve", {"root": "Sparse edge", "bump": "Sparse middle"}, "root")},
     _draw,
-    batches=1000 // REPLICATES_A_BATCH,
+    batches=_REPLICATES // REPLICATES_A_BATCH,
 )

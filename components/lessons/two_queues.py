@@ -5,33 +5,41 @@ from rootunroot.core.inference.comparison import compare
 from rootunroot.plot.theme import Theme, ribbon
 from rootunroot.teaching.root_talk import two_queues
 
-from .lesson import Lesson, Picture, Slide, Values, counts_choice, line, panels
+from .drawing import line, panels
+from .lesson import Lesson, Picture, Slide, Values, counts_choice
+
+_LEAST_PRINTED_P = 0.001
+
+
+def _p(pvalue: float) -> str:
+    text = f"p < {_LEAST_PRINTED_P}" if pvalue < _LEAST_PRINTED_P else f"p = {pvalue:.3f}"
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _draw(v: Values, theme: Theme) -> Picture:
     edges, *tables = two_queues(v["days"], v["spread"], v["evening"], v["seed"])
-    by_day = [estimate_counts(table, edges, smoother="spline") for table in tables]
+    regular, internet = (estimate_counts(table, edges, smoother="spline") for table in tables)
     pooled = [estimate_counts(table.sum(axis=0), edges, smoother="spline") for table in tables]
-    honest, naive = compare(by_day[1], by_day[0]), compare(pooled[1], pooled[0])
-    t, place = by_day[0].grid, {"x": honest.x.copy()}
+    by_day = compare(internet, regular)
+    poisson = compare(pooled[1], pooled[0])
     shapes = [
-        line(name, t, fit.pdf(t), colour)
-        for name, fit, colour in zip(
-            ("Regular", "Internet"), by_day, (theme.ink, theme.overlays["second"]), strict=True
-        )
+        line("Regular", regular.grid, regular.pdf(regular.grid), theme.ink),
+        line("Internet", internet.grid, internet.pdf(internet.grid), theme.overlays["second"]),
     ]
     differences = [
-        *ribbon(place, honest.lower, honest.upper, theme.fit, 0.2),
-        line("Difference, with the days' band", honest.x, honest.difference, theme.fit),
-        line("Poisson band", naive.x, naive.lower, theme.contrast, 1, "dash"),
-        line("", naive.x, naive.upper, theme.contrast, 1, "dash"),
+        *ribbon({"x": by_day.x.copy()}, by_day.lower, by_day.upper, theme.fit, 0.2),
+        line("Days' band", by_day.x, by_day.difference, theme.fit),
+        line("Pooled band", poisson.x, poisson.lower, theme.contrast, 1.5, "dash"),
+        line("", poisson.x, poisson.upper, theme.contrast, 1.5, "dash"),
     ]
     plots = ("Two simulated queues", shapes), ("Internet less regular", differences)
     figure = panels(
         theme, *plots, x_title="Hour", yaxis2={"zeroline": True, "zerolinecolor": theme.muted}
     )
-    p = [f"p = {c.pvalue:.3f}" if c.pvalue >= 0.001 else "p < 0.001" for c in (honest, naive)]
-    says = f"With days as random effects, {p[0]}. Pooled as Poisson counts, {p[1]}."
+    says = (
+        f"With days as random effects, {_p(by_day.pvalue)}. Pooled as Poisson counts, "
+        f"{_p(poisson.pvalue)}."
+    )
     return Picture(figure, says)
 
 
@@ -49,8 +57,8 @@ with a random level $a_j$, and errors that drift together within a day. Pooling 
 forgets that, and finds differences that are not there. The honest band takes its width from
 the days themselves.
 """,
-    "Remove the evening hump, so that the queues are the same. Then draw new samples and watch "
-    "both p-values.",
+    "Remove the hump, so that the queues are the same, and draw new samples. The pooled p is often "
+    "below 0.05; the other, seldom.",
     {
         "evening": Slide("Evening hump", 0, 1, 0.05, 0.5),
         "spread": Slide("How much days differ", 0, 0.4, 0.02, 0.2),

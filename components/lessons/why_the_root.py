@@ -2,75 +2,80 @@
 
 import numpy as np
 
-from rootunroot.plot.theme import Theme
+from rootunroot.core.arrays import Floats
+from rootunroot.core.density.roots import OFFSET
+from rootunroot.plot.theme import Figure, Theme
 from rootunroot.teaching.root_talk import root_moments
 
-from .lesson import Choice, Lesson, Picture, Slide, Values, line, panels
+from .drawing import dots, line, panels, unlisted
+from .lesson import Choice, Lesson, Picture, Slide, Values
 
-_NAMED = {0: "0, Bartlett", 0.25: "1/4", 0.375: "3/8, Anscombe"}
+_RATES = np.geomspace(0.1, 12, 120)  # On a log scale, since the trouble lies below 1.
 _TITLES = {
     "bias": "Bias once squared",
     "variance": "Variance",
     "skewness": "Skewness",
     "kurtosis": "Kurtosis",
 }
+_BARTLETT = 0
+_ANSCOMBE = 3 / 8
 
 
 def _draw(v: Values, theme: Theme) -> Picture:
-    rates, n = np.linspace(0.2, 12, 120), v["total"] or None
-    styles = dict(zip(_NAMED, (theme.contrast, theme.fit, theme.overlays["second"]), strict=True))
-    moments = {offset: root_moments(rates, offset, n) for offset in (*_NAMED, v["constant"])}
+    rate = v["rate"]
+    # The chosen rate comes last, so that one calculation gives the curves and their marks.
+    rates = np.append(_RATES, rate)
+    offsets = (_BARTLETT, OFFSET, _ANSCOMBE, v["constant"])
+    bartlett, quarter, anscombe, own = (
+        root_moments(rates, offset, v["total"] or None) for offset in offsets
+    )
+
+    def marked(name: str, values: Floats, colour: str, dash: str = "solid") -> list[Figure]:
+        curve = line(name, _RATES, values[:-1], colour, dash=dash)
+        return [curve, dots("", [rate], values[-1:], colour, 9)]
+
     plots = []
     for key, title in _TITLES.items():
         traces = [
-            line(name * (key == "bias"), rates, moments[c][key], styles[c])
-            for c, name in _NAMED.items()
+            *marked("0, Bartlett", bartlett[key], theme.contrast),
+            *marked("1/4", quarter[key], theme.fit),
+            *marked("3/8, Anscombe", anscombe[key], theme.overlays["second"]),
+            *marked(f"{v['constant']:g}, yours", own[key], theme.ink, "dash"),
         ]
-        traces.append(
-            line(
-                f"{v['constant']:g}, yours" * (key == "bias"),
-                rates,
-                moments[v["constant"]][key],
-                theme.ink,
-                1.5,
-                "dash",
-            )
-        )
-        traces += [
-            line("1/4, exact unroot", rates, moments[0.25]["exact bias"], theme.fit, 1.5, "dot")
-        ] * (key == "bias")
+        if key == "bias":
+            traces += marked("Exact unroot", quarter["exact bias"], theme.fit, "dot")
+        else:
+            traces = unlisted(traces)
         plots.append((title, traces))
-    here = root_moments(np.array([float(v["rate"])]), v["constant"], n)
+    axis = {"type": "log", "tickvals": [0.1, 1, 4, 10], "range": np.log10([0.085, 13]).tolist()}
+    axes: Figure = {f"xaxis{number}": axis for number in ("", 2, 3, 4)}
     says = (
-        f"At {v['rate']:g} points a bin with your constant, squaring is off by "
-        f"{here['bias'][0]:+.3f} and the "
-        f"variance is {here['variance'][0]:.3f}. The exact unroot is off by "
-        f"{abs(here['exact bias'][0]):.3f}."
+        f"A true {rate:g} a bin is squared back to {rate + quarter['bias'][-1]:.2f} with 1/4, and "
+        f"to {rate + own['bias'][-1]:.2f} with your constant. The exact unroot gives "
+        f"{rate + quarter['exact bias'][-1]:.2f}."
     )
-    return Picture(panels(theme, *plots, columns=2, x_title="Points a bin, n/K"), says)
+    return Picture(panels(theme, *plots, columns=2, x_title="Points a bin", **axes), says)
 
 
 LESSON = Lesson(
     "why-the-root",
     "Why the root, and why add a quarter?",
     r"""
-If the sample size were Poisson, the bins' counts would be independent Poisson variables. A
-fixed size changes little, and conditioning on it loses nothing about the shape. For a count
-with rate $\lambda$,
+With a Poisson sample size, the counts are independent and Poisson. A large fixed size changes
+little. As a count's rate $\lambda$ grows,
 
 $$
-\Big(\mathrm E\sqrt{N + c}\Big)^2 \to \lambda + c - \tfrac14
+\big(\mathrm E\sqrt{N + c}\,\big)^2 \approx \lambda + c - \tfrac14
 $$
 
 $$
-\mathrm{Var}\sqrt{N + c}
-\to \tfrac14
+\mathrm{Var}\sqrt{N + c} \to \tfrac14
 $$
 
-Only $c = \tfrac14$ leaves no bias. That holds down to three or four points a bin. Below that,
+Only $c = \tfrac14$ leaves no bias, and little down to three or four points a bin. Below that,
 invert the exact mean instead of squaring.
 """,
-    "Slide the points a bin below 1, and see squaring invent arrivals.",
+    "Slide the points a bin below 1. The bias with 1/4 climbs: squaring invents arrivals.",
     {
         "constant": Slide("Your constant, c", 0, 1, 0.025, 0.6),
         "rate": Slide("Points a bin", 0.1, 10, 0.1, 4),

@@ -1,4 +1,8 @@
-"""The asymptotic bias and variance of a design-weighted local polynomial, from Einbeck's talk."""
+"""The asymptotic bias and variance of a design-weighted local polynomial, from Einbeck's talk.
+
+The equations' numbers are those of Einbeck (2009), Smoothing, sampling, and Basu's elephants.
+Einbeck and Augustin (2009), Statistica Sinica 19, has the proofs.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +13,7 @@ import numpy as np
 from rootunroot.core.arrays import Floats
 from rootunroot.core.numerics.kernels import KERNELS
 
+_NODES = 200  # on each side of 0, where some kernels have a corner
 _quadrature = cache(np.polynomial.legendre.leggauss)
 
 
@@ -17,6 +22,11 @@ class Asymptotics:
     """For the `derivative` of a fit of this `degree`, at one interior point.
 
     A log slope is g'/g there: of the design density f, of the weights, or of the noise's deviation.
+
+    Attributes:
+        degree: Of the local polynomial, p.
+        derivative: The order of the derivative that is estimated, j.
+        kernel: The name of a kernel of `rootunroot.smooth`.
     """
 
     degree: int = 1
@@ -26,7 +36,7 @@ class Asymptotics:
     def _moments(self, shift: int, power: int = 1, columns: int | None = None) -> Floats:
         """The matrix of int u^(i + j + shift) K(u)^power du."""
         shape = KERNELS[self.kernel]
-        nodes, weights = _quadrature(200)
+        nodes, weights = _quadrature(_NODES)
         u = shape.reach * np.concatenate([nodes - 1, nodes + 1]) / 2
         weights = shape.reach * np.tile(weights, 2) / 2
         heights = shape.height(u) / (weights @ shape.height(u))
@@ -42,8 +52,14 @@ class Asymptotics:
         density_log_slope: float = 0,
         weight_log_slope: float = 0,
     ) -> float:
-        """Equations (3) and (4). `next_derivatives` are the curve's of order degree + 1 and + 2."""
-        p, j = self.degree, self.derivative
+        """The leading bias. `next_derivatives` are the curve's of order p + 1 and p + 2.
+
+        Where p - j is odd it is a multiple of m^(p+1) h^(p+1-j), whatever the weights: equation
+        (3). Where it is even, equation (4) has h^(p+2-j) times one term in m^(p+2) and one in
+        (a'/a + f'/f) m^(p+1), which the weights a = 1/f remove.
+        """
+        p = self.degree
+        j = self.derivative
         inverse = np.linalg.inv(self._moments(0))
         first, second = (inverse @ self._moments(p + k, columns=1)[:, 0] for k in (1, 2))
         factor = factorial(j) / factorial(p + 1)
@@ -65,12 +81,18 @@ class Asymptotics:
         weight_log_slope: float = 0,
         noise_log_slope: float = 0,
     ) -> float:
-        """Equations (6) and (7). For a symmetric kernel the second-order term comes to zero."""
-        j, inverse = self.derivative, np.linalg.inv(self._moments(0))
+        """The variance, (S^-1 S* S^-1 + h V)_jj (j!)^2 sigma^2 / (f n h^(1+2j)): equation (6).
+
+        S and S* hold the moments of the kernel and of its square. The weights enter only V, of
+        equation (7), whose part comes to zero for a symmetric kernel.
+        """
+        j = self.derivative
+        inverse = np.linalg.inv(self._moments(0))
         sandwich = inverse @ self._moments(0, power=2) @ inverse
         tilted = inverse @ self._moments(1)
-        second_order = (2 * noise_log_slope + 2 * weight_log_slope + density_log_slope) * (
-            inverse @ self._moments(1, power=2) @ inverse
-        ) - (weight_log_slope + density_log_slope) * (tilted @ sandwich + sandwich @ tilted.T)
+        noise_tilt = 2 * noise_log_slope + 2 * weight_log_slope + density_log_slope
+        design_tilt = weight_log_slope + density_log_slope
+        second_order = noise_tilt * (inverse @ self._moments(1, power=2) @ inverse)
+        second_order -= design_tilt * (tilted @ sandwich + sandwich @ tilted.T)
         size = factorial(j) ** 2 * noise_variance / (density * n * bandwidth ** (1 + 2 * j))
         return float((sandwich + bandwidth * second_order)[j, j] * size)

@@ -9,27 +9,46 @@ from numpy.typing import ArrayLike
 
 from rootunroot.core.arrays import Floats
 
-_CELLS = 1 << 15
-_MIDPOINTS = (np.arange(_CELLS) + 0.5) / _CELLS
-
 Shape = Callable[[Floats], Floats]
+
+
+def midpoints(cells: int) -> Floats:
+    """The centres of that many equal cells on [0, 1]."""
+    return (np.arange(cells) + 0.5) / cells
+
+
+_CELLS = 1 << 15  # Some thirty to a deviation of the narrowest hump below.
+_MIDPOINTS = midpoints(_CELLS)
+_MARRON_WAND_END = 3.5
 
 
 @dataclass(frozen=True, eq=False)
 class Density:
+    """A density on [0, 1].
+
+    Attributes:
+        shape: Any multiple of the density.
+
+    Example:
+        >>> ramp = Density(lambda t: t)
+        >>> print(ramp.pdf([0.25, 2]))
+        [0.5 0. ]
+    """
+
     shape: Shape
-    """Any multiple of the density."""
 
     @cached_property
     def _running(self) -> Floats:
         return np.concatenate([[0], np.cumsum(self.shape(_MIDPOINTS))]) / _CELLS
 
     def pdf(self, t: ArrayLike) -> Floats:
+        """The density at each of `t`, which is 0 outside [0, 1]."""
         t = np.asarray(t, dtype=float)
         inside = np.clip(t, _MIDPOINTS[0], _MIDPOINTS[-1])
         return np.where((t >= 0) & (t <= 1), self.shape(inside) / self._running[-1], 0.0)
 
     def sample(self, n: int, rng: np.random.Generator) -> Floats:
+        """Draw n points, by inverting the distribution function on a fine grid."""
         levels = rng.random(n) * self._running[-1]
         return np.interp(levels, self._running, np.linspace(0, 1, _CELLS + 1))
 
@@ -46,12 +65,13 @@ def humps(*parts: Sequence[float], low: float = 0, high: float = 1, floor: float
 
 
 def beta(a: float, b: float) -> Shape:
+    """The Beta(a, b) density, in proportion to t^(a - 1) (1 - t)^(b - 1)."""
     area = np.mean(_MIDPOINTS ** (a - 1) * (1 - _MIDPOINTS) ** (b - 1))
     return lambda t: t ** (a - 1) * (1 - t) ** (b - 1) / area
 
 
 def _marron_wand(*parts: Sequence[float]) -> Density:
-    return Density(humps(*parts, low=-3.5, high=3.5))
+    return Density(humps(*parts, low=-_MARRON_WAND_END, high=_MARRON_WAND_END))
 
 
 MARRON_WAND = {
@@ -86,8 +106,12 @@ MARRON_WAND = {
         *((1 / 21, 2 * k / 7, 1 / 21) for k in (8, 9, 10)),
     ),
 }
-"""Marron and Wand (1992), cut off at 3.5 on either side."""
+"""Marron and Wand (1992), Exact mean integrated squared error, table 1.
 
+Each is cut off at 3.5 on either side, and scaled to [0, 1].
+"""
+
+# Where Blocks jumps and Bumps peaks, and by how much, from Donoho and Johnstone's table 1.
 _PLACES = np.array([0.1, 0.13, 0.15, 0.23, 0.25, 0.4, 0.44, 0.65, 0.76, 0.78, 0.81])
 _BLOCK_STEPS = np.array([4, -5, 3, -4, 5, -4.2, 2.1, 4.3, -3.1, 2.1, -4.2])
 _BUMP_HEIGHTS = np.array([4, 5, 3, 4, 5, 4.2, 2.1, 4.3, 3.1, 5.1, 4.2])
@@ -111,7 +135,9 @@ DONOHO_JOHNSTONE = {
     ),
     "doppler": _lifted(lambda t: np.sqrt(t * (1 - t)) * np.sin(2.1 * np.pi / (t + 0.05))),
 }
-"""Donoho and Johnstone (1994)."""
+"""Donoho and Johnstone (1994), Ideal spatial adaptation by wavelet shrinkage, made positive."""
 
-_EARLY, _LATE = beta(3, 11), beta(12, 7)
+_EARLY = beta(3, 11)
+_LATE = beta(12, 7)
 TWO_HUMPS = Density(lambda t: _EARLY(t) + _LATE(t))
+"""Beta(3, 11) and Beta(12, 7) in equal shares: two humps, as in the example of Brown's talk."""

@@ -11,9 +11,29 @@ def says(app):
     return app.page.inner_text("#lesson-says")
 
 
-def test_a_lecturer_walks_through_every_lesson_with_the_keys(visit, address):
-    app = visit(f"{address}learn")
+CLIPPED_FORMULAS = """() => {
+    const column = document.querySelector(".words").getBoundingClientRect();
+    return [...document.querySelectorAll(".words mjx-container > svg")]
+        .map((formula) => formula.getBoundingClientRect())
+        .filter((box) => box.left < column.left - 1 || box.right > column.right + 1)
+        .map((box) => box.width);
+}"""
+SCROLLED_PARTS = """() => [...document.querySelectorAll("#lesson, .words, .segments, #lesson-says")]
+    .filter((p) => Math.max(p.scrollWidth - p.clientWidth, p.scrollHeight - p.clientHeight) > 1)
+    .map((part) => part.id || part.className)"""
+PROJECTORS = [(1920, 1080), (1280, 720), (1024, 768)]
+
+
+def presenting(app):
     app.page.click("#present")
+    app.shows("Leave", "#present")
+    return app.page
+
+
+def test_a_lecturer_walks_through_every_lesson_and_nothing_is_cut_off(visit, address):
+    app = visit(f"{address}learn", width=1024)
+    presenting(app)
+    faults = []
     formulas = set()
     for lesson in LESSONS.values():
         app.shows(lesson.question, "#lesson h2")
@@ -21,10 +41,62 @@ def test_a_lecturer_walks_through_every_lesson_with_the_keys(visit, address):
         formulas.add(app.page.locator(".words mjx-container[display]").first.inner_html())
         expect(app.page.locator(".words [data-mjx-error]")).to_have_count(0)
         expect(app.page.locator(".contents")).to_be_hidden()
+        for width, height in PROJECTORS:
+            app.page.set_viewport_size({"width": width, "height": height})
+            cut = app.page.evaluate(CLIPPED_FORMULAS) + app.page.evaluate(SCROLLED_PARTS)
+            faults += [(lesson.name, width, part) for part in cut]
         app.page.keyboard.press("ArrowRight")
+    assert faults == []
     assert len(formulas) == len(LESSONS)
     app.page.keyboard.press("Escape")
     expect(app.page.locator(".contents")).to_be_visible()
+
+
+@pytest.mark.parametrize("is_presenting", [False, True])
+def test_no_formula_is_cut_off_on_a_phone(visit, address, is_presenting):
+    app = visit(f"{address}learn", width=360)
+    if is_presenting:
+        presenting(app)
+    faults = []
+    for lesson in LESSONS.values():
+        app.shows(lesson.question, "#lesson h2")
+        app.page.locator(".words mjx-container[display] > svg").first.wait_for()
+        faults += [(lesson.name, width) for width in app.page.evaluate(CLIPPED_FORMULAS)]
+        assert app.page.evaluate("document.documentElement.scrollWidth") == 360, lesson.name
+        app.page.click("#lesson-after")
+    assert faults == []
+
+
+def test_back_leaves_present_and_the_keys_then_turn_no_page(app):
+    app.turn_to("Learn")
+    presenting(app).go_back()
+    expect(app.page.locator("#page-Explore")).to_be_visible()
+    expect(app.page.locator("header nav")).to_be_visible()
+    app.page.keyboard.press("ArrowRight")
+    app.settle()
+    assert "/learn" not in app.page.url
+    app.turn_to("Learn")
+    app.shows(LESSONS["five-steps"].question, "#lesson h2")
+    expect(app.page.locator("#present")).to_have_text("Present")
+
+
+def test_quick_presses_of_a_clicker_drop_no_page(visit, address):
+    app = visit(f"{address}learn", width=1024)
+    page = presenting(app)
+    page.locator("#five-steps-n input:checked").focus()  # The page keys work from a control too.
+    for key in ["PageDown"] * 11 + ["PageUp"] * 2 + ["Control+ArrowLeft"]:
+        page.keyboard.press(key)
+    app.settle()
+    expect(page.locator("#lesson h2")).to_have_text(list(LESSONS.values())[9].question)
+
+
+def test_present_is_the_first_tab_stop_after_the_header(visit, address):
+    page = visit(f"{address}learn", width=1024).page
+    for _ in range(page.locator("header :is(a, button)").count() + 1):
+        page.keyboard.press("Tab")
+    expect(page.locator("#present")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("header")).to_be_hidden()
 
 
 def test_a_link_gives_everyone_the_same_picture(visit, address):
@@ -57,7 +129,7 @@ def test_explore_and_smooth_keep_their_settings_in_the_address(visit, address):
     app.turn_to("Smooth")
     app.page.locator("#smooth-plots .annotation").first.wait_for()
     app.type("smooth-bandwidth", 11)
-    expect(app.page).to_have_url(re.compile(r"/smooth\?bandwidth=11$"))
+    expect(app.page).to_have_url(re.compile(r"/smooth\?bandwidth=11(\.0)?$"))
 
 
 @pytest.mark.parametrize(
@@ -71,14 +143,35 @@ def test_the_study_runs_to_a_thousand_replicates(visit, address):
     visit(f"{address}learn/simulation-study").shows("After 1,000 replicates", "#lesson-says")
 
 
-def test_the_outlier_can_be_dragged(visit, address):
-    app = visit(f"{address}learn/far-out")
-    before = says(app)
+def ring(app):
+    app.settle()
     box = app.page.locator("#lesson-plot .shapelayer path").first.bounding_box()
-    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def drag(app, grip, by):
+    """From `grip` pixels off the point's centre."""
+    x, y = (centre + off for centre, off in zip(ring(app), grip, strict=True))
     app.page.mouse.move(x, y)
     app.page.mouse.down()
-    app.page.mouse.move(x - 250, y - 60, steps=5)
+    app.page.mouse.move(x + by[0], y + by[1], steps=5)
     app.page.mouse.up()
-    expect(app.page).to_have_url(re.compile(r"\?x=2\d.*&y="))
-    assert says(app) != before
+
+
+def test_the_outlier_can_be_dragged_by_any_part_of_its_ring(visit, address):
+    app = visit(f"{address}learn/far-out", width=1024)
+    presenting(app)
+    for grip in [(0, 0), (18, 0), (-13, 13), (0, -18)]:
+        x, y = ring(app)
+        before = says(app)
+        drag(app, grip, (-60, -20))
+        expect(app.page.locator("#lesson-says")).not_to_have_text(before)
+        assert ring(app) == pytest.approx((x - 60, y - 20), abs=4)
+    expect(app.page).to_have_url(re.compile(r"\?x=\d.*&y="))
+
+
+def test_a_point_dropped_out_of_range_goes_back(visit, address):
+    app = visit(f"{address}learn/far-out?x=70")
+    before = ring(app)
+    drag(app, (0, 0), (25, 0))
+    assert ring(app) == pytest.approx(before, abs=1)

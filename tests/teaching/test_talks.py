@@ -48,6 +48,7 @@ def test_densities_are_harder_than_regressions(name, printed):
     assert 100 * density == pytest.approx(printed, rel=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", design_talk.STUDIES)
 def test_the_binned_study_agrees_with_single_fits(name):
     study = design_talk.STUDIES[name]

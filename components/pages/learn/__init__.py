@@ -1,5 +1,6 @@
 """Learn: why does the method work, and where does it fail?"""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import dcc, get_relative_path, html
@@ -20,7 +21,10 @@ from .place import FIRST, Place, go_to, place_of
 
 
 class Learn(Page):
-    name, path = "Learn", "/learn"
+    """One lesson at a time, beside the list of them all."""
+
+    name = "Learn"
+    path = "/learn"
 
     def key(self, visit: Visit) -> str:
         return f"{self.name} {place_of(visit).lesson.name}"
@@ -33,13 +37,16 @@ class Learn(Page):
 
     def all_props(self, visit: Visit) -> Props:
         place = place_of(visit)
-        lesson, values = place.lesson, place.values
-        picture = lesson.draw({**values, "done": place.done}, visit.theme)
+        lesson = place.lesson
+        picture = lesson.draw({**place.values, "done": place.done}, visit.theme)
+        # A point dropped beyond its range must go back, though no value changed.
+        picture.figure["layout"]["datarevision"] = place.drags
         if place.done < lesson.batches:
             visit.effects["next"] = "lesson-batch"
-        explored = encode({"seed": values["seed"], **picture.explore})
+        explored = encode({"seed": place.values["seed"], **picture.explore})
         return {
             **controls.show(place),
+            "present.children": "Leave" if visit.theme.large else "Present",
             "lesson-plot.figure": picture.figure,
             "lesson-says.children": picture.says,
             "lesson-explore.href": get_relative_path(f"/{explored}"),
@@ -86,7 +93,7 @@ def _turn(visit: Visit, step: Any) -> None:
 def _batch(visit: Visit, _: Any) -> None:
     """Batches pile up for as long as nothing that they depend on changes."""
     place = place_of(visit)
-    go_to(visit, Place(place.lesson, place.values, min(place.done + 1, place.lesson.batches)))
+    go_to(visit, replace(place, done=min(place.done + 1, place.lesson.batches)))
 
 
 def _contents(current: Lesson) -> html.Aside:

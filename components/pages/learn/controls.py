@@ -1,5 +1,6 @@
 """A lesson's controls. Each shows the value that is drawn, whatever was typed."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,12 +16,15 @@ from ...widgets.controls import typed_number
 from ...widgets.fields import box, field, segments, slider
 from .place import Place, go_to, place_of
 
+_DECIMALS = 6  # Enough for any step, and it drops the rounding error of their sum.
+
 
 def _id(lesson: Lesson, name: str) -> str:
     return f"{lesson.name}-{name}"
 
 
 def layout(lesson: Lesson) -> list[html.Div]:
+    """The lesson's controls, with no values."""
     fields = []
     for name, control in lesson.controls.items():
         own = _id(lesson, name)
@@ -33,9 +37,11 @@ def layout(lesson: Lesson) -> list[html.Div]:
 
 
 def show(place: Place) -> Props:
+    """Their values."""
     props: Props = {}
     for name, control in place.lesson.controls.items():
-        own, value = _id(place.lesson, name), place.values[name]
+        own = _id(place.lesson, name)
+        value = place.values[name]
         if isinstance(control, Choice):
             props[f"{own}.value"] = value
         else:
@@ -44,10 +50,12 @@ def show(place: Place) -> Props:
 
 
 def actions() -> dict[str, Action]:
+    """What each control of every lesson does."""
     found: dict[str, Action] = {"lesson-plot.relayoutData": _dragged}
     for lesson in LESSONS.values():
         for name, control in lesson.controls.items():
-            own, move = _id(lesson, name), partial(_move, lesson, name)
+            own = _id(lesson, name)
+            move = partial(_move, lesson, name)
             if isinstance(control, Choice):
                 found[f"{own}.value"] = move
             else:
@@ -56,14 +64,16 @@ def actions() -> dict[str, Action]:
 
 
 def _move(lesson: Lesson, name: str, visit: Visit, value: Any) -> None:
-    place, control = place_of(visit), lesson.controls[name]
+    place = place_of(visit)
+    control = lesson.controls[name]
     if place.lesson is not lesson:
         return  # The page has turned since.
     if isinstance(control, Slide):
         text = str(value).strip()
-        value = (
-            _nearest(control, typed_number(text, name, control.label)) if text else control.default
-        )
+        if text:
+            value = _nearest(control, typed_number(text, name, control.label))
+        else:
+            value = control.default
     go_to(visit, place.moved(**{name: value}))
 
 
@@ -71,7 +81,7 @@ def _nearest(control: Slide, value: float) -> float:
     """On the slider's steps, and within its range."""
     inside = min(max(value, control.low), control.high)
     steps = round((inside - control.low) / control.step)
-    return round(min(control.low + steps * control.step, control.high), 6)
+    return round(min(control.low + steps * control.step, control.high), _DECIMALS)
 
 
 def _dragged(visit: Visit, relayout: Any) -> None:
@@ -79,3 +89,5 @@ def _dragged(visit: Visit, relayout: Any) -> None:
     for name, axis in zip(lesson.dragged or (), "xy", strict=False):
         if is_number(anchor := fields_of(relayout).get(f"shapes[0].{axis}anchor")):
             _move(lesson, name, visit, anchor)
+            place = place_of(visit)
+            go_to(visit, replace(place, drags=place.drags + 1))

@@ -1,61 +1,82 @@
 """Where a tab is in the lessons."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from rootunroot.analysis.examples import SEEDS
 from rootunroot.errors import InputError
 
 from ...lessons import LESSONS
-from ...lessons.lesson import Lesson
+from ...lessons.lesson import Choice, Lesson
 from ...server.actions import fields_of
 from ...server.visit import Visit
 
 FIRST = next(iter(LESSONS.values()))
+_MOST_DRAGS = 1_000_000  # Then the count starts again.
 
 
 @dataclass(frozen=True)
 class Place:
+    """A lesson, and all that its picture depends on."""
+
     lesson: Lesson
     values: dict[str, Any]
     """Its controls', and the seed."""
     done: int = 1
     """How many of its batches are shown."""
+    drags: int = 0
+    """How often its point has been dragged."""
 
     @classmethod
     def start(cls, lesson: Lesson) -> "Place":
+        """The lesson as it opens."""
         defaults = {name: control.default for name, control in lesson.controls.items()}
         return cls(lesson, {**defaults, "seed": 1})
 
     def moved(self, /, **values: Any) -> "Place":
         """With other values, which are checked."""
         for name, value in values.items():
-            if name == "seed":
-                is_allowed = type(value) is int and 0 <= value < SEEDS
+            control = self.lesson.controls.get(name)
+            if control:
+                is_allowed = control.allows(value)
             else:
-                is_allowed = name in self.lesson.controls and self.lesson.controls[name].allows(
-                    value
-                )
+                is_allowed = name == "seed" and type(value) is int and 0 <= value < SEEDS
             if not is_allowed:
                 raise InputError(f"This lesson cannot show that {name}.")
-        return Place(self.lesson, {**self.values, **values})
+            if isinstance(control, Choice):
+                # A link's 128.0 is the choice 128, and must be drawn as a whole number.
+                values[name] = next(choice for choice in control.labels if choice == value)
+        return replace(self, values={**self.values, **values}, done=1)
 
     def not_default(self) -> dict[str, Any]:
+        """The values that a link must hold."""
         defaults = Place.start(self.lesson).values
         return {name: value for name, value in self.values.items() if value != defaults[name]}
 
 
 def place_of(visit: Visit) -> Place:
+    """From the tab's state, which comes from the browser and is checked."""
     stored = visit.state.lesson
     start = Place.start(LESSONS.get(str(stored.get("name")), FIRST))
     with suppress(InputError):
-        values, done = start.moved(**fields_of(stored.get("values"))).values, stored.get("done")
-        is_sound = type(done) is int and 1 <= done <= start.lesson.batches
-        return Place(start.lesson, values, done if is_sound else 1)  # type: ignore[arg-type]
+        place = start.moved(**fields_of(stored.get("values")))
+        done = stored.get("done")
+        if type(done) is int and 1 <= done <= start.lesson.batches:
+            place = replace(place, done=done)
+        drags = stored.get("drags")
+        if type(drags) is int and 0 <= drags < _MOST_DRAGS:
+            place = replace(place, drags=drags)
+        return place
     return start
 
 
 def go_to(visit: Visit, place: Place) -> None:
-    stored = {"name": place.lesson.name, "values": place.not_default(), "done": place.done}
+    """Keep the place in the tab's state."""
+    stored = {
+        "name": place.lesson.name,
+        "values": place.not_default(),
+        "done": place.done,
+        "drags": place.drags,
+    }
     visit.change(visit.state.replaced(lesson=stored))
