@@ -105,7 +105,7 @@ def test_a_link_gives_everyone_the_same_picture(visit, address):
     app.page.click("#lesson-again")
     expect(app.page).to_have_url(re.compile(r"\?step=5&seed=2$"))
     assert first != says(app) == says(visit(app.page.url))
-    opened = visit(address + app.page.get_attribute("#lesson-explore", "href")[1:])
+    opened = visit(app.page.locator("#lesson-explore").evaluate("link => link.href"))
     opened.shows("128")
     expect(opened.page.locator("#bins")).to_have_value("32")
 

@@ -1,5 +1,5 @@
 from itertools import product
-from unittest import mock
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
@@ -96,10 +96,9 @@ def explored(folder, lesson, values, batches=1):
     visit = opened(folder, lesson, encode(values))
     for _ in range(batches - 1):
         PAGE["Learn"].all_actions()["lesson-batch"](visit, None)
-    with mock.patch("components.pages.learn.get_relative_path", str):  # It needs a running app.
-        href = PAGE["Learn"].all_props(visit)["lesson-explore.href"]
+    href = PAGE["Learn"].all_props(visit)["lesson-explore.href"]
     tab = visit_of(folder)
-    PAGE["Explore"].open(tab, {"path": "/", "search": href[1:], "is_first": True})
+    PAGE["Explore"].open(tab, {"path": "/", "search": urlsplit(href).query, "is_first": True})
     return exploration(tab)
 
 

@@ -198,9 +198,9 @@ def test_7_the_misses_that_are_marked_are_where_the_truth_leaves_the_band(kind):
         assert shown.trace("Missed")["x"] == pytest.approx(lower["x"][is_out])
 
 
-def found_different(**values):
+def found_different(samples=30, **values):
     """How often p is below 0.05, with the days and pooled."""
-    pvalues = [Shown("two-queues", seed=seed, **values).numbers() for seed in range(1, 31)]
+    pvalues = [Shown("two-queues", seed=seed, **values).numbers() for seed in range(samples)]
     return np.mean(np.array(pvalues) < 0.05, axis=0)
 
 
@@ -211,6 +211,7 @@ def test_8_pooling_often_finds_a_difference_that_is_not_there(days):
     assert pooled >= 0.35
 
 
+@pytest.mark.slow
 def test_8_pooling_is_sound_when_days_are_alike_and_both_find_the_hump():
-    assert found_different(evening=0, spread=0).max() <= 0.15
+    assert found_different(150, evening=0, spread=0).max() <= 0.15
     assert found_different().min() >= 0.8

@@ -49,7 +49,7 @@ class Learn(Page):
             "present.children": "Leave" if visit.theme.large else "Present",
             "lesson-plot.figure": picture.figure,
             "lesson-says.children": picture.says,
-            "lesson-explore.href": get_relative_path(f"/{explored}"),
+            "lesson-explore.href": f"../{explored}",  # From /learn/NAME, under any prefix.
             "lesson-explore.hidden": not picture.explore,
             "lesson-progress.value": str(place.done),
             "lesson-progress.hidden": place.done == lesson.batches,
