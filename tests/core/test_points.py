@@ -131,6 +131,12 @@ def test_plain_rounding_and_one_real_spike_are_not_heaps(rng):
     assert fit.cdf(0.3) == pytest.approx(0.2, abs=0.02)
 
 
+def test_repeated_rows_of_a_lumpy_column_are_not_heaps(rng):
+    places = (rng.normal(size=(60, 1)) + rng.normal(0, 0.004, (60, 30))).ravel()
+    chances = rng.lognormal(0, 1.3, len(places))
+    assert not says(ru.estimate(rng.choice(places, 3000, p=chances / chances.sum())), "heaped")
+
+
 def test_heaps_are_spread_as_triangles():
     counts = np.where(np.arange(60) % 5 == 2, 100.0 + 9 * np.arange(60), 10.0)
     heaps, edges = find_heaps(np.arange(60.0), counts, unit=1), np.linspace(-1, 60, 37)

@@ -54,6 +54,8 @@ class Heaps:
     lefts: Floats
     peaks: Floats
     rights: Floats
+    is_doubtful: bool
+    """Whether they might be repeated rows or real spikes instead."""
 
     def __len__(self) -> int:
         return len(np.unique(self.places))
@@ -98,7 +100,12 @@ def find_heaps(values: Floats, counts: Floats, unit: float) -> Heaps | None:
     # Two roots each have variance 1/4. Even in an empty stretch, one point is no surprise.
     heights = np.sqrt(2) * (np.sqrt(counts) - np.sqrt(np.maximum(to_beat, 1)))
     is_clear = heights > _CLEAR_HEIGHT
-    if not _is_a_habit(values[is_clear], (counts - usual)[is_clear], counts):
+    if np.count_nonzero(is_clear) < _FEWEST_HEAPS:
+        return None
+    is_doubtful = bool(counts.sum() > _MOST_POINTS_WITHOUT_REPEATS) and _is_irregular(
+        values[is_clear]
+    )
+    if not _is_a_habit((counts - usual)[is_clear], counts, is_doubtful):
         return None
 
     places = np.flatnonzero(heights > _LIKELY_HEIGHT)
@@ -115,20 +122,20 @@ def find_heaps(values: Floats, counts: Floats, unit: float) -> Heaps | None:
     peaks = values[places]
     lefts = np.maximum(peaks - leftward, values[0] - unit / 2)
     rights = np.minimum(peaks + rightward, values[-1] + unit / 2)
-    return Heaps(places, thickness / counts[places], lefts, peaks, rights)
+    return Heaps(places, thickness / counts[places], lefts, peaks, rights, is_doubtful)
 
 
-def _is_a_habit(peaks: Floats, excess: Floats, counts: Floats) -> bool:
-    """Whether these clear heaps are more than chance would give, and enough to draw a comb."""
-    if len(peaks) < _FEWEST_HEAPS:
-        return False
-    by_chance = _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)
+def _is_irregular(peaks: Floats) -> bool:
     gaps = np.diff(peaks)
-    is_regular = np.median(gaps) < _MOST_REGULAR_GAP * gaps.min()
-    is_doubtful = not is_regular and counts.sum() > _MOST_POINTS_WITHOUT_REPEATS
+    return bool(np.median(gaps) > _MOST_REGULAR_GAP * gaps.min())
+
+
+def _is_a_habit(excess: Floats, counts: Floats, is_doubtful: bool) -> bool:
+    """Whether the clear heaps are more than chance would give, and enough to draw a comb."""
+    by_chance = _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)
     least = _LEAST_VARIANCE_IF_DOUBTFUL if is_doubtful else _LEAST_VARIANCE
     extra_variance = excess @ excess / counts.sum()
-    return bool(extra_variance > least and pdtrc(len(peaks) - 1, by_chance) < _FALSE_ALARM)
+    return bool(extra_variance > least and pdtrc(len(excess) - 1, by_chance) < _FALSE_ALARM)
 
 
 def _evened(gaps: Floats) -> Floats:

@@ -23,6 +23,12 @@ _BETWEEN_HALF_AND_FULL = 0.75
 _MOST_UNITS_OF_A_SMALL_COUNT = 20
 _STANDARD_ERRORS_OF_DOUBT = 1.5
 
+_BINS_TO_JUDGE_BY = 256
+_MOST_ROUGHNESS = (
+    1.3  # Spread heaps are smoother than Poisson counts, so this is well beyond noise.
+)
+_MOST_POINTS_LEFT_IN_DOUBT = 10_000  # With more, ties that were left would draw hundreds of teeth.
+
 
 def rounding_unit(ordered: Floats, needs_ties: bool) -> float | None:
     """The unit that every gap in a sorted sample is a multiple of, if there is one."""
@@ -65,6 +71,13 @@ def is_rounded_down(x: Floats, extremes: tuple[float, float], unit: float, axis:
     return axis.periodic or has_full_share(x, extremes, unit)
 
 
+def _roughness(counts: Floats) -> float:
+    """The variance of second differences over Poisson's, at a typical point."""
+    before, here, after = counts[:-2], counts[1:-1], counts[2:]
+    ratios = (before - 2 * here + after) ** 2 / (before + 4 * here + after + 1)
+    return float(ratios @ (before + here + after) / np.sum(before + here + after))
+
+
 @dataclass(frozen=True, eq=False)
 class RepeatedValues:
     """Points with ties, each of which stands for the stretch that it was rounded from."""
@@ -99,22 +112,31 @@ class RepeatedValues:
     @cached_property
     def heaps(self) -> Heaps | None:
         """The values that are rounded more coarsely than the rest, if there are any."""
-        return find_heaps(*self._counted, self.unit)
+        heaps = find_heaps(*self._counted, self.unit)
+        if heaps is None or not heaps.is_doubtful or len(self.x) > _MOST_POINTS_LEFT_IN_DOUBT:
+            return heaps
+        # Under rounding lies a smooth shape. If none appears, spreading would only move real mass.
+        counts = np.diff(self._spread(heaps, self._counted[1], _BINS_TO_JUDGE_BY))
+        return heaps if _roughness(counts) < _MOST_ROUGHNESS else None
 
     def bin_totals(self, bins: int, weights: Floats | None) -> Floats:
         """Each bin's whole count, or its sum of weights, once the values have been spread."""
-        middles, totals = self._counted
-        if weights is not None:
-            totals = self._tally(weights)[1]
+        totals = self._counted[1] if weights is None else self._tally(weights)[1]
+        below = self._spread(self.heaps, totals, bins)
+        return np.maximum(np.diff(np.rint(below) if weights is None else below), 0)
+
+    def _spread(self, heaps: Heaps | None, totals: Floats, bins: int) -> Floats:
+        """How much of the values' `totals` lies below each edge, once they have been spread."""
+        middles = self._counted[0]
         edges = self.axis.edges(bins)
-        if self.heaps is None:
+        if heaps is None:
             below = self._below(middles, totals, edges)
         else:
-            below = self._below(middles, self.heaps.left_behind(totals), edges)
-            below += self.heaps.below(totals, edges)
+            below = self._below(middles, heaps.left_behind(totals), edges)
+            below += heaps.below(totals, edges)
         below[0] = 0
         below[-1] = totals.sum()
-        return np.maximum(np.diff(np.rint(below) if weights is None else below), 0)
+        return below
 
     def _below(self, middles: Floats, totals: Floats, edges: Floats) -> Floats:
         """The running total at each edge, with each value's total spread evenly over its unit."""

@@ -38,23 +38,23 @@ class DetailWeights:
     arrivals: float
 
 
-SHARPNESS = 0.078
+SHARPNESS = 0.081
 TERMS = {
-    "simple formulas": Terms(head_start=0.0, cost_per_df=2.99),
-    "decaying formulas": Terms(head_start=-2.6, cost_per_df=1.56),
-    "heavy-tailed peak": Terms(head_start=-2.1, cost_per_df=2.34),
-    "pointed or flat peak": Terms(head_start=-2.2, cost_per_df=2.37),
-    "normal humps": Terms(head_start=-2.3, cost_per_df=2.19),
-    "flat steps": Terms(head_start=-3.2, cost_per_df=1.64),
-    "smooth with jumps": Terms(head_start=-3.5, cost_per_df=1.85),
-    "root spline": Terms(head_start=-2.1, cost_per_df=1.63),
-    "adaptive log spline": Terms(head_start=-4.2, cost_per_df=1.76),
+    "simple formulas": Terms(head_start=0.0, cost_per_df=2.93),
+    "decaying formulas": Terms(head_start=-2.8, cost_per_df=1.34),
+    "heavy-tailed peak": Terms(head_start=-2.0, cost_per_df=2.37),
+    "pointed or flat peak": Terms(head_start=-2.1, cost_per_df=2.40),
+    "normal humps": Terms(head_start=-2.4, cost_per_df=2.16),
+    "flat steps": Terms(head_start=-3.2, cost_per_df=1.71),
+    "smooth with jumps": Terms(head_start=-3.3, cost_per_df=1.92),
+    "root spline": Terms(head_start=-2.2, cost_per_df=1.60),
+    "adaptive log spline": Terms(head_start=-4.0, cost_per_df=1.81),
 }
 DETAIL_WEIGHTS = DetailWeights(
-    baseline=0.69,
-    power_nearby=2.23,
-    power_overall=0.86,
-    width=0.69,
-    df=2.10,
+    baseline=0.78,
+    power_nearby=2.07,
+    power_overall=0.84,
+    width=0.70,
+    df=2.12,
     arrivals=-0.86,
 )
