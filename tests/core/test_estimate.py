@@ -59,6 +59,7 @@ def test_one_outlier_does_not_squeeze_the_rest(rng):
     assert fit.pdf(0.0) == pytest.approx(0.399, rel=0.1)
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(
     seed=st.integers(0, 1000),

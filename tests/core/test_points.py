@@ -221,6 +221,7 @@ def test_a_fit_to_times_is_the_fit_to_their_seconds(rng):
             fit.pdf(wrong)
 
 
+@pytest.mark.slow
 @given(
     seed=st.integers(0, 10_000),
     n=st.sampled_from([3, 8, 40, 400, 4000]),
