@@ -11,6 +11,7 @@ from rootunroot.plot.theme import Figure, Theme, panel_title
 # As shares of the figure: room for ticks between columns, and for a title too between rows.
 _GAP = 0.11
 _GAP_IN_LARGE_TYPE = 0.16
+_MOST_ROWS_WITH_TICKS = 2  # With more, the gaps have room for the titles alone.
 _MARGIN = {"l": 50, "r": 20, "t": 36, "b": 46}
 _LARGE_LEGEND_SIZE = 15  # At the size of the ticks, a projector's legend crowds out the plot.
 
@@ -75,6 +76,8 @@ def panels(
         y: Figure = {"domain": down[row], "anchor": f"x{number}"}
         if row == rows - 1:
             x["title"] = {"text": x_title, "standoff": 4}
+        elif rows > _MOST_ROWS_WITH_TICKS:
+            x["showticklabels"] = False
         for name, axis in ((f"xaxis{number}", x), (f"yaxis{number}", y)):
             layout[name] = {**axis, "automargin": True, **layout.get(name, {})}
         traces += [{**trace, "xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in own]

@@ -87,7 +87,7 @@ def _root(sample: _Sample, theme: Theme) -> Drawn:
     fit = sample.fit
     deviation = np.sqrt(fit.bins / 4 / sample.n)
     truth = _two_deviations(fit.grid, np.sqrt(TWO_HUMPS.pdf(fit.grid)), deviation, theme)
-    says = f"Now all have about the same deviation, {deviation:.2f}, but for nearly empty bins."
+    says = f"Except in nearly empty bins, each root now has a deviation near {deviation:.2f}."
     return [*truth, dots("Roots", fit.centers, fit.roots, theme.data, 8)], says
 
 

@@ -72,8 +72,8 @@ $$
 \mathrm{Var}\sqrt{N + c} \to \tfrac14
 $$
 
-Only $c = \tfrac14$ leaves no bias, and little down to three or four points a bin. Below that,
-invert the exact mean instead of squaring.
+Only $c = \tfrac14$ leaves no bias. That nearly holds down to three or four points a bin. Below
+that, invert the exact mean instead of squaring.
 """,
     "Slide the points a bin below 1. The bias with 1/4 climbs: squaring invents arrivals.",
     {

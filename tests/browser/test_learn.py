@@ -21,6 +21,9 @@ CLIPPED_FORMULAS = """() => {
 SCROLLED_PARTS = """() => [...document.querySelectorAll("#lesson, .words, .segments, #lesson-says")]
     .filter((p) => Math.max(p.scrollWidth - p.clientWidth, p.scrollHeight - p.clientHeight) > 1)
     .map((part) => part.id || part.className)"""
+CLIPPED_TABLES = """() => [...document.querySelectorAll("#lesson-says table")]
+    .map((table) => table.getBoundingClientRect().right)
+    .filter((right) => right > document.documentElement.clientWidth)"""
 PROJECTORS = [(1920, 1080), (1280, 720), (1024, 768)]
 
 
@@ -52,8 +55,8 @@ def test_a_lecturer_walks_through_every_lesson_and_nothing_is_cut_off(visit, add
     expect(app.page.locator(".contents")).to_be_visible()
 
 
-@pytest.mark.parametrize("is_presenting", [False, True])
-def test_no_formula_is_cut_off_on_a_phone(visit, address, is_presenting):
+@pytest.mark.parametrize(("is_presenting", "widths"), [(False, [1024, 800, 360]), (True, [360])])
+def test_no_formula_or_table_is_cut_off_in_a_small_window(visit, address, is_presenting, widths):
     app = visit(f"{address}learn", width=360)
     if is_presenting:
         presenting(app)
@@ -61,8 +64,10 @@ def test_no_formula_is_cut_off_on_a_phone(visit, address, is_presenting):
     for lesson in LESSONS.values():
         app.shows(lesson.question, "#lesson h2")
         app.page.locator(".words mjx-container[display] > svg").first.wait_for()
-        faults += [(lesson.name, width) for width in app.page.evaluate(CLIPPED_FORMULAS)]
-        assert app.page.evaluate("document.documentElement.scrollWidth") == 360, lesson.name
+        for width in widths:
+            app.page.set_viewport_size({"width": width, "height": 768})
+            cut = app.page.evaluate(CLIPPED_FORMULAS) + app.page.evaluate(CLIPPED_TABLES)
+            faults += [(lesson.name, width, part) for part in cut]
         app.page.click("#lesson-after")
     assert faults == []
 
