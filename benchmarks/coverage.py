@@ -24,6 +24,7 @@ SMOOTHERS = ("auto", "spline")
 SIZES = (500, 5000, 50_000)
 DAY_COUNTS = (5, 14, 28, 91)
 REPEATS = 100
+DAY_REPEATS = 50
 POINTS = (np.arange(256) + 0.5) / 256
 
 
@@ -88,7 +89,7 @@ def days_case(case: tuple[str, int, int]) -> np.ndarray:
     average = 1440 / bins * HELD_OUT[name].pdf((np.arange(bins) + 0.5) / bins)
     starts = pd.date_range("2026-03-02", periods=bins * days, freq=f"{1440 // bins}min")
     results = []
-    for _ in range(REPEATS):
+    for _ in range(DAY_REPEATS):
         counts, mean = wandering_days(average, days, rng)
         arrivals = ru.read_arrivals(pd.DataFrame({"start": starts, "calls": counts.ravel()}))
         fit = arrivals.estimate(bins)

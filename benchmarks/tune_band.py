@@ -12,13 +12,14 @@ from rootunroot.teaching.densities import Density
 from .measure import print_table
 from .shapes import TUNING, random_shape, textbook_shape
 
-# No band of a useful width holds a jump, or spikes of a dozen points each.
-UNHELD = ("heavisine", "three steps", "double claw", "asymmetric double claw")
-SIZES = {100: (100,), 500: (500,), 5000: (5000, 50_000)}
-# A hundredth of coverage is worth this many hundredths of width.
-PRICES = {"auto": {100: 4, 500: 8, 5000: 7}, "spline": {100: 3, 500: 4, 5000: 4}}
+UNHELD = ("heavisine", "three steps")  # No band of a useful width holds a jump.
+# By middle and sample size: a hundredth of coverage is worth this many hundredths of width.
+PRICES = {
+    "auto": {100: 3.5, 500: 4.3, 5000: 3.5, 50_000: 5.5},
+    "spline": {100: 3, 500: 3, 5000: 4, 50_000: 4.5},
+}
 # `auto` can be too sure of a formula on data unlike any simulated shape.
-LEAST_WEIGHTS = (0.3, 0, 0, 0, 0, 0.15)
+LEAST_WEIGHTS = (0.25, 0, 0, 0, 0, 0.15, 0)
 SOFTNESS = 0.06  # of the miss's step, in log width, so that it has a slope to follow
 WORST_BINS = 256
 
@@ -63,7 +64,7 @@ def best_weights(cases: list[tuple[np.ndarray, ...]], price: float) -> list[floa
         return np.log(widths @ weights) + price * expit(reach(weights) / SOFTNESS).mean()
 
     bounds = [
-        (least, 5 if width else 0) for least, width in zip(LEAST_WEIGHTS, widths, strict=True)
+        (least, 20 if width else 0) for least, width in zip(LEAST_WEIGHTS, widths, strict=True)
     ]
     weights = minimize(loss, np.full(len(TERMS), 0.5), bounds=bounds).x
     return [*weights.round(2), widths @ weights, np.mean(reach(weights) < 0)]
@@ -75,10 +76,6 @@ def main() -> None:
     rows = []
     for smoother, prices in PRICES.items():
         for size, price in prices.items():
-            cases = [
-                case(density, density.sample(n, rng), smoother)
-                for density in densities
-                for n in SIZES[size]
-            ]
+            cases = [case(density, density.sample(size, rng), smoother) for density in densities]
             rows.append([smoother, size, *best_weights(cases, price)])
     print_table(["middle", "n", *TERMS, "width over the tube's", "coverage"], rows)

@@ -48,6 +48,15 @@ def test_the_emergency_departments_hours(real_data):
 
 
 @pytest.mark.slow
+def test_the_banks_busiest_day_on_its_timeline(bank_months):
+    fit = ru.read_arrivals(bank_months, axis="timeline").estimate()
+    day = np.argmax(fit.counts)
+    band = fit.band(scale="rate").times(24)
+    assert fit.counts[day] == 3064
+    assert 2800 < band.lower[day] < 3064 < band.upper[day] < 3330
+
+
+@pytest.mark.slow
 def test_it_is_a_fifth_narrower_than_the_reference_and_as_smooth_as_the_curve(rng):
     held, widths, roughness = [], [], []
     for name in ("skewed", "bimodal", "claw", "lognormal", "ripples", "day: evening") * 10:

@@ -144,7 +144,8 @@ class _Hills:
                     break
                 number = parent
             top = int(self._tops[number])
-            claimed[number] = (min(start, top - 1), max(stop, top + 1))
+            if max(start - top, top - stop) <= stop - start:  # Farther off, it is another peak.
+                claimed[number] = (min(start, top - 1), max(stop, top + 1))
         return claimed
 
     def _climbed(self, place: int) -> int | None:

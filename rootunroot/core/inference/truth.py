@@ -1,7 +1,7 @@
 """The simultaneous band, on the root scale: where the true curve may lie.
 
 Its middle is the `auto` curve or, for any other smoother, the spline that Cp picks, so no setting
-of a smoother can spoil it. Each edge lies a weighted sum of six smooth terms away:
+of a smoother can spoil it. Each edge lies a weighted sum of seven smooth terms away:
 
     tube      the tube formula's half-width for a local quadratic, which has next to no bias
     noise     the same multiplier times the middle's own standard error
@@ -9,6 +9,7 @@ of a smoother can spoil it. Each edge lies a weighted sum of six smooth terms aw
     wiggles   a run of sharp bends in the local quadratic, beside which finer ones often lie unseen
     misfit    the part of the middle's residuals that is too large for noise
     dissent   how far the local quadratic lies from the middle, on that edge's side
+    spike     the part of that dissent that is too large for noise: a feature that the middle lacks
 
 What the days add to the local quadratic's variance is added in full. Last, no edge lies beyond
 Bonferroni's intervals for the bins themselves, which need no allowance for bias.
@@ -29,26 +30,29 @@ from rootunroot.core.smoothers.spline import Spline
 
 from .bands import floored_noise, interval_half_width, least_upper_counts, tube_round
 
-TERMS = ("tube", "noise", "bend", "wiggles", "misfit", "dissent")
+TERMS = ("tube", "noise", "bend", "wiggles", "misfit", "dissent", "spike")
 
 _Weights = dict[int, tuple[float, ...]]
 
 # The terms' weights by the number of arrivals, as `python -m benchmarks tune_band` prints them.
 # A small sample needs more room, since `auto` then leans on formulas that it cannot check.
 _WEIGHTS_ROUND_AUTO: _Weights = {
-    100: (0.3, 0.76, 0.15, 0.0, 0.0, 0.64),
-    500: (0.3, 0.78, 0.21, 0.78, 0.0, 0.24),
-    5000: (0.27, 0.61, 0.57, 0.8, 0.7, 0.13),
+    100: (0.25, 0.8, 0.0, 0.03, 0.0, 0.37, 1.18),
+    500: (0.25, 0.86, 0.03, 0.4, 0.0, 0.15, 1.27),
+    5000: (0.25, 0.56, 0.45, 1.85, 0.66, 0.15, 0.0),
+    50_000: (0.25, 0.63, 0.99, 0.0, 0.65, 0.15, 1.01),
 }
 _WEIGHTS_ROUND_SPLINE: _Weights = {
-    100: (0.68, 0.0, 0.66, 0.0, 0.83, 0.78),
-    500: (0.78, 0.0, 0.14, 0.92, 0.69, 0.78),
-    5000: (0.66, 0.0, 1.0, 0.31, 1.24, 0.61),
+    100: (0.81, 0.0, 0.04, 0.0, 0.88, 0.75, 0.8),
+    500: (0.84, 0.0, 0.0, 1.27, 0.34, 0.55, 0.0),
+    5000: (0.65, 0.0, 0.83, 0.66, 0.07, 0.65, 0.0),
+    50_000: (0.62, 0.0, 3.09, 0.0, 1.97, 0.2, 1.61),
 }
 # In coarse bins the middle has no neighbours to borrow from, so the band goes back to about the
 # local quadratic's own: in full at the first bandwidth, and not at all from the second.
-_COARSE_BANDWIDTHS = (0.5, 0.9)
-_LEAST_WEIGHTS_IF_COARSE = np.array([0.6, 0.0, 0.0, 0.0, 0.0, 0.33])
+_COARSE_BANDWIDTHS = (0.7, 1.4)
+_COARSE_BANDWIDTHS_WITH_DAYS = (0.4, 0.6)  # What the days add is the local quadratic's already.
+_LEAST_WEIGHTS_IF_COARSE = np.array([0.6, 0.0, 0.0, 0.0, 0.0, 0.33, 0.0])
 
 # A bin's mean exceeds the height at its centre by a 24th of the second difference. Twice
 # that allows for the difference being read off the fitted bins.
@@ -60,6 +64,7 @@ _WIDE_BANDWIDTHS = 4  # Ragged measures, blurred this widely, are no wavier than
 # that keeps one spike from passing for a run of wiggles.
 _WIGGLE_FROM_NOISE = 0.1
 _SHARPEST_WIGGLE = 0.4
+_DISSENT_FROM_NOISE = 0.55  # of the same half-width: about two standard errors
 _MISFIT_DEVIATIONS = 3  # of the residuals' mean square, before any of it counts
 
 
@@ -139,14 +144,12 @@ class Reference:
         multiplier = self._tube.multiplier
         # Taking the detail twice leaves a sharp bend, and drops a broad one that the fit follows.
         bend, quadratic_bend = blur.rest(blur.rest(np.array([middle, self._quadratic])))
-        dissent = self._quadratic - middle
-        tube, noise, bend, below, above = multiplier * blur.size(
-            self._tube.poisson / multiplier,
-            np.sqrt(self._noise * np.maximum(leverage, 0)),
-            bend,
-            np.minimum(dissent, 0),
-            np.maximum(dissent, 0),
+        tube, noise, bend = multiplier * blur.size(
+            self._tube.poisson / multiplier, np.sqrt(self._noise * np.maximum(leverage, 0)), bend
         )
+        by_side = np.outer([-1, 1], self._quadratic - middle)
+        beyond_noise = by_side - _DISSENT_FROM_NOISE * self._tube.half_width
+        sided = multiplier * blur.size(np.maximum(by_side, 0), np.maximum(beyond_noise, 0))
         bends, residuals = wide_blur.size(
             np.minimum(_ratio(np.abs(quadratic_bend), self._tube.half_width), _SHARPEST_WIGGLE),
             _ratio(self._roots - middle, np.sqrt(self._bin_variance)),
@@ -157,7 +160,7 @@ class Reference:
             np.sqrt(self._bin_variance * np.maximum(residuals**2 - by_chance, 0)),
         )
         shared = [tube, noise, bend, multiplier * wiggles * tube, multiplier * misfit]
-        return np.array([[*shared, below], [*shared, above]])
+        return np.array([[*shared, *sided[:, side]] for side in (0, 1)])
 
 
 def _ratio(values: Floats, scale: Floats) -> Floats:
@@ -193,7 +196,8 @@ def _band(
             for column in zip(*table.values(), strict=True)
         ]
     )
-    coarseness = np.interp(scatter.linear_bandwidth, _COARSE_BANDWIDTHS, (1, 0))
+    coarse = _COARSE_BANDWIDTHS if scatter.data.days is None else _COARSE_BANDWIDTHS_WITH_DAYS
+    coarseness = np.interp(scatter.linear_bandwidth, coarse, (1, 0))
     weights += coarseness * np.maximum(_LEAST_WEIGHTS_IF_COARSE - weights, 0)
     terms = reference.terms(middle, leverage)
     chance = weights[:2] @ terms[:, :2]
