@@ -68,6 +68,7 @@ NOISES: dict[str, Callable[[np.random.Generator, int], np.ndarray]] = {
 DRAWS = {200: 6, 5000: 3}  # by sample size
 NOISE_SHARES = (0.25, 0.5, 1.0)  # of the curve's own deviation; the draws take them in turn
 
+_NEARBY, _FEWEST_NEARBY = 0.02, 3  # Elsewhere lie gaps, where a curve can do anything unseen.
 _CACHE = Path(__file__).parents[1] / "build" / "mgcv"
 _METHODS = ("GCV.Cp", "REML")
 
@@ -149,7 +150,7 @@ def main() -> None:
             for case in cases(part)
         ]
         kinds = ["curve", "x", "noise", "n"]
-        table = pd.DataFrame(rows, columns=[*kinds, *_METHODS, "ours", "holds"])
+        table = pd.DataFrame(rows, columns=[*kinds, *_METHODS, "ours", "all", "dense"])
         means = table.groupby(kinds).mean()
         logs = np.log(means[list(_METHODS)].div(means["ours"], axis=0))
         parts = [logs.groupby(kind).mean().rename(f"{kind}: {{}}".format) for kind in kinds]
@@ -158,13 +159,21 @@ def main() -> None:
             [f"{part} curves", *(f"mgcv's error over ours, {method}" for method in _METHODS)],
             map(list, ratios.itertuples()),
         )
-        print(f"\nThe 95% band holds the whole curve in {table['holds'].mean():.2f} of samples.\n")
+        whole, dense = table[["all", "dense"]].mean()
+        print(f"\nThe 95% band holds the whole curve in {whole:.2f} of samples,", end=" ")
+        print(f"and all of it outside gaps in {dense:.2f}.\n")
 
 
-def _scores(case: Case, part: str) -> tuple[float, bool]:
-    """The squared error at the data, and whether the band holds the truth wherever it is drawn."""
+def _scores(case: Case, part: str) -> tuple[float, bool, bool]:
+    """The squared error at the data, and whether the band holds: everywhere, and outside gaps."""
     curve = ru.smooth(case.x, case.y)
     band = curve.band()
     truth = CURVES[part][case.curve](band.x)
-    holds = not ((truth < band.lower) | (truth > band.upper)).any()
-    return float(np.mean((curve.fitted - case.truth) ** 2)), holds
+    misses = (truth < band.lower) | (truth > band.upper)
+    before, after = np.searchsorted(np.sort(case.x), [band.x - _NEARBY, band.x + _NEARBY])
+    is_dense = after - before >= _FEWEST_NEARBY
+    return (
+        float(np.mean((curve.fitted - case.truth) ** 2)),
+        not misses.any(),
+        not misses[is_dense].any(),
+    )

@@ -107,6 +107,16 @@ def test_gaps_ties_and_missing_values_give_no_wild_number(
     assert not (band.lower > band.upper).any()
 
 
+def test_a_missing_y_in_a_large_sample_is_left_out(rng):
+    x, y = wavy(rng, 20_000)
+    whole = ru.smooth(x[1:], y[1:], bandwidth=0.05).predict(0.4)
+    y[0] = np.nan
+    assert ru.smooth(x, y, bandwidth=0.05).predict(0.4) == whole
+    y[0] = np.inf
+    with pytest.raises(ru.InputError, match="y holds infinite"):
+        ru.smooth(x, y, bandwidth=0.05)
+
+
 def test_a_gap_is_marked(rng):
     x = np.append(rng.uniform(0, 1, 100), rng.uniform(3, 4, 100))
     for kernel in ("gaussian", "tricube"):

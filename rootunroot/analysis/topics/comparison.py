@@ -142,7 +142,7 @@ class ComparisonTopic(Topic):
                 verdict = "moved by an hour"
             else:
                 own = found.comparisons[name]
-                chance = "< 0.01" if own.pvalue < 0.01 else f"{own.pvalue:.2f}"
+                chance = "< 0.01" if own.pvalue < 0.01 else f"{own.pvalue:.2g}"
                 verdict = "none is clear"
                 if own.stretches:
                     largest = _largest_first(own)[0]

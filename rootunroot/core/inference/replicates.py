@@ -75,7 +75,7 @@ def spread_of(
         is_single = _dates(first) is not None or _dates(second) is not None
         return Spread(parts[0], 0 if is_single else np.inf, "Poisson noise")
     if a and b and (labels := _pairing(a, b, paired)) is not None:
-        errors = _with_persistence(_sums_by(labels, np.vstack(parts)))
+        errors = _with_persistence(_sums_by(labels, np.vstack(parts)), with_volume)
         return Spread(errors, max(a.freedom, b.freedom), "paired days")
 
     sizes = [len(days) if days else 1 for days in (a, b)]
@@ -89,7 +89,7 @@ def spread_of(
                 allowance = count / max(count - 1, 1) * freedoms[index] / sizes[index]
                 parts[index] = _sums_by(weeks[index], parts[index]) * np.sqrt(allowance)
             return _separate(parts, sizes, [count - 1 for count in counts], "whole weeks")
-        parts = [_with_persistence(part) for part in parts]
+        parts = [_with_persistence(part, with_volume) for part in parts]
     if any(group.days is None and _dates(group) is None for group in groups):
         return Spread(np.vstack(parts), max(freedoms), "the days")
     return _separate(parts, sizes, freedoms, "separate days")
@@ -115,13 +115,15 @@ def _weeks(days: Days) -> Ints:
     return np.unique(np.minimum(since // 7, last), return_inverse=True)[1]
 
 
-def _with_persistence(errors: Floats) -> Floats:
+def _with_persistence(errors: Floats, with_volume: bool) -> Floats:
     """Days in order, scaled for their correlation r with the day before.
 
     That multiplies the variance of a mean by (1 + r) / (1 - r). From n days, r comes out too low
     by about (1 + 3 r) / n (Marriott and Pope, 1954). A further 1 / n allows for its noise.
     """
     seen = np.sum(errors[1:] * errors[:-1]) / max(np.sum(errors**2), TINY)
+    if with_volume:  # Busy days come in runs, so a negative r is a short series' luck.
+        seen = max(seen, 0)
     correlation = np.clip(seen + (2 + 3 * seen) / len(errors), 0, _MOST_CORRELATION)
     return errors * np.sqrt((1 + correlation) / (1 - correlation))
 

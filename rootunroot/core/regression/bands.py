@@ -28,7 +28,8 @@ _FEWEST_FREEDOM = 5  # that heavy tails can leave; with fewer, Student's multipl
 _LEAST_NOISE = 1e-4  # of its mean, where y is constant for a stretch
 _LEAST_FREEDOM = 1e-6  # A row that the curve passes through says nothing of the noise.
 # A bandwidth that was chosen from these very data is widest where noise has hidden a bend.
-_CHOSEN_NARROWING = 0.75
+# So the band's middle takes a narrower one, and the band is wider. `benchmarks/curves.py` set both.
+_CHOSEN_NARROWING, _CHOSEN_WIDENING = 0.75, 1.1
 _TOLERANCE = 3.0  # A middle too noisy to draw as a curve still gives a true, wide band.
 
 
@@ -142,6 +143,8 @@ def band_edges(
         fit = replace(model.fit, smoothness=smoothness, tolerance=_TOLERANCE)
         middle = fit.predict(t, derivative)
         half = half_width(fit, noise, t, level, derivative, simultaneous=True)
+        if own.varies:
+            half *= _CHOSEN_WIDENING
         lower[is_wanted] = np.minimum(middle - half, drawn)[is_wanted]
         upper[is_wanted] = np.maximum(middle + half, drawn)[is_wanted]
     return lower, upper

@@ -15,6 +15,7 @@ MOST_EXACT_POINTS = 6000
 _MOST_CELLS = 1 << 19
 _OUTER_SHARE = 0.002  # Where cells cannot span all of x, this much at each end is kept as it is.
 _CHUNK = 1 << 14  # A chunk and its scratch arrays stay in the processor's cache.
+_LARGE_CHUNK, _MANY_ROWS = 1 << 15, 1_000_000  # Threads then wait less for the interpreter.
 _EDGE_TOLERANCE = 1e-6  # of a cell; the least x must not round into the cell before
 
 
@@ -121,9 +122,10 @@ class _Cells:
 
     def _packed(self, part: slice, lift: float) -> np.ndarray:
         totals = np.zeros(self._count, dtype=complex)
-        scratch = np.empty(_CHUNK, dtype=complex)
-        for start in range(part.start, part.stop, _CHUNK):
-            chunk = slice(start, min(start + _CHUNK, part.stop))
+        size = _LARGE_CHUNK if part.stop - part.start > _MANY_ROWS else _CHUNK
+        scratch = np.empty(size, dtype=complex)
+        for start in range(part.start, part.stop, size):
+            chunk = slice(start, min(start + size, part.stop))
             position = self._position(self._sample.x[chunk])
             packed = scratch[: len(position)]
             np.add(position, lift, out=packed.real)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rootunroot.core.arrays import Floats, Mask, as_floats
-from rootunroot.core.binning.passes import extremes, in_threads
+from rootunroot.core.binning.passes import extremes
 from rootunroot.core.binning.units import Units, measured
 from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.weights import weight_exponent
@@ -49,7 +49,7 @@ def smooth(
         degree: 0 to 3. "auto" is 1 with a set bandwidth; with a chosen one it moves between 1
             and 2 along x.
         bandwidth: h, which then holds everywhere; for times, a duration such as "7D". Or "auto",
-            which chooses h at each x, without design weights: wide where x is sparse or the curve
+            which chooses h at each x: wide where x is sparse or the curve
             is straight, and narrow at its bends.
         kernel: "gaussian", whose h is its deviation; or "epanechnikov", "tricube" or "uniform",
             whose h is a half-width.
@@ -86,22 +86,34 @@ def smooth(
         exponent = weight_exponent(weights)  # type: ignore[arg-type]
     else:
         columns["weights"] = as_floats("weights", weights)
-    sample, used = _checked_sample(columns)
-
+    columns = _of_one_length(columns)
     notes = []
-    if used is not None and (left_out := len(used) - len(sample)):
-        notes.append(f"Points left out for a missing value or no weight: {left_out:,}.")
-    if width is None:
-        distinct = without_copies(sample)
-        if copies := len(sample) - len(distinct):
-            notes.append(
-                f"Points that copy another, and so add weight but no evidence: {copies:,}."
-            )
-        smoothness = chosen_smoothness(distinct, degrees, kernel)
-    else:
-        smoothness = Smoothness.fixed(width, degrees[0])
-    design_width = design_width or reference_bandwidth(sample)
-    model = Model.of(sample, smoothness, kernel, design, design_width, exponent)
+
+    def model_of(sample: Sample) -> Model:
+        if sample.least == sample.greatest:
+            raise InputError(f"Every x is {sample.least:g}, so there is no curve to draw.", "x")
+        if width is None:
+            distinct = without_copies(sample)
+            if copies := len(sample) - len(distinct):
+                notes.append(f"Points that copy another, and so add no evidence: {copies:,}.")
+            smoothness = chosen_smoothness(distinct, degrees, kernel)
+        else:
+            smoothness = Smoothness.fixed(width, degrees[0])
+        own_width = design_width or reference_bandwidth(sample)
+        return Model.of(sample, smoothness, kernel, design, own_width, exponent)
+
+    sample = Sample(columns["x"], columns["y"], columns.get("weights"), *extremes(columns["x"]))
+    model, used = None, None
+    is_plain = sample.weights is None and np.isfinite(sample.greatest - sample.least)
+    if is_plain and (width is not None or np.isfinite(sample.y).all()):
+        # With a set bandwidth, a missing y shows in its cell's sum, which spares a pass over y.
+        with np.errstate(invalid="ignore"):
+            model = model_of(sample)
+    if model is None or not np.isfinite(model.points.y).all():
+        used = _usable(columns)
+        model = model_of(sample.taken(used))
+        if left_out := np.count_nonzero(~used):
+            notes.append(f"Points left out for a missing value or no weight: {left_out:,}.")
     if len(run_starts(model.points.x)) <= degrees[0]:
         needed = degrees[0] + 1
         raise InputError(f"degree {degree} needs at least {needed} different x.", "degree")
@@ -120,26 +132,19 @@ def _length(name: str, given: Any, units: Units) -> float | None:
     return float(given)
 
 
-def _checked_sample(given: dict[str, Floats]) -> tuple[Sample, Mask | None]:
-    """The rows that have all their values, and which they are if any may be missing."""
+def _of_one_length(given: dict[str, Floats]) -> dict[str, Floats]:
     columns = {name: np.atleast_1d(column.squeeze()) for name, column in given.items()}
-    x, y = columns["x"], columns["y"]
+    x = columns["x"]
     if any(column.ndim != 1 or column.shape != x.shape for column in columns.values()):
         shapes = ", ".join(f"{name} {column.shape}" for name, column in columns.items())
         raise InputError(f"Give columns of one length; the shapes are {shapes}.")
     if not len(x):
         raise InputError("x is empty: there is nothing to smooth.", "x")
-    sample, used = Sample(x, y, columns.get("weights"), *extremes(x)), None
-    total = sum(in_threads(lambda part: y[part].sum(), len(y)))
-    if sample.weights is not None or not np.isfinite([sample.least, sample.greatest, total]).all():
-        used = _usable(columns)
-        sample = sample.taken(used)
-    if sample.least == sample.greatest:
-        raise InputError(f"Every x is {sample.least:g}, so there is no curve to draw.", "x")
-    return sample, used
+    return columns
 
 
 def _usable(columns: dict[str, Floats]) -> Mask:
+    """The rows that have all their values, and some weight."""
     used = np.ones(len(columns["x"]), dtype=bool)
     for name, column in columns.items():
         if np.isinf(column).any():
