@@ -31,6 +31,7 @@ _KERNEL_AT = "kernel-at"
 
 
 def search(visit: Visit) -> str:
+    """The address from its "?" on; empty for a user's own data."""
     if table.source(visit) != "example":
         return ""
     views, values = visit.settings.views, visit.settings.smooth.not_default()

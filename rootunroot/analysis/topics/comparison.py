@@ -23,6 +23,8 @@ _LARGEST_TOLD_RATIO = 100  # Beyond it, one group has next to nothing, and the f
 
 
 class ComparisonTopic(Topic):
+    """The largest finding in words, and every group in a table."""
+
     label = "Comparison"
     page = "compare"
     method = (
@@ -32,6 +34,7 @@ class ComparisonTopic(Topic):
 
     @cached_property
     def result(self) -> Comparing:
+        """The groups and their comparisons."""
         return self.review.remembered(Comparing, self.settings.fit, self.settings.compare)
 
     def title(self) -> str:

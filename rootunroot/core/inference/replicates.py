@@ -149,7 +149,14 @@ def _separate(parts: list[Floats], sizes: list[int], freedoms: list[int], basis:
     errors = np.vstack(parts) * np.sqrt(total / np.maximum(own + other, TINY))
     if min(freedoms) == 0:
         return Spread(errors, sum(freedoms), basis)
-    # The share of the variance that rests on the shorter group's own days alone.
-    share = own.sum() / max(total.sum(), TINY)
-    freedom = 1 / (share**2 / freedoms[short] + (1 - share) ** 2 / freedoms[long])
-    return Spread(errors, freedom, basis)
+    whole = max(total.sum(), TINY)
+    welch = _satterthwaite(own.sum() / whole, freedoms[short], freedoms[long])
+    # Against a far longer group, only what the shorter has beyond the pool rests on its few days.
+    beyond = np.maximum(own - pooled, 0).sum() / whole
+    shared = min(_satterthwaite(beyond, freedoms[short], sum(freedoms)), sum(freedoms))
+    return Spread(errors, max(welch, shared * (1 - sizes[short] / sizes[long])), basis)
+
+
+def _satterthwaite(share: float, freedom: float, rest: float) -> float:
+    """The degrees of freedom of a sum of two variances, the first of which is `share` of it."""
+    return 1 / (share**2 / freedom + (1 - share) ** 2 / rest)

@@ -143,8 +143,11 @@ class SmoothCurve:
     @cached_property
     def leverage(self) -> Floats:
         """How much of a change in each point's y its own fitted value follows."""
-        unit = self._model.unit_leverage_at(self._model.sample.x)
-        return np.minimum(self._for_each_point(unit) * self.weights, 1)
+        model, x = self._model, self._model.points.x
+        leverage = np.interp(model.sample.x, x, model.unit_leverage_at(x) * model.design_weights(x))
+        if model.sample.weights is not None:
+            leverage *= model.sample.weights
+        return self._for_each_point(np.minimum(leverage, 1, out=leverage))
 
     def leverage_at(self, x: ArrayLike) -> Floats:
         """For some of the data's own x, without working out all the others."""
