@@ -73,13 +73,14 @@ class Service:
         add_up = partial(sums.histogram, fact, parts.keys, len(parts.index))
         return self.scope.keep((sums, fact, parts.name), add_up)
 
+    def _figures(self, sums: Sums, parts: Breakdown) -> dict[str, Floats]:
+        measures = self._measures(sums).items()
+        by_row = {name: summed(parts.keys, values, len(parts.index)) for name, values in measures}
+        return figures_of(by_row, self.scope.known)
+
     def _frame(self, sums: Sums, parts: Breakdown) -> pd.DataFrame:
-        size = len(parts.index)
-        by_row = {
-            name: summed(parts.keys, values, size) for name, values in self._measures(sums).items()
-        }
-        figures = figures_of(by_row, self.scope.known)
-        figures["wait_90_seconds"] = np.full(size, np.nan)
+        figures = self._figures(sums, parts)
+        figures["wait_90_seconds"] = np.full(len(parts.index), np.nan)
         if sums.histograms and "wait" in self.scope.known:
             figures["wait_90_seconds"] = percentile(self._histogram("wait", sums, parts), 0.9)
         return pd.DataFrame({name: figures[name] for name in TOTALS}, parts.index)
@@ -114,6 +115,13 @@ class Service:
         if what == "time" and scope.is_dated:
             frame = frame.assign(**self.average_day(minutes))
         return frame[frame["offered"] + frame["left_in_menu"].fillna(0) > 0] if column else frame
+
+    def before_and_recent(self, figure: str, recent_weeks: int = 4) -> Floats:
+        """One mean or share of `by("recent")`, which is quicker than the whole table."""
+        check_choice("figure", figure, RATIOS)
+        sums, minutes = self._sums(), self.scope.checked_minutes(None)
+        parts = breakdown(self.scope, sums, "recent", None, minutes, recent_weeks)
+        return self._figures(sums, parts)[figure]
 
     def by_day_and_interval(self, minutes: int) -> dict[str, Floats]:
         """The sums behind `table`, each with a row an observed day and a column an interval."""

@@ -126,9 +126,10 @@ class ServiceTopic(ServicePart):
     def _recent(self) -> list[str]:
         figure = next((name for name in self._labels if name in self._totals), None)
         with suppress(InputError):
-            before, recent = self._by("recent")()[figure or "offered"]
+            recent_weeks = self.settings.service.recent_weeks
+            before, recent = self.service.before_and_recent(figure or "service_level", recent_weeks)
             if figure and pd.notna(before) and pd.notna(recent):
-                weeks = counted(self.settings.service.recent_weeks, "week").removeprefix("1 ")
+                weeks = counted(recent_weeks, "week").removeprefix("1 ")
                 now, then = (words.figure_text(figure, value) for value in (recent, before))
                 label = self._labels[figure]
                 return [f"{label.capitalize()}: {now} in the last {weeks}, and {then} before."]
