@@ -64,6 +64,8 @@ def smooth_figure(
     in_seconds: bool = False,
 ) -> tuple[Figure, int]:
     """The figure and its least height. `kernel_at` is where to show the equivalent kernel."""
+    if kernel_at is not None and not shown.grid[0] <= kernel_at <= shown.grid[-1]:
+        kernel_at = None  # The range of x has moved off it.
     is_wanted = {
         "derivative": derivative and shown.curve.degree > 0,
         "kernel": kernel_at is not None,
@@ -111,8 +113,7 @@ def _y_axis(shown: ShownSmooth, panel: str) -> Figure:
         return {"nticks": 7, "range": list(shown.view)}
     if panel == "bandwidth":
         widths = _bandwidths(shown)
-        ends = [widths.min(), widths.max()]
-        ticks = {"tickvals": ends, "tickformat": ",.2~r"}
+        ticks = {"tickvals": [widths.min(), widths.max()], "tickformat": ",.2~r"}
         return {"fixedrange": True, "type": "log", **ticks}
     if panel == "derivative":
         # One weighting's wild slope in a sparse stretch must not flatten the others.
@@ -187,7 +188,7 @@ def _band(shown: ShownSmooth, theme: Theme) -> list[Figure]:
     for start, stop in runs(np.isfinite(band.lower)):
         x += [band.x[start:stop], band.x[start:stop][::-1], x[0]]
         y += [band.lower[start:stop], band.upper[start:stop][::-1], y[0]]
-    fill = {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "line": {"width": 0}}
+    fill: Figure = {"fill": "toself", "fillcolor": colour, "opacity": 0.2, "line": {"width": 0}}
     traces = [_line("Band", np.concatenate(x), np.concatenate(y), hoverinfo="skip", **fill)]
     low, high = shown.view
     cells = np.floor((band.x - band.x[0]) / np.ptp(band.x) * _CUT_MARKS)

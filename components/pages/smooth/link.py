@@ -57,7 +57,7 @@ def follow(visit: Visit, address: Any) -> None:
         if values.get("weights") == "other":
             values["weights"] = spelled.exponent
         values |= {name: True for tick, name in _TICKS.items() if tick in spelled.ticks}
-        values |= {"without_rows": gone.rows, "without_regions": gone.regions}
+        values = {"without_rows": gone.rows, "without_regions": gone.regions} | values
         visit.set("smooth", **SmoothSettings(**values).written())
         derivative = "derivative" in spelled.ticks
         visit.set("views", smooth_source="example", derivative=derivative, kernel_at=kernel_at)

@@ -121,7 +121,7 @@ def _with_persistence(errors: Floats, with_volume: bool) -> Floats:
     That multiplies the variance of a mean by (1 + r) / (1 - r). From n days, r comes out too low
     by about (1 + 3 r) / n (Marriott and Pope, 1954). A further 1 / n allows for its noise.
     """
-    seen = np.sum(errors[1:] * errors[:-1]) / max(np.sum(errors**2), TINY)
+    seen = float(np.sum(errors[1:] * errors[:-1]) / max(np.sum(errors**2), TINY))
     if with_volume:  # Busy days come in runs, so a negative r is a short series' luck.
         seen = max(seen, 0)
     correlation = np.clip(seen + (2 + 3 * seen) / len(errors), 0, _MOST_CORRELATION)
