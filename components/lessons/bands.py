@@ -52,9 +52,10 @@ def _draw(v: Values, theme: Theme) -> Picture:
         yaxis2={"range": [-0.04, 1.04], "tickformat": ".0%", "dtick": 0.5},
     )
     says = (
-        f"Of {len(trials)} samples, the whole curve lay in {whole['simultaneous'][-1]} "
-        f"simultaneous bands and {whole['pointwise'][-1]} pointwise ones. At a typical point, the "
-        f"pointwise band held it {np.median(held['pointwise'].mean(axis=0)):.0%} of the time."
+        f"Of {len(trials)} samples, the simultaneous band held the whole curve in "
+        f"{whole['simultaneous'][-1]} and the pointwise one in {whole['pointwise'][-1]}. At a "
+        "typical point, the pointwise band was right "
+        f"{np.median(held['pointwise'].mean(axis=0)):.0%} of the time."
     )
     link = {
         "example": "two-humps",
