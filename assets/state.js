@@ -29,7 +29,7 @@
     deeds = [];
     slowTimer = setTimeout(() => document.body.classList.add("slow"), SLOW_MS);
     const request = { ...underWay, path: ownPath(), state: app.state(), display: app.display() };
-    setProps("request", { data: { ...request, regions } });
+    setProps("request", { data: { ...request, regions, owner: localStorage.owner } });
   }
 
   // With no action, it only asks for the page again.
@@ -80,6 +80,7 @@
     }
     // Writing to a control would fight the hand that has moved it again.
     const moving = new Set(deeds.map((deed) => deed.action?.replace(/\.text$/, ".value")));
+    if (document.activeElement.matches("textarea")) moving.add(`${document.activeElement.id}.value`);
     const changes = {};
     for (const [name, value] of Object.entries(props)) {
       const text = JSON.stringify(value);
@@ -118,6 +119,7 @@
     if (!requests) return opened(true); // Dash calls this once it has started.
     if (answer?.number !== underWay?.number) return;
     sessionStorage.state = JSON.stringify(answer.state);
+    localStorage.owner = answer.state.owner;
     regions = answer.regions;
     show(answer);
     showAddress(answer.link);
@@ -145,11 +147,14 @@
   // A box is sent when it is left or on Enter, not at each key.
   function commit({ target }) {
     const isTyped = target.closest?.(".box") && `${target.id}.value` in shown;
-    if (isTyped) edit(`${target.id}.value`, `${target.id}.text`, target.value);
+    if (isTyped) edit(`${target.id}.value`, `${target.id}.text`, target.value.trimEnd());
   }
-  document.addEventListener("focusout", commit);
+  document.addEventListener("focusout", (event) => {
+    commit(event);
+    if (event.target.matches("textarea")) app.act(); // It was not written to while it had the focus.
+  });
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && event.target.matches("input")) commit(event);
+    if (event.key === "Enter" && event.target.matches("input, textarea")) commit(event);
   });
 
   (window.dash_clientside ??= {}).rootunroot = {

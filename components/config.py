@@ -9,7 +9,6 @@ from platformdirs import user_cache_path
 from rootunroot.analysis.settings.all import AllSettings
 from rootunroot.analysis.uploads.datasets import Datasets
 from rootunroot.analysis.uploads.state import State
-from rootunroot.analysis.uploads.store import new_key
 from rootunroot.errors import InputError
 
 
@@ -20,9 +19,9 @@ class Preload:
     files: tuple[Path, ...]
     settings: AllSettings
 
-    def state(self, datasets: Datasets) -> State:
+    def state(self, datasets: Datasets, owner: str) -> State:
         """With a fresh copy of the files, for one browser."""
-        owner, keys = new_key(), []
+        keys = []
         for path in self.files:
             try:
                 with path.open("rb") as stream:

@@ -71,8 +71,8 @@ def setting(default: Any, title: str, help: str, **details: Any) -> Any:
 class OutOfBounds(InputError):
     """A number past its setting's bound. It keeps the bound, for a page to show in its own unit."""
 
-    def __init__(self, field: str, relation: str, bound: float, given: object) -> None:
-        super().__init__(f"{field} must be {relation} {bound:g}; got {given}.", field)
+    def __init__(self, field: str, relation: str, bound: float, given: object, hint: str) -> None:
+        super().__init__(f"{field} must be {relation} {bound:g}; got {given}.{hint}", field)
         self.relation, self.bound = relation, bound
 
 
@@ -92,7 +92,7 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as errors:
-            raise _as_input_error(errors.errors()[0]) from None
+            raise _as_input_error(errors.errors()[0], self.shown()) from None
 
     @field_validator("*", mode="before")
     @classmethod
@@ -173,7 +173,7 @@ def _plain_types(annotation: Any) -> Iterator[type]:
         yield origin or annotation
 
 
-def _as_input_error(details: ErrorDetails) -> InputError:
+def _as_input_error(details: ErrorDetails, shown: Mapping[str, Shown]) -> InputError:
     name = str(details["loc"][0]) if details["loc"] else ""
     kind, context, given = details["type"], details.get("ctx", {}), _quoted(details["input"])
     if isinstance(cause := context.get("error"), InputError):
@@ -181,7 +181,9 @@ def _as_input_error(details: ErrorDetails) -> InputError:
         return cause
     if kind in _BOUNDS:
         key, relation = _BOUNDS[kind]
-        return OutOfBounds(name, relation, context[key], details["input"])
+        is_share = name in shown and shown[name].unit == PERCENT
+        hint = " It is a share: for 30%, write 0.3." if is_share else ""
+        return OutOfBounds(name, relation, context[key], details["input"], hint)
     if kind == "extra_forbidden":
         return InputError(f"There is no setting called {_quoted(name)}.")
     if kind != "string_too_long" and (expected := _EXPECTED.get(kind.partition("_")[0])):

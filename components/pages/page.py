@@ -141,13 +141,17 @@ class ResultPage(Page):
         }
 
     def _remedies(self, visit: Visit, error: InputError) -> list[Component]:
-        """A button that undoes the setting at fault."""
-        at_fault = (c for c in self._widgets.controls() if c.name == error.field)
-        return [
-            button(_undoing(control), f"reset-{control.id}")
-            for control in at_fault
-            if control.value(visit) != control.default()
+        """Buttons that undo the settings at fault."""
+        changed = [c for c in self._widgets.controls() if c.value(visit) != c.default()]
+        at_fault = [
+            control
+            for control in changed
+            if control.name == error.field or f'"{control.value(visit)}"' in str(error)
         ]
+        if at_fault:
+            return [button(_undoing(control), f"reset-{control.id}") for control in at_fault]
+        filters = (control for control in changed if control.part == "filters")
+        return [button(f'Clear the filter "{c.shown.title}"', f"reset-{c.id}") for c in filters]
 
     def download(self, visit: Visit, label: Any) -> None:
         if label == SETTINGS:

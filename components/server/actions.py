@@ -29,18 +29,28 @@ def fields_of(value: Any) -> dict[str, Any]:
 
 @contextmanager
 def loading(visit: Visit, slot: Slot) -> Iterator[Loading]:
-    attempt, before = Loading(visit.datasets, visit.state, slot), visit.state.smooth
+    attempt, before = Loading(visit.datasets, visit.state, slot), visit.state
     try:
         yield attempt
     except InputError as error:
         attempt.complaints.append(error)
     visit.complaints += attempt.complaints
     visit.change(attempt.finish())
-    if slot == "smooth" and visit.state.smooth != before:
+    if visit.state.smooth != before.smooth:
         # The columns and points of one table mean nothing in another.
         visit.set("views", smooth_source="upload" if visit.state.smooth else None, kernel_at=None)
-        if not set(before) & set(visit.state.smooth):
+        if not set(before.smooth) & set(visit.state.smooth):
             visit.set("smooth", **visit.settings.smooth.without_table())
+    if before.calls and visit.state.calls != before.calls and not before.saved_reading:
+        forget_counts_so_far(visit)
+
+
+def forget_counts_so_far(visit: Visit) -> None:
+    """They belong to one day and one length of interval, and would be wrong for any other."""
+    if counts := visit.settings.plan.so_far:
+        visit.set("plan", so_far="")
+        cleared = f"The counts so far were cleared, since they may no longer fit: {counts}"
+        visit.complaints.append(InputError(cleared))
 
 
 def _uploaded(visit: Visit, value: Any) -> None:
@@ -90,12 +100,17 @@ def _delete(visit: Visit, _: Any) -> None:
 
 def _load_settings(visit: Visit, text: Any) -> None:
     saved = read_settings(text if isinstance(text, str) else "")
-    parts = {name: getattr(saved, name) for name in ("axis", *REVIEW_PARTS)}
-    visit.change(
-        visit.state.replaced(
-            settings=visit.settings.model_copy(update=parts), has_saved_reading=True
-        )
-    )
+    parts = {name: getattr(saved, name) for name in ("axis", *REVIEW_PARTS) if name != "reading"}
+    settings = visit.settings.model_copy(update=parts)
+    visit.change(visit.state.replaced(settings=settings, saved_reading=saved.reading))
+    with loading(visit, "calls") as attempt:
+        try:
+            attempt.change(visit.state.calls, saved.reading)
+        except InputError as error:
+            raise InputError(
+                f"The saved way of reading does not fit this data, so it waits for the next file. "
+                f"{error}"
+            ) from None
     if saved.filters.where:
         visit.set("views", group=saved.filters.where[0][0])
 

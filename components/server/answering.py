@@ -11,7 +11,8 @@ from dash import ClientsideFunction, Dash, Input, Output
 from pydantic import Field
 
 from rootunroot.analysis.uploads.datasets import Datasets
-from rootunroot.analysis.uploads.state import State
+from rootunroot.analysis.uploads.state import Key, State
+from rootunroot.analysis.uploads.store import new_key
 from rootunroot.errors import InputError
 from rootunroot.plot.theme import theme_for
 from rootunroot.setting import Settings
@@ -41,6 +42,8 @@ class _Request(Settings):
     number: Annotated[int, Field(ge=0, lt=2**53)]
     path: str
     state: dict[str, Any] | None = None
+    owner: Key | None = None
+    """For a new tab: that of the browser's other tabs, so that any can delete all its uploads."""
     deeds: Annotated[tuple[_Deed, ...], Field(max_length=_MOST_DEEDS)] = ()
     display: _Display = Field(default_factory=_Display)
     regions: dict[str, str] = Field(default_factory=dict)
@@ -76,12 +79,14 @@ def _script(name: str) -> ClientsideFunction:
 
 
 def _visit(request: _Request, datasets: Datasets, preload: Preload | None) -> Visit:
-    visit = Visit(datasets, State(), theme_for(**request.display.written()))
+    visit = Visit(
+        datasets, State(owner=request.owner or new_key()), theme_for(**request.display.written())
+    )
     try:
         if request.state is not None:
             visit.change(State(**request.state))
         elif preload:
-            visit.change(preload.state(datasets))
+            visit.change(preload.state(datasets, visit.state.owner))
     except InputError as error:
         visit.complaints.append(InputError(f"This tab's settings could not be used. {error}"))
         with suppress(InputError):

@@ -19,6 +19,7 @@ from .fields import box, dropdown, options, segments
 _NOTHING = "∅"  # Dash's choices cannot hold None.
 _MOST_SEGMENT_LETTERS = 32  # More do not fit side by side.
 _FEWEST_SEARCHED = 12
+_MOST_LINES_TRIED = 400
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
@@ -82,7 +83,16 @@ class Box(Control):
             self.put(visit, text)  # The setting reads 4:00 itself.
         else:
             number = typed_number(text.removesuffix(PERCENT).strip(), self.name, self.shown.title)
-            self.put(visit, round(number / 100, 12) if self.shown.unit == PERCENT else number)
+            self.put(visit, self._share(number, text) if self.shown.unit == PERCENT else number)
+
+    def _share(self, percentage: float, text: str) -> float:
+        if 0 < percentage < 1 and not text.endswith(PERCENT):
+            raise InputError(
+                f"{self.shown.title} is a percentage. For {100 * percentage:g}%, type "
+                f"{100 * percentage:g}; for {percentage:g}%, type {percentage:g}%.",
+                self.name,
+            )
+        return round(percentage / 100, 12)
 
 
 @dataclass(frozen=True)
@@ -104,7 +114,20 @@ class Lines(Control):
 
     def typed(self, visit: Visit, text: Any) -> None:
         lines = [line.strip() for line in str(text or "").splitlines() if line.strip()]
-        self.put(visit, lines or self.default())
+        try:
+            self.put(visit, lines or self.default())
+        except InputError:
+            self._put_sound_ones(visit, lines)
+
+    def _put_sound_ones(self, visit: Visit, lines: list[str]) -> None:
+        """One mistyped line must not cost the others."""
+        sound: list[str] = []
+        for line in lines[:_MOST_LINES_TRIED]:
+            try:
+                self.put(visit, [*sound, line])
+                sound.append(line)
+            except InputError as error:
+                visit.complaints.append(error)
 
 
 @dataclass(frozen=True)

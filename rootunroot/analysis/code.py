@@ -9,7 +9,7 @@ from .explore import Exploration
 _WIDTH = 88
 
 
-def call(start: str, *given: str, **options: Any) -> str:
+def call(start: str, /, *given: str, **options: Any) -> str:
     """A call, with `given` as they are written. Options that are empty are left out."""
     named = [f"{name}={value!r}" for name, value in options.items() if _is_set(value)]
     parts = [*given, *named]

@@ -97,6 +97,25 @@ def test_saved_reading_options_that_do_not_fit_are_a_question(visit):
     assert visit.arrivals.receipt.arrivals == 300
 
 
+def test_saved_reading_options_that_do_not_fit_leave_the_loaded_data_as_it_is(visit):
+    drop(visit, old=log(300))
+    SHARED_ACTIONS["load-settings"](visit, '{"format": 1, "reading": {"time": ["arrived"]}}')
+    assert "waits for the next file" in str(visit.complaints[0])
+    assert visit.arrivals.receipt.arrivals == 300
+    drop(visit, new=log(200, header="began"))
+    answer(visit, "Replace")
+    answer(visit, "Read it afresh")
+    assert visit.arrivals.receipt.arrivals == 200
+
+
+def test_one_days_counts_are_not_carried_to_other_data(visit):
+    drop(visit, first=log(300))
+    visit.set("plan", so_far="3, 5")
+    drop(visit, second=log(200, seed=1))
+    assert visit.settings.plan.so_far == ""
+    assert "3, 5" in str(visit.complaints[0])
+
+
 def test_saved_reading_options_wait_for_the_file_that_replaces_the_present_one(visit):
     drop(visit, old=log(300))
     SHARED_ACTIONS["load-settings"](visit, '{"format": 1, "reading": {"day_first": false}}')

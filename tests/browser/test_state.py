@@ -176,6 +176,7 @@ def test_a_wrong_value_is_refused_in_the_pages_units_and_an_empty_box_shows_its_
         ("45", None, "45"),
         ("130", "Shrinkage must be below 100%.", "45"),
         ("130", "Shrinkage must be below 100%.", "45"),
+        ("0.3", "Shrinkage is a percentage. For 30%, type 30", "45"),
         ("lots", "Shrinkage must be a number", "45"),
         ("", None, "30"),
     ):
@@ -251,6 +252,15 @@ def test_delete_is_at_hand_while_anything_is_on_disk(app, months, write, data_fo
     app.page.click("#delete")
     expect(app.page.locator("#delete")).to_be_hidden()
     assert not (data_folder / "uploads" / app.owner).exists()
+
+
+def test_a_second_tab_can_delete_the_first_ones_uploads(app, months):
+    app.choose_files(months[0])
+    app.shows("march.csv", "#source")
+    other = app.page.context.new_page()
+    other.goto(app.url)
+    expect(other.locator("#badge")).to_be_visible()
+    expect(other.locator("#delete")).to_be_visible()
 
 
 def test_a_dropped_folder_loads_its_files(app, months):

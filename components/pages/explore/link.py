@@ -15,7 +15,7 @@ _PARTS = ("example", "fit", "filters")
 
 def search(visit: Visit) -> str:
     settings = visit.settings
-    if visit.state.calls or visit.state.has_saved_reading:
+    if visit.state.calls or visit.state.saved_reading:
         return ""
     try:
         settings = visit.review.settings  # Only filters on the example's own columns.

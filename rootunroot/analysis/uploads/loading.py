@@ -63,14 +63,15 @@ class Loading:
 
     def answer(self, answer: Answer) -> None:
         own = {n: value for n, value in answer.keywords.items() if n in Reading.model_fields}
-        self.change(answer.files, answer.reading.changed(**own))
+        load = self.change if answer.keywords else self._start
+        load(answer.files, answer.reading.changed(**own))
         others = {n: value for n, value in answer.keywords.items() if n not in own}
         self.state = self.state.replaced(settings=self.state.settings.with_answer(others))
 
     def finish(self) -> State:
         """Delete the files that are no longer loaded or waiting, and give the new state."""
         if set(self.state.calls) - set(self._calls_before):
-            self.state = self.state.replaced(has_saved_reading=False)
+            self.state = self.state.replaced(saved_reading=None)
         in_use = self.state.dataset()
         self.datasets.remove(self.state.owner, self._known - self.state.all_files(), in_use)
         return self.state
@@ -114,7 +115,11 @@ class Loading:
             if sound:
                 self._join(loaded, sound, reading, is_alone)
         elif is_alone:
-            self._ask_to_replace(new, f"{fault} Replace what is loaded?")
+            answers = [Answer(label="Replace", files=new, reading=self._next_reading())]
+            if self._fault(loaded + new, Reading()) is None:
+                label = "Add it, and read all afresh"
+                answers.append(Answer(label=label, files=loaded + new, reading=Reading()))
+            self._ask(f"{fault} Replace what is loaded?", answers)
         else:
             self.complaints.append(fault)
 
@@ -136,13 +141,19 @@ class Loading:
         best = max(sound, key=lambda files: self._promise(files, reading))
         if loaded:
             name = self.datasets.store.file_name(self.state.owner, best[0])
-            self._ask_to_replace(best, f"{name} has other columns. Replace what is loaded?")
-        elif self._fault(best, reading) and self.state.has_saved_reading:
-            afresh = Answer(label="Read it afresh", files=best, reading=Reading())
-            self._ask(f"The saved settings do not fit. {self._fault(best, reading)}", [afresh])
+            replace = Answer(label="Replace", files=best, reading=reading)
+            self._ask(f"{name} has other columns. Replace what is loaded?", [replace])
         else:
-            self.change(best, reading)
+            self._start(best, reading)
         return [list(files) for files in sound if files is not best]
+
+    def _start(self, files: Files, reading: Reading) -> None:
+        """Load new files, with a way out if reading options from elsewhere do not fit them."""
+        if reading != Reading() and (fault := self._fault(files, reading)):
+            afresh = Answer(label="Read it afresh", files=files, reading=Reading())
+            self._ask(f"The saved way of reading does not fit. {fault}", [afresh])
+        else:
+            self.change(files, reading)
 
     def _promise(self, files: Files, reading: Reading) -> tuple[bool, int]:
         """Times come before plain numbers, and then more files before fewer."""
@@ -162,7 +173,7 @@ class Loading:
         sound = []
         for key in files:
             fault = self._fault((key,), reading)
-            if fault and reading != Reading() and self.state.has_saved_reading:
+            if fault and reading != Reading():
                 fault = self._fault((key,), Reading())
             if fault:
                 self._leave_out(key, str(fault), fault.field)
@@ -172,9 +183,10 @@ class Loading:
 
     def _next_reading(self) -> Reading:
         """Answers about one file say nothing about another, unless they were saved for it."""
-        is_meant = self.slot == "calls" and self.state.has_saved_reading
+        if self.slot == "calls" and self.state.saved_reading:
+            return self.state.saved_reading
         is_dropped_again = self.state.files(self.slot) and not self._loaded()
-        return self.state.reading(self.slot) if is_meant or is_dropped_again else Reading()
+        return self.state.reading(self.slot) if is_dropped_again else Reading()
 
     def _open(self, files: Files, reading: Reading) -> None:
         if files:
@@ -192,9 +204,6 @@ class Loading:
 
     def _is_pasted(self, files: Files) -> bool:
         return PASTED in self.datasets.file_names(Dataset(self.state.owner, files))
-
-    def _ask_to_replace(self, files: Files, question: str) -> None:
-        self._ask(question, [Answer(label="Replace", files=files, reading=self._next_reading())])
 
     def _ask(self, question: str, answers: Sequence[Answer]) -> None:
         pending = Pending(slot=self.slot, question=question, answers=tuple(answers))

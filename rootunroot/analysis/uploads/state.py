@@ -46,8 +46,8 @@ class State(Settings):
     smooth: Keys = ()
     pending: Pending | None = None
     settings: AllSettings = Field(default_factory=AllSettings)
-    has_saved_reading: bool = False
-    """Whether the reading options came from a settings file, and so are meant for the next data."""
+    saved_reading: Reading | None = None
+    """From a settings file, and meant for the next data that is loaded."""
     lesson: dict[str, Any] = Field(default_factory=dict)
     """Learn's place, which its page checks."""
 
