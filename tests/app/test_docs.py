@@ -62,12 +62,21 @@ def test_the_commands_on_a_log(page):
 
 
 def test_each_member_in_the_reference_exists():
-    results = [ru.estimate(range(99)), ru.smooth(range(9), range(9)), ru.read_arrivals("calls.csv")]
-    tables = re.findall(r"\| member .*?\n\n", (ROOT / "docs/usage.md").read_text(), re.DOTALL)
+    results = [ru.estimate(range(99)), ru.read_arrivals("calls.csv"), ru.smooth(range(9), range(9))]
+    text = "\n".join((ROOT / "docs" / page).read_text() for page in ("usage.md", "smoothing.md"))
+    tables = re.findall(r"\| member .*?\n\n", text, re.DOTALL)
     for result, table in zip(results, tables, strict=True):
         names = re.findall(r"`(\w+)", "".join(re.findall(r"^\| (.*?) \|", table, re.MULTILINE)))
         assert len(names) > 5
         assert [name for name in names if not hasattr(result, name)] == []
+
+
+def test_each_link_leads_to_a_page_and_the_readme_lists_them_all():
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")):
+        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text()):
+            assert (page.parent / target).exists(), (page.name, target)
+    readme = (ROOT / "README.md").read_text()
+    assert [page.name for page in ROOT.glob("docs/*.md") if page.name not in readme] == []
 
 
 def test_a_smoother_takes_one_file_and_one_line():
