@@ -94,7 +94,10 @@ class Comparing:
         parts = {name: self.candidates[name] for name in names}
         parts = {name: part for name, part in parts.items() if part.receipt.arrivals}
         if len(parts) < 2:
-            raise InputError(f"Splitting by {self.by} leaves fewer than two groups to compare.")
+            problem = f"Splitting by {self.by} leaves fewer than two groups to compare."
+            if self.arrivals.filters.not_default():
+                problem += f" {self.arrivals.filters.in_words()} Widen them, or split another way."
+            raise InputError(problem)
         typical = sorted(parts.values(), key=lambda part: part.receipt.arrivals)[len(parts) // 2]
         bins = check_bins(self.fit_settings.bins or _common_bins(typical))
         minutes = None

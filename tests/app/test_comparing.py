@@ -115,3 +115,9 @@ def test_a_curve_of_durations_on_dates_is_plotted(rng):
     assert str(drawn["no weights"].x[0]).startswith("2026-01-01")
     assert drawn["no weights"].y[-1] == pytest.approx(199, abs=6)
     assert {"Bandwidth", "Derivative, no weights"} < set(drawn)
+
+
+def test_a_filter_that_leaves_one_group_is_named():
+    calls = ru.read_arrivals(call_log(days=7), where={"queue": "Sales"})
+    with pytest.raises(ru.InputError, match="Filters: queue is Sales"):
+        topic(calls, by="queue").title()

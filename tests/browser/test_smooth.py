@@ -105,7 +105,8 @@ def test_a_real_table_and_then_the_log_from_explore(app, real_data, bank_months)
         app.page.mouse.click(*pixel(app, hour, height), delay=50)
         app.shows(re.compile(f"weight in the fit at (0?{hour - 1}:5|{hour}:0)"), "#smooth-plots")
     assert app.page.inner_text("#headline") == headline
-    app.type("smooth-x_from", 7)
+    app.type("smooth-x_from", "7:00")
+    expect(app.page.locator("#smooth-x_from")).to_have_value("07:00")
     expect(app.page.locator("#finding")).not_to_contain_text("few points")
     app.settle()
     assert curve(app, "no weights", "x")[0] >= 7

@@ -1,14 +1,18 @@
 """The Smooth page's controls."""
 
+from typing import Any
+
 from dash import html
 
 from rootunroot.analysis.dials import bandwidth_stops
 from rootunroot.analysis.settings.smooth import SmoothSettings
 from rootunroot.analysis.smoothing import completed
+from rootunroot.arrivals.calls.measures import TIME_OF_DAY
+from rootunroot.dates import clock_text
 
 from ...server.visit import Props, Visit
 from ...widgets.control import Group, Widget, attempt
-from ...widgets.controls import control
+from ...widgets.controls import Box, control
 from ...widgets.dials import Dial, Weights
 from ...widgets.fields import button
 from ...widgets.filters import FILTERS
@@ -48,6 +52,23 @@ def _stops(visit: Visit) -> list[float]:
     return bandwidth_stops(table.columns(visit).values(str(_in_force(visit).x)))
 
 
+class _End(Box):
+    """An end of the range of x. A time of day is typed and shown as a clock gives it."""
+
+    def part_props(self, visit: Visit) -> Props:
+        props, hours = super().part_props(visit), self.value(visit)
+        is_clock = attempt(lambda own: _in_force(own).x == TIME_OF_DAY, visit, False)
+        if is_clock and hours is not None and 0 <= hours <= 24:
+            props[f"{self.id}.value"] = clock_text(hours)
+        return props
+
+    def typed(self, visit: Visit, sent: Any) -> None:
+        if ":" in str(sent):
+            self.put(visit, str(sent))
+        else:
+            super().typed(visit, sent)
+
+
 class _Files(Widget):
     """A button to remove each file that was dropped here."""
 
@@ -74,8 +95,8 @@ _DATA = [
     ),
     control("smooth", "x", choices=_names, in_use=lambda v: _in_force(v).x, then=_after_column),
     control("smooth", "y", choices=_names, in_use=lambda v: _in_force(v).y, then=_after_y),
-    control("smooth", "x_from"),
-    control("smooth", "x_to"),
+    _End("smooth", "x_from"),
+    _End("smooth", "x_to"),
 ]
 _FIT = [
     Dial("smooth", "bandwidth", stops=_stops, in_use=lambda v: smoothing(v).curve.bandwidth),

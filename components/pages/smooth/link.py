@@ -10,6 +10,7 @@ from rootunroot.setting import Settings
 
 from ...server.actions import fields_of
 from ...server.visit import Visit
+from ...widgets.control import attempt
 from . import table
 
 
@@ -32,7 +33,7 @@ _KERNEL_AT = "kernel-at"
 
 def search(visit: Visit) -> str:
     """The address from its "?" on; empty for a user's own data."""
-    if table.source(visit) != "example":
+    if attempt(table.source, visit, "explored") != "example":
         return ""
     views, values = visit.settings.views, visit.settings.smooth.not_default()
     ticks = [tick for tick, name in _TICKS.items() if values.pop(name, None)]

@@ -28,8 +28,9 @@ def _source(visit: Visit) -> str:
         return str(chosen)
     latest = list(offered)[-1]
     if latest == "explored":
+        calls = visit.whole
         try:  # Explore's data need not suit this page, unless it was asked for.
-            visit.datasets.memory(Arrivals.columns, visit.whole)
+            visit.datasets.memory(Arrivals.columns, calls)
         except InputError:
             return "example"
     return latest

@@ -1,5 +1,6 @@
 """The choices that turn two columns into a curve of y on x."""
 
+import re
 from typing import Annotated, Any
 
 from pydantic import Field, field_validator
@@ -16,6 +17,7 @@ SOURCES = {
     "explored": "The data in Explore",
     "upload": "The file dropped here",
 }
+_CLOCK = re.compile(r"([01]?\d|2[0-4]):([0-5]\d)")
 _MOST_CORNERS = 3000  # Each is tested against every point.
 
 
@@ -25,7 +27,7 @@ class SmoothSettings(Settings):
     x: str | None = setting(None, "x", 'A column, or "time of day".', metavar="COLUMN")
     y: str | None = setting(None, "y", "The column to smooth against x.", metavar="COLUMN")
     x_from: float | None = setting(
-        None, "x from", "Smaller x are left out. A time of day is in hours.", metavar="X"
+        None, "x from", "Smaller x are left out. For a time of day, 7 or 07:00.", metavar="X"
     )
     x_to: float | None = setting(None, "x to", "Larger x are left out.", metavar="X")
     degree: OrAuto[int] = setting(
@@ -79,6 +81,13 @@ class SmoothSettings(Settings):
         """The values that are left when all that belongs to one table's columns is cleared."""
         kept = {name: getattr(self, name) for name in ("degree", "kernel", "weights", "design")}
         return SmoothSettings(**kept).written()
+
+    @field_validator("x_from", "x_to", mode="before")
+    @classmethod
+    def _clock_in_hours(cls, value: Any) -> Any:
+        if isinstance(value, str) and (clock := _CLOCK.fullmatch(value.strip())):
+            return int(clock[1]) + int(clock[2]) / 60
+        return value
 
     @field_validator("without_regions")
     @classmethod
