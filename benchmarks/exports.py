@@ -21,7 +21,7 @@ from .measure import print_table
 SEEDS = range(2_000_000, 2_002_000)
 """The reader's rules were worked out on other seeds."""
 
-_ROUNDS = 3
+_ROUNDS = 2
 _WIDE_ROWS = 5000
 
 
@@ -66,7 +66,7 @@ def cpu_seconds(job: Callable[[Path], object], path: Path) -> float:
 def speed_rows() -> Iterator[list[object]]:
     writers: dict[str, Callable[[Path], None]] = {
         "10 million rows": partial(write_log, rows=10_000_000),
-        **{f"{n:,} columns": partial(write_wide, columns=n) for n in (250, 1000, 4000)},
+        **{f"{n:,} columns": partial(write_wide, columns=n) for n in (250, 1000)},
     }
     for name, write in writers.items():
         with tempfile.TemporaryDirectory() as folder:
