@@ -19,7 +19,7 @@ from .logs import write_log
 from .measure import print_table
 
 SEEDS = range(2_000_000, 2_002_000)
-"""The reader's rules were worked out on other seeds."""
+"""Once a failure on these has changed the reader, the next figures need other seeds."""
 
 _ROUNDS = 2
 _WIDE_ROWS = 5000

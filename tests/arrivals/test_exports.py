@@ -12,7 +12,7 @@ def test_no_export_is_silently_wrong_and_few_are_asked_about(tmp_path):
     assert list(outcomes.values()).count("asked") <= 6
 
 
-@pytest.mark.parametrize("seed", [708, 1220, 1416, 1_000_171, 1_000_461])
+@pytest.mark.parametrize("seed", [708, 1220, 1416, 1_000_171, 1_000_461, 2_001_163, 2_001_798])
 def test_quiet_exports_that_leave_little_evidence(tmp_path, seed):
     assert outcome_of(write_export(tmp_path, seed)) in ("right", "asked")
 

@@ -113,7 +113,8 @@ class Candidate:
             return False
         if self.is_named:
             return True
-        if self.running.is_likely and np.mean(self._known == np.median(self._known)) > _NEARLY_ALL:
+        usual = np.median(self._known)
+        if self.running.is_likely and usual > 0 and np.mean(self._known == usual) > _NEARLY_ALL:
             return False
         return bool(np.ptp(self._known)) and not self._restates_time()
 

@@ -16,6 +16,8 @@ _MOST_FALLS = (
 )
 _FEWEST_CHANGES = 8  # So many rises in a row are already unlikely for counts,
 _PLAIN_CHANGES = 30  # and so many are no busy morning either.
+_STEADIER = 100
+_HIGH_LEVEL = 1000  # Lower numbers this steady are more often staff or the weather.
 _JUMP_FACTOR = 30  # A rise this many times the 99th percentile is a replaced counter.
 
 
@@ -42,9 +44,15 @@ class Running:
         judged = changes[~is_overnight] if restarts_daily else changes
         ups, downs = np.count_nonzero(judged > 0), np.count_nonzero(judged < 0)
         is_likely = ups >= _FEWEST_CHANGES and downs <= _MOST_FALLS * (ups + downs)
+        is_plain = is_likely and ups >= _PLAIN_CHANGES and not restarts_daily
+        # Counts of mean m change by about the root of m. A quiet counter changes far less.
+        levels = values[rows][np.isfinite(changes)]
+        if ups >= _FEWEST_CHANGES and ups > downs and not is_likely:
+            is_likely = (
+                _STEADIER * np.nanquantile(changes**2, 0.9) < np.median(levels) > _HIGH_LEVEL
+            )
         rises = np.full(len(values), np.nan)
         rises[rows] = np.where(changes >= 0, changes, np.nan)
-        is_plain = is_likely and ups >= _PLAIN_CHANGES and not restarts_daily
         return cls(rises, restarts_daily, bool(is_likely), bool(is_plain))
 
     def counts_sql(self, rows: str, counter: Sequence[str]) -> str:

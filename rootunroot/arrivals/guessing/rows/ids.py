@@ -11,7 +11,7 @@ import numpy as np
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
 from rootunroot.arrivals.guessing.doubt import is_material
-from rootunroot.arrivals.guessing.excerpt import BLANK, Excerpt
+from rootunroot.arrivals.guessing.excerpt import BLANK, Excerpt, counts_rows
 from rootunroot.arrivals.guessing.names import IdName, count_name, id_name, words_of
 from rootunroot.core.arrays import Floats
 
@@ -40,6 +40,8 @@ def may_be_id(column: Column) -> bool:
     """Whether the sample has enough different values, which are not times."""
     if column.role != "text" and not column.is_numeric:
         return False
+    if counts_rows(column) and np.nanmin(column.numbers) <= 1 and np.diff(column.numbers).all():
+        return False  # Row numbers repeat only because each file starts them anew.
     is_named = id_name(column.name) in ("case", "id")
     if column.role == "stamp" and not is_named and not np.nansum(column.numbers % 1):
         return False  # Unix times tie by chance. A switch's ids add a counter after a point.

@@ -127,7 +127,10 @@ class MergeChoice:
         """The evidence from all rows of some ids, where it came from some rows of all."""
         one_in = 1 + 2 * int(self.tally.rows.sum()) // room_for_rows(1 + len(self._labels))
         column = evidence.column
-        excerpt = self._excerpt([column], f"hash({column.sql}) % {one_in} = 0")
+        # Rows with a word for "no id" are not one id's, so they are drawn one by one.
+        words = ", ".join(map(sql.literal, _STAND_IN_WORDS))
+        by_row = f"CASE WHEN {label_sql(column)} IN ({words}) THEN {self.moment} END"
+        excerpt = self._excerpt([column], f"hash({column.sql}, {by_row}) % {one_in} = 0")
         return self._evidence(column, excerpt) if len(excerpt) else evidence
 
     def _merging(self, evidence: IdEvidence, is_chosen: bool) -> Merging:
