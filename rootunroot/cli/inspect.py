@@ -1,6 +1,7 @@
 """rootunroot inspect"""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,20 @@ from .terminal import say, say_table
 @click.option("--json", "as_json", is_flag=True, help="Print the receipt as JSON.")
 def inspect(files: list[Path], group: str | None, as_json: bool, **options: Any) -> None:
     """Say what was read from the files, and how."""
+    # Imported here, so that the command's help needs neither NumPy nor DuckDB.
+    from rootunroot.arrivals.counting.offered import reconciliation_of
+
     arrivals = read(files, options)
+    account = reconciliation_of(arrivals.selection)
     parts = arrivals.split(group) if group else {}
     totals = {label: part.receipt.arrivals for label, part in parts.items()}
     if as_json:
         receipt = arrivals.receipt.to_dict()
+        if account:
+            receipt["outcomes"] = asdict(account)
         click.echo(json.dumps({**receipt, "groups": totals} if group else receipt, indent=2))
         return
-    say(repr(arrivals.receipt))
+    say(arrivals.receipt.as_text(account.lines()[1:] if account else ()))
     for label, total in totals.items():
         say(f"{'Group':<10} {label}: {total:,}")
     layout = arrivals.layout

@@ -18,6 +18,7 @@ from .curves import DayCurve, fit_curve
 from .given import GivenCalls
 from .patience import Patience, patience_by
 from .ratios import RATIOS, TOTALS, divided, figures_of, load_of, percentile
+from .reconciliation import Reconciliation
 from .scope import Scope
 from .settings import BREAKDOWNS, ServiceSettings
 from .stretches import Stretch, worst_stretches
@@ -239,7 +240,9 @@ class Service:
     @property
     def receipt(self) -> list[tuple[str, str]]:
         """Labels and statements: where each fact came from, and how arrivals become offered."""
-        return self.scope.sources() + words.reconciliation(self.scope, self._sums().measures)
+        scope = self.scope
+        account = Reconciliation.of(self._sums().measures, scope.known, scope.other_outcomes())
+        return scope.sources() + account.lines()
 
     @property
     def missing(self) -> list[str]:

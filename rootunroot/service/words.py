@@ -19,7 +19,6 @@ NOTHING_KNOWN = (
 )
 NO_SPREAD = "The spread of handle times needs a log with at least 30 calls that differ in length."
 
-_MOST_OUTCOMES_NAMED = 6
 _WORTH_A_NOTE = 0.01
 
 
@@ -62,27 +61,6 @@ def headline(scope: Scope, totals: "pd.Series[float]", within_seconds: float) ->
     if times:
         sentences.append(f"The average answered call {' and '.join(times)}.")
     return sentences
-
-
-def reconciliation(scope: Scope, measures: Mapping[str, Floats]) -> list[tuple[str, str]]:
-    """Labels and statements that lead from the arrivals to the calls offered."""
-    total = {name: float(values.sum()) for name, values in measures.items()}
-    lines = [("Arrivals", f"{total['arrivals']:,.0f}")]
-    if total["left_in_menu"]:
-        lines.append(("In menu", f"{total['left_in_menu']:,.0f} left before they joined a queue"))
-    if other := round(total["arrivals"] - total["offered"] - total["left_in_menu"]):
-        outcomes = scope.other_outcomes()
-        named = ", ".join(f'"{value}"' for value in outcomes[:_MOST_OUTCOMES_NAMED])
-        if len(outcomes) > _MOST_OUTCOMES_NAMED:
-            named += " and others"
-        why = f"had another outcome: {named}" if named else "neither reached an agent nor gave up"
-        lines.append(("Other", f"{other:,} {why}"))
-    parts = [f"{total[f]:,.0f} {f}" for f in ("answered", "abandoned") if f in scope.known]
-    rest = round(total["offered"] - total["answered"] - total["abandoned"])
-    if parts and rest > 0:
-        parts.append(f"{rest:,} whose outcome the file does not give")
-    offered = f"{total['offered']:,.0f}"
-    return [*lines, ("Offered", f"{offered}: {', '.join(parts)}" if parts else offered)]
 
 
 def needed_for(scope: Scope, fact: str) -> str:

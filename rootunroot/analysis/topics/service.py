@@ -27,6 +27,7 @@ _HEADINGS = {
     "left_in_menu": "In menu",
     "service_level": "In time",
 }
+_WORKING_WEEK = 5  # Days.
 _NAMES = {"time": "time of day", "recent": "period"}
 
 
@@ -128,12 +129,20 @@ class ServiceTopic(ServicePart):
         with suppress(InputError):
             recent_weeks = self.settings.service.recent_weeks
             before, recent = self.service.before_and_recent(figure or "service_level", recent_weeks)
-            if figure and pd.notna(before) and pd.notna(recent):
+            if figure and pd.notna(before) and pd.notna(recent) and self._has_week_before:
                 weeks = counted(recent_weeks, "week").removeprefix("1 ")
                 now, then = (words.figure_text(figure, value) for value in (recent, before))
                 label = self._labels[figure]
                 return [f"{label.capitalize()}: {now} in the last {weeks}, and {then} before."]
         return []
+
+    @property
+    def _has_week_before(self) -> bool:
+        """A weekend or a few days before the recent weeks are no fair comparison."""
+        days = self.arrivals.selection.days
+        return bool(
+            days[-1] - days[0] + 1 >= 7 * self.settings.service.recent_weeks + _WORKING_WEEK
+        )
 
     def _account(self) -> list[str]:
         lines = dict(self.service.receipt)

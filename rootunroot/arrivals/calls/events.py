@@ -1,11 +1,14 @@
-"""A log with a row for each event of a call: its waits and handle times lie between its rows."""
+"""Logs with a row for each event or stage of a call, whose wait lies between its rows."""
 
-from rootunroot.arrivals.handling.words import ANSWERED, QUEUED, plain, says
+from rootunroot.arrivals.handling.words import ANSWERED, QUEUED, WAITING, plain, says
 from rootunroot.service.outcome import Outcome
 
 from .fates import Fates
 from .filters import Where
 from .table import CallTable
+
+# A row without a key is a call by itself.
+_OF_ONE_CALL = "WINDOW calls AS (PARTITION BY call_key, CASE WHEN call_key IS NULL THEN alone END)"
 
 
 class EventFates(Fates):
@@ -19,6 +22,11 @@ class EventFates(Fates):
     def knows_patience(self) -> bool:
         """The time until a caller gave up is always there."""
         return True
+
+    @property
+    def other_outcomes(self) -> list[str]:
+        """An event that is not known is no outcome."""
+        return []
 
     def require_settled(self, *facts: str) -> None:
         """Events that are not known, such as an agent's pause, are passed over without asking."""
@@ -53,3 +61,41 @@ class EventFates(Fates):
                            (coalesce(picked_up, gave_up) - joined) / 1e6 AS wait,
                            nullif(ended - picked_up, 0) / 1e6 AS handle
                     FROM {table.passing(where, timed)})"""
+
+
+class QueueLegFates(EventFates):
+    """The time in the queue is a leg of its own. A call that gets no further gave up."""
+
+    def legs(self, where: Where) -> str:
+        """SQL for the rows that pass, with `state`, and `wait` and `handle` in seconds."""
+        table, columns = self._table, self._columns
+        waiting = (label for label in self.meanings if says(WAITING, label))
+        is_waiting = table.is_one_of(columns.outcome or "", waiting)
+        is_answer = self.is_sql(Outcome.ANSWERED)
+        is_lost = self.is_sql(Outcome.ABANDONED)
+        rung = f"moment + 1e6 * coalesce({columns.sql('wait')}, 0)"
+        talk = f"coalesce({columns.sql('handle')}, 0)"
+        # A menu "answers" too, so only an answer from the queue onward is an agent's.
+        joined = f"""(SELECT *, coalesce(min(moment) FILTER ({is_waiting}) OVER calls,
+                                         min(moment) OVER calls) AS joined
+                      FROM (SELECT *, row_number() OVER () AS alone FROM {table.passing(())})
+                      {_OF_ONE_CALL})"""
+        is_taken = f"{is_answer} AND moment >= joined"
+        timed = f"""(SELECT *, min({rung}) FILTER ({is_taken}) OVER calls AS picked_up,
+                            sum({talk}) FILTER ({is_taken}) OVER calls AS handle,
+                            max({rung} + 1e6 * {talk}) FILTER ({is_waiting} OR {is_lost})
+                                OVER calls AS gave_up
+                     FROM {joined} {_OF_ONE_CALL})"""
+        return f"""(SELECT *, CASE WHEN picked_up IS NOT NULL THEN {Outcome.ANSWERED.value}
+                                   WHEN gave_up IS NOT NULL THEN {Outcome.ABANDONED.value}
+                                   ELSE {Outcome.OTHER.value} END AS state,
+                           (coalesce(picked_up, gave_up) - joined) / 1e6 AS wait
+                    FROM {table.passing(where, timed)})"""
+
+
+def fates_of(table: CallTable) -> Fates:
+    """Of the kind that the table's rows need."""
+    sources = table.layout.service.sources
+    if "queue_legs" in sources:
+        return QueueLegFates(table)
+    return EventFates(table) if "events" in sources else Fates(table)

@@ -8,7 +8,7 @@ from rootunroot.arrivals import sql
 from rootunroot.arrivals.files.table import listed
 from rootunroot.arrivals.handling.outcomes import Seen, classify, flag_of
 from rootunroot.arrivals.handling.sources import Doubt
-from rootunroot.arrivals.handling.words import plain
+from rootunroot.arrivals.handling.words import ANSWERED, plain, says
 from rootunroot.errors import InputError
 from rootunroot.service.outcome import Outcome
 
@@ -19,6 +19,7 @@ _LONGEST_WAIT_TALLIED = 300
 _SHORT_WAITS_COMPARED = 3
 _PILE = 3  # Waits of zero are a pile if they are this many times as common as the next shortest.
 _LEAST_SHARE_RECORDED = 0.05
+_STRAY_SHARE = 0.02  # So few of an outcome's calls may lack a handle time by a slip of the records.
 
 # A call's wait is that of its first row with its outcome. 1e16 is beyond any moment.
 _OF_A_CALL = {
@@ -70,25 +71,46 @@ class Fates:
         return [_Kind(own.get(label_of(cell).lower(), ""), *rest) for cell, *rest in found]
 
     @cached_property
-    def _classified(self) -> tuple[dict[str, Outcome], Doubt | None]:
-        name = self._columns.outcome
-        if name is None:
-            return {}, None
+    def _seen(self) -> dict[str, Seen]:
         rows: Counter[str] = Counter()
         worked: Counter[str] = Counter()
         for kind in self._kinds:
             rows[kind.label] += kind.rows
             worked[kind.label] += kind.rows if kind.worked else 0
-        seen = {
+        return {
             label: Seen(count, worked[label] if self.shows_work else None)
             for label, count in rows.most_common()
         }
-        return classify(name, seen, self._columns.answered, self._columns.abandoned)
+
+    @cached_property
+    def _classified(self) -> tuple[dict[str, Outcome], Doubt | None]:
+        name = self._columns.outcome
+        if name is None:
+            return {}, None
+        return classify(name, self._seen, self._columns.answered, self._columns.abandoned)
 
     @property
     def meanings(self) -> dict[str, Outcome]:
         """What each value of the outcome's column means."""
         return self._classified[0]
+
+    @property
+    def other_outcomes(self) -> list[str]:
+        """The values that are neither answered nor abandoned, on some calls or on all."""
+        return [
+            value
+            for value, kind in self.meanings.items()
+            if kind == Outcome.OTHER or (kind == Outcome.ANSWERED and self._is_vague(value))
+        ]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the outcomes can be counted without a question."""
+        try:
+            self.require_settled()
+        except InputError:
+            return False
+        return True
 
     def require_settled(self, *facts: str) -> None:
         """Raise the first question that is open about the outcome, or about these facts."""
@@ -153,12 +175,39 @@ class Fates:
             answered = "worked" if self.shows_work else "waited IS NOT NULL"
             return f"CASE WHEN {answered} THEN {Outcome.ANSWERED.value} ELSE {otherwise} END"
         answered = self.is_sql(Outcome.ANSWERED)
-        if self.shows_work and flag_of(name, list(self.meanings)) == Outcome.ABANDONED:
-            answered += " AND worked"  # A call that was not abandoned may have gone to voicemail.
-        return f"""CASE WHEN {answered} THEN {Outcome.ANSWERED.value}
+        return f"""CASE {self._unserved_sql(name)}
+                        WHEN {answered} THEN {Outcome.ANSWERED.value}
                         WHEN {self.is_sql(Outcome.ABANDONED)} THEN {gave_up}
                         WHEN {self.is_sql(Outcome.LEFT_IN_MENU)} THEN {Outcome.LEFT_IN_MENU.value}
                         ELSE {Outcome.OTHER.value} END"""
+
+    def _unserved_sql(self, name: str) -> str:
+        """Cases for "completed" or "not abandoned" calls that ended in a mailbox or the menu."""
+        if not self.shows_work:
+            return ""
+        flag = flag_of(name, list(self.meanings))
+        idle = "NOT worked"
+        vague = [label for label, kind in self.meanings.items() if kind == Outcome.ANSWERED]
+        if flag != Outcome.ABANDONED:
+            vague = list(filter(self._is_vague, vague))
+            # A blank handle time may be a gap in the records, unless the agent is blank too.
+            agent = self._columns.sources.get("agent")
+            idle += f" AND (spent = 0 OR {agent.sql} IS NULL)" if agent else " AND spent = 0"
+        if not vague:
+            return ""
+        unserved = f"{self._table.is_one_of(name, vague)} AND {idle}"
+        queued = "waited > 0 OR left_after > 0" if self.knows_patience else "true"
+        return f"""WHEN {unserved} AND ({queued}) THEN {Outcome.OTHER.value}
+                   WHEN {unserved} THEN {Outcome.LEFT_IN_MENU.value}"""
+
+    def _is_vague(self, label: str) -> bool:
+        """Whether the outcome does not say that an agent answered, and many calls show no work."""
+        if not self.shows_work or flag_of(self._columns.outcome or "", list(self.meanings)):
+            return False
+        if says(ANSWERED, label) or plain(label) in map(plain, self._columns.answered):
+            return False
+        seen = self._seen[label]
+        return seen.rows - (seen.worked or 0) > _STRAY_SHARE * seen.rows
 
     def legs(self, where: Where) -> str:
         """SQL for the rows that pass, with `state`, and `wait` and `handle` in seconds."""

@@ -1,7 +1,7 @@
 """What was decided about a table. It is plain data, which is stored with the parsed rows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from rootunroot.arrivals.guessing.doubt import RowDoubt
@@ -40,12 +40,17 @@ class Layout:
     header_row: int | None = None
     has_times_of_day: bool = False
     service: ServiceColumns = field(default_factory=ServiceColumns)
-    numbers: dict[str, NumberColumn] = field(default_factory=dict)
+    numbers: Mapping[str, NumberColumn] = field(default_factory=dict)
     """The columns that can be smoothed."""
+
+    def to_json(self) -> dict[str, Any]:
+        """As lists and dicts, with all that was left until needed."""
+        service = replace(self.service, sources=dict(self.service.sources))
+        return asdict(replace(self, service=service, numbers=dict(self.numbers)))
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Layout":
-        """The inverse of `dataclasses.asdict`."""
+        """The inverse of `to_json`."""
         service = stored["service"]
         sources = {fact: Source(**_with_doubt(one)) for fact, one in service["sources"].items()}
         numbers = {name: NumberColumn(**_with_doubt(c)) for name, c in stored["numbers"].items()}

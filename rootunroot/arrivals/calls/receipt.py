@@ -1,11 +1,13 @@
 """What was read and how. Rows read always equal rows used, merged and skipped."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
 from rootunroot.arrivals.counting.tally import SECONDS_A_DAY
+from rootunroot.arrivals.later import Later
 from rootunroot.dates import clock_text
 
 from .layout import Layout
@@ -41,7 +43,7 @@ class Receipt:
     """The notes that bear on a result, such as stamps in UTC, skipped rows or a cut-off file."""
     text: str | None
     """The encoding, the separator and the header's row, for a text file."""
-    service: dict[str, str]
+    service: Mapping[str, str]
     """Where the outcome, the wait, the handle time and the agent are read from."""
 
     def to_dict(self) -> dict[str, Any]:
@@ -79,9 +81,15 @@ class Receipt:
             lines.append(("Days", f"{self.days:,} observed"))
         return lines + [("Note", note) for note in self.notes]
 
-    def __repr__(self) -> str:
+    def as_text(self, after_arrivals: Sequence[tuple[str, str]] = ()) -> str:
+        """The lines in two columns, with any further ones under the count of arrivals."""
         lines = [("Files", ", ".join(self.files)), *self.lines()]
+        place = [label for label, _ in lines].index("Arrivals") + 1
+        lines[place:place] = after_arrivals
         return "\n".join(f"{label:<10} {text}" for label, text in lines)
+
+    def __repr__(self) -> str:
+        return self.as_text()
 
 
 def receipt_of(selection: Selection) -> Receipt:
@@ -104,7 +112,7 @@ def receipt_of(selection: Selection) -> Receipt:
         notes=layout.notes + _calendar_notes(rows),
         cautions=layout.notes + _skipped_notes(layout) + _absence_notes(rows),
         text=_text_in_words(layout),
-        service=dict(layout.service.lines()),
+        service=Later(lambda: dict(layout.service.lines())),
         **summary,
     )
 

@@ -128,8 +128,7 @@ class Served(Scope):
 
     def other_outcomes(self) -> list[str]:
         """The outcomes that are neither answered nor abandoned."""
-        meanings = {} if "events" in self.known else self._counter.fates.meanings
-        return [value for value in meanings if meanings[value] == Outcome.OTHER]
+        return self._counter.fates.other_outcomes
 
     def service(self, within_seconds: float, needs: Collection[str]) -> Service:
         """The review, once no question is open about the facts that the caller `needs`."""

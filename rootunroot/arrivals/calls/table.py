@@ -5,7 +5,6 @@ import tempfile
 import weakref
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,6 +25,8 @@ from .layout import Layout as Layout
 
 if TYPE_CHECKING:
     from rootunroot.arrivals.counting.service import ServiceCounter
+
+    from .fates import Fates
 
 BLANK_LABEL = "(blank)"
 _MOST_COUNTED_AHEAD = 8
@@ -212,6 +213,13 @@ class CallTable:
         return opening_hours(self.tally((), 60), is_intervals=self.layout.count is not None)
 
     @cached_property
+    def fates(self) -> "Fates":
+        """What became of each row's call."""
+        from .events import fates_of
+
+        return fates_of(self)
+
+    @cached_property
     def service_counter(self) -> "ServiceCounter":
         """The sums of waits and handle times, which every selection of these rows shares."""
         from rootunroot.arrivals.counting.service import ServiceCounter
@@ -229,7 +237,7 @@ class CallTable:
         selected = ", ".join(
             ["moment", "weight", "call_key", *dict.fromkeys(map(self.cells, names))]
         )
-        sql.write_parquet(f"SELECT {selected} FROM {self.passing(())}", path, asdict(self.layout))
+        sql.write_parquet(f"SELECT {selected} FROM {self.passing(())}", path, self.layout.to_json())
 
     @classmethod
     def load(cls, path: Path) -> "CallTable":

@@ -3,14 +3,14 @@
 from functools import lru_cache
 
 from rootunroot.arrivals import sql
-from rootunroot.arrivals.calls.events import EventFates
-from rootunroot.arrivals.calls.fates import Fates
 from rootunroot.arrivals.calls.filters import Where
 from rootunroot.arrivals.calls.table import CallTable
 from rootunroot.arrivals.handling.words import NOBODY, says
 from rootunroot.service.agents import AGENTS_A_WORD, AgentsSeen
 from rootunroot.service.outcome import Outcome
 from rootunroot.service.sums import Calls, Cut, Sums
+
+from .intervals import interval_measures, without_repeats
 
 _SECOND = "floor(moment / 1e6)::BIGINT"
 
@@ -20,7 +20,7 @@ class ServiceCounter:
 
     def __init__(self, table: CallTable) -> None:
         self._table = table
-        self.fates = (EventFates if "events" in table.layout.service.sources else Fates)(table)
+        self.fates = table.fates
         self._count = lru_cache(maxsize=6)(self._counted)
         self._seen = lru_cache(maxsize=6)(self._counted_agents)
 
@@ -58,32 +58,12 @@ class ServiceCounter:
         )
 
     def _of_intervals(self, where: Where, cut: Cut, labels: list[str]) -> Sums:
-        table, columns = self._table, self._table.layout.service
+        table = self._table
         rows = table.passing(where)
         if cut.column:
             rows = table.numbered(rows, cut.column, labels)
-        if table.layout.id:  # Rows that repeat one interval's figures count once.
-            copies = "call_key, label" if cut.column else "call_key"
-            rows = f"""(FROM {rows} QUALIFY call_key IS NULL
-                        OR row_number() OVER (PARTITION BY {copies} ORDER BY moment) = 1)"""
-        each = {fact: columns.sql(fact) for fact in ("answered", "abandoned", "in_time", "agents")}
-        each["offered"] = columns.sql("offered") if "offered" in columns.sources else "weight"
-        each["left_in_menu"] = "0"
-        if columns.outcome:
-            for kind in (Outcome.ANSWERED, Outcome.ABANDONED, Outcome.LEFT_IN_MENU):
-                each[kind.name.lower()] = f"weight * {self.fates.is_sql(kind)}::INT"
-            each["offered"] = f"{each['answered']} + {each['abandoned']}"
-        elif "answered" not in columns.sources:
-            each["answered"] = "weight"
-        each["arrivals"] = f"greatest(weight, {each['offered']})"
-        each["rated"] = f"CASE WHEN {each['in_time']} IS NOT NULL THEN {each['offered']} END"
-        means = {"wait": "answered", "handle": "answered", "abandoned_wait": "abandoned"}
-        for fact, calls in means.items():
-            mean = columns.sql(fact)
-            each[f"{fact}_total"] = f"{mean} * ({each[calls]})"
-            # A report writes 0 for the handle time of an interval in which it has none.
-            is_known = f"{mean} > 0" if fact == "handle" else f"{mean} IS NOT NULL"
-            each[f"{fact}_calls"] = f"CASE WHEN {is_known} THEN {each[calls]} END"
+        rows = without_repeats(table, rows, is_numbered=bool(cut.column))
+        each = interval_measures(table.layout.service, self.fates)
         summed = (f"coalesce(sum({value}), 0)::DOUBLE AS s_{name}" for name, value in each.items())
         found = sql.fetch_arrays(
             f"""SELECT {_SECOND} AS second, {"label" if cut.column else "0"} AS place,

@@ -52,9 +52,13 @@ class Choices:
         self._durations = durations
         self.doubts: dict[str, Doubt] = {}
 
+    def of_part(self, part: str) -> list[Duration]:
+        """All that fit."""
+        return [duration for duration in self._durations if duration.part == part]
+
     def best(self, part: str, field: str | None = None) -> Duration | None:
         """The likeliest. If a rival differs from it, a doubt is kept about the setting `field`."""
-        fitting = [duration for duration in self._durations if duration.part == part]
+        fitting = self.of_part(part)
         if not fitting:
             return None
         top = max(map(self._rank, fitting))

@@ -15,6 +15,8 @@ from .words import AVERAGE, TIME, TOTAL, part_of_call, says
 
 Form = Literal["number", "clock", "words"]
 
+SECONDS_IN = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "day": 86_400.0}
+
 _CLOCK = r"\d*(?::\d\d?){1,2}(?:[.,]\d+)?"
 # A spreadsheet puts a duration on its day zero, and pandas writes "0 days" before it.
 _CLOCK_CELL = re.compile(

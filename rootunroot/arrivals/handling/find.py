@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.guessing.counts.count import Count
+from rootunroot.arrivals.later import Later
 
 from .log import Log
 from .report import Report
-from .sources import ServiceColumns
+from .sources import ServiceColumns, Source
 
 
 def find_service(
@@ -19,7 +20,7 @@ def find_service(
     order: str,
     reading: Reading,
 ) -> ServiceColumns:
-    """The columns that say what the calls got. Doubts are kept for later, not raised.
+    """The columns that say what the calls got, found when first needed. Doubts are not raised.
 
     Args:
         time: The column of arrival times, or the date and the clock.
@@ -32,10 +33,12 @@ def find_service(
     # Beside running totals, the other columns would be running totals too.
     if not others or time[0].role == "number" or (count and count.running):
         return ServiceColumns()
-    answered, abandoned = list(reading.answered), list(reading.abandoned)
-    if count is None:
-        return ServiceColumns(
-            Log(time[-1], others, order, reading).sources(has_ids), answered, abandoned
-        )
-    report = Report(count.columns, others, reading)
-    return ServiceColumns(report.sources(), answered, abandoned, report.within_seconds)
+
+    def find() -> dict[str, Source]:
+        if count is None:
+            return Log(time[-1], others, order, reading).sources(has_ids)
+        return Report(count.columns, others, reading).sources()
+
+    # A column that the user named wrongly is refused at once.
+    sources = find() if reading.wait or reading.handle or reading.outcome else Later(find)
+    return ServiceColumns(sources, list(reading.answered), list(reading.abandoned))

@@ -12,12 +12,13 @@ from rootunroot.core.arrays import Mask
 
 from .choices import Choices, added, as_duration, choose_agent, named_columns
 from .durations import Duration
-from .outcomes import outcome_source
+from .outcomes import outcome_source, seen_in
+from .overlaps import Overlaps
 from .sources import Source
 from .stamps import Span, Stamps
 from .units import Unit, choose_units
 from .unnamed import unnamed_waits, unnamed_work
-from .words import QUEUED, says
+from .words import OF_CALLS, QUEUED, WAITING, says
 
 _MOST_NUMBERS = 30  # That are tried against the stamps.
 _LEAST_SHARE_JOINING = 0.1
@@ -47,6 +48,7 @@ class Log:
         taken = [duration.column for duration in named]
         self._numbers = [d for d in durations if d.form == "number"][:_MOST_NUMBERS]
         self.stamps = Stamps(arrival, [c for c in others if c not in taken], order, self._numbers)
+        self._overlaps = Overlaps(self.choices, self.stamps, self._nameless)
 
     def _given(self, field: str, name: str, start: Column) -> list[Measured]:
         """The user's columns. A stamp stands for the time from `start` until it."""
@@ -68,7 +70,10 @@ class Log:
         wait = self.choices.wait()
         if wait is None and self._unnamed_work and self.reading.handle is None:
             wait = self.choices.asking_about_wait(unnamed_waits(self._nameless, self._unnamed_work))
-        return [wait] if wait and wait.name != self.reading.handle else []
+        if wait is None or wait.name == self.reading.handle:
+            return []
+        ring = self._overlaps.ring_after(wait)
+        return [wait, ring] if ring else [wait]
 
     @cached_property
     def _unnamed_work(self) -> Duration | None:
@@ -83,7 +88,7 @@ class Log:
             return self._given("handle", self.reading.handle, stamps.answer or stamps.arrival)
         has_wait = any(isinstance(wait, Span) or wait.part != "hold" for wait in self.waits)
         if parts := self.choices.work(has_wait):
-            return list(parts)
+            return [d for d in parts if d.part != "hold" or not self._overlaps.talk_includes_hold()]
         if stamps.answer and stamps.end:
             talk = stamps.span(stamps.answer, stamps.end)
             return [next((d for d in self._numbers if talk.equals(d, 1)), talk)]
@@ -98,9 +103,18 @@ class Log:
             return None
         if own := self.choices.best("abandoned_wait"):
             return own
-        if isinstance(self.waits[0], Span) and self.stamps.hang_up:
-            return self.stamps.span(self.stamps.queued, self.stamps.hang_up)
+        stamps, wait = self.stamps, self.waits[0]
+        if stamps.hang_up and (isinstance(wait, Span) or self._is_time_until_answer(wait)):
+            return stamps.span(stamps.queued, stamps.hang_up)
         return None
+
+    def _is_time_until_answer(self, wait: Duration) -> bool:
+        """Whether the column restates the stamps, and so is empty for the calls not answered."""
+        if self.stamps.answer is None:
+            return False
+        until = self.stamps.span(self.stamps.queued, self.stamps.answer)
+        unanswered = np.isnan(until.values[: len(wait.values)])
+        return not np.any(wait.values[unanswered] > 0) and until.unit_of(wait) is not None
 
     @cached_property
     def _whole_with_wait(self) -> Duration | None:
@@ -119,7 +133,7 @@ class Log:
         used = (*self.work, *self.waits, self._gave_up_after, self._whole_with_wait)
         per_call = {part: part.values for part in used if isinstance(part, Duration)}
         spans = self.stamps.spans if per_call else []
-        are_calls = any(says(r"call|queue|answer|aban|agent", c.name) for c in self.others)
+        are_calls = any(says(OF_CALLS, c.name) for c in self.others)
         work = [*self.work[:1], self._whole_with_wait]
         return choose_units(per_call, work, spans, self.reading.duration_unit, are_calls)
 
@@ -161,14 +175,38 @@ class Log:
         seconds = self._seconds(self.work)
         return seconds > (self._seconds(self.waits) if self._includes_wait else 0)
 
+    def _column_of(self, outcome: Source) -> Column:
+        return next(column for column in self.others if column.name in outcome.columns)
+
+    def _common_value(self, outcome: Source, pattern: str) -> str | None:
+        """A value of the outcome that fits the pattern, if many rows have such a value."""
+        column = self._column_of(outcome)
+        fitting = [value for value in column.sample if says(pattern, value)]
+        return fitting[0] if len(fitting) >= _LEAST_SHARE_JOINING * len(column.sample) else None
+
+    def _of_queue_legs(self, outcome: Source, sources: dict[str, Source]) -> dict[str, Source]:
+        """Nothing, unless a call's time in the queue is a row of its own, timed like its talk."""
+        waiting = self._common_value(outcome, WAITING)
+        if (
+            waiting is None
+            or self._worked is None
+            or self.reading.wait
+            or self.choices.best("wait")
+        ):
+            return {}
+        if not seen_in(self._column_of(outcome), self._worked)[waiting].shows_work:
+            return {}
+        ring = sources.get("wait", Source("NULL::DOUBLE", outcome.columns, ""))
+        wait = replace(ring, words=f'from "{waiting}" until the answer')
+        return {"queue_legs": outcome, "wait": wait}
+
     def _of_events(self, outcome: Source) -> dict[str, Source]:
         """Nothing, unless the rows are events and many of them are a call joining the queue."""
-        (column,) = (column for column in self.others if column.name in outcome.columns)
-        joining = [value for value in column.sample if says(QUEUED, value)]
-        if len(joining) < _LEAST_SHARE_JOINING * len(column.sample):
+        joining = self._common_value(outcome, QUEUED)
+        if joining is None:
             return {}
         spans = {
-            "wait": f'from "{joining[0]}" until the answer',
+            "wait": f'from "{joining}" until the answer',
             "handle": "from the answer until the call's last event",
         }
         kept = {fact: text for fact, text in spans.items() if getattr(self.reading, fact) is None}
@@ -193,6 +231,8 @@ class Log:
         if outcome := outcome_source(self.others, self._worked, self.reading):
             if has_ids and not sources:
                 sources = self._of_events(outcome)
+            elif has_ids:
+                sources |= self._of_queue_legs(outcome, sources)
             sources["outcome"] = outcome
         if sources and (agent := choose_agent(self.others)):
             sources["agent"] = Source(agent.sql, [agent.name], f'"{agent.name}"')

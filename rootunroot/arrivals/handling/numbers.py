@@ -1,6 +1,6 @@
 """The columns that can be smoothed: numbers, durations and times of day."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from rootunroot.arrivals.calls.reading import Reading
 from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.columns.numbers import parse_numbers
+from rootunroot.arrivals.later import Later
 from rootunroot.errors import Question
 
 from .durations import Duration
@@ -37,10 +38,9 @@ class NumberColumn:
         return is_measured and self.values >= _FEWEST_VARIED_VALUES
 
 
-def find_numbers(columns: Sequence[Column], reading: Reading) -> dict[str, NumberColumn]:
+def find_numbers(columns: Sequence[Column], reading: Reading) -> Mapping[str, NumberColumn]:
     """Those of `columns` that hold numbers, durations or times of day, by name."""
-    found = {column.name: _as_numbers(column, reading) for column in columns}
-    return {name: numbers for name, numbers in found.items() if numbers}
+    return Later(lambda: {c.name: found for c in columns if (found := _as_numbers(c, reading))})
 
 
 def _as_numbers(column: Column, reading: Reading) -> NumberColumn | None:

@@ -136,8 +136,13 @@ def _by_flag(flag: Outcome, value: str) -> Outcome:
 
 
 def _by_evidence(value: str, rows: Seen) -> Outcome | None:
-    if (meaning := _by_word(value)) is not None:
+    meaning = _by_word(value)
+    if meaning == Outcome.ABANDONED and rows.shows_work and says(words.ON_HOLD, value):
+        return Outcome.ANSWERED  # An agent had taken the call before the caller hung up.
+    if meaning is not None:
         return meaning
+    if says(words.WAITING, value):
+        return Outcome.OTHER  # What looks like its work is time in the queue.
     if rows.shows_work:
         return Outcome.ANSWERED
     if says(words.PERHAPS_ABANDONED, value):

@@ -17,15 +17,13 @@ from .choices import Choices, added, as_duration, named_columns
 from .durations import Duration
 from .outcomes import flag_of, outcome_source
 from .sources import Source
+from .totals import is_total
 from .units import choose_units
 from .words import says
 
 # Calls are often counted in the interval in which they end, so a part may pass its whole a little.
 _MOST_OF_OFFERED = 1.1
-_FEWEST_ROWS_FOR_A_SLOPE = 8
-_LEAST_SPREAD = 0.01
-_SURE = 2.0  # Standard errors.
-_LONGEST_USUAL_MEAN = 1800
+_FEWEST_ROWS_ALIKE = 8
 _SUBSET = r"short|after|over|beyond|outside|out(bound|going)|transfer|ivr|forecast|long|max|\d"
 
 
@@ -42,7 +40,6 @@ class Report:
         others = [column for column in others if not (is_one and column is counts[0])]
         self.others = others
         self.reading = reading
-        self.within_seconds: float | None = None
         self._numbers = [c for c in others if c.role == "number"]
         self._calls: dict[str, Floats] = {}
         """For the sample's rows: how many were answered, and how many abandoned."""
@@ -119,15 +116,12 @@ class Report:
         return sources
 
     def _in_time(self) -> Source | None:
-        unless = f"{words.ABANDONED}|after|goal|forecast|^(sla? |service level )?(target|threshold)"
+        unless = f"{words.ABANDONED}|{words.NOT_IN_TIME}"
         # Of several thresholds, the customary 20 seconds.
         for column in sorted(self._numbers, key=lambda column: "20" not in column.name):
             is_named = says(words.IN_TIME, column.name) and not says(unless, column.name)
-            if is_named and (part := self._part_of_offered(column)):
-                if stated := re.findall(r"\d+", column.name):
-                    in_minutes = words.named_unit(column.name) == "min"
-                    self.within_seconds = float(stated[-1]) * (60 if in_minutes else 1)
-                return part[0]
+            if is_named and not _is_setting(column) and (part := self._part_of_offered(column)):
+                return replace(part[0], within_seconds=_threshold_in(column.name))
         return None
 
     def _agents(self) -> Source | None:
@@ -156,6 +150,21 @@ class Report:
         columns = named_columns(self.others, name, field)
         return [as_duration(column, self.reading.decimal, field) for column in columns]
 
+    def _held(self, duration: Duration, fact: str) -> Source | None:
+        """The count of calls put on hold, if `duration` is the hold time: its mean is over them."""
+        if fact != "handle" or duration.part != "hold":
+            return None
+        unless = f"{words.TIME}|{words.AVERAGE}|{words.SHARE}|{words.ABANDONED}|{_SUBSET}"
+        for column in self._numbers:
+            is_named = says(words.ON_HOLD, column.name) and not says(unless, column.name)
+            if (
+                is_named
+                and column is not duration.column
+                and (part := self._part_of_offered(column))
+            ):
+                return part[0]
+        return None
+
     def _times(self, counts: dict[str, Source]) -> dict[str, Source]:
         taken = {name for source in counts.values() for name in source.columns}
         named = (c for c in self.others if c.name not in taken and words.part_of_call(c.name))
@@ -175,12 +184,14 @@ class Report:
         chosen = {fact: [d for d in durations if d] for fact, durations in parts.items()}
 
         over = {"handle": "answered", "wait": "answered", "abandoned_wait": "abandoned"}
-        per_call, totals = {}, set()
+        per_call: dict[Duration, Floats] = {}
+        totals: set[Duration] = set()
         for fact, durations in chosen.items():
             calls = self._calls.get(over[fact], self.counted)
             for duration in durations:
                 per_call[duration] = duration.values
-                if _is_total(duration, calls, self._series):
+                beside_totals = not totals.isdisjoint(chosen["handle"])
+                if is_total(duration, calls, self._series, beside_totals):
                     totals.add(duration)
                     per_call[duration] = duration.values / np.where(calls > 0, calls, np.nan)
         units = choose_units(
@@ -190,44 +201,39 @@ class Report:
         sources = {}
         for fact, durations in chosen.items():
             calls_sql = counts[over[fact]].sql if over[fact] in counts else "weight"
-            means = [_mean(units[d].source(d), calls_sql, d in totals) for d in durations]
+            means = [
+                _mean(units[d].source(d), calls_sql, d in totals, self._held(d, fact))
+                for d in durations
+            ]
             if means:
                 source = added(means)
                 sources[fact] = replace(source, doubt=choices.doubts.get(fact, source.doubt))
         return sources
 
 
-def _mean(source: Source, calls: str, is_total: bool) -> Source:
-    if not is_total:
+def _is_setting(column: Column) -> bool:
+    """The same on every row, like a threshold or a target, and not because all calls met it."""
+    values = column.numbers[np.isfinite(column.numbers)]
+    return len(values) >= _FEWEST_ROWS_ALIKE and np.ptp(values) == 0 and values[0] not in (1, 100)
+
+
+def _threshold_in(name: str) -> float | None:
+    stated = re.findall(r"\d+", name)
+    if not stated:
+        return None
+    return float(stated[-1]) * (60 if words.named_unit(name) == "min" else 1)
+
+
+def _mean(source: Source, calls: str, is_summed: bool, among: Source | None) -> Source:
+    """The time for each of `calls`, from a total, or a mean over them or over those `among`."""
+    if is_summed:
+        mean = f"{source.sql} / nullif({calls}, 0)"
+        return replace(source, sql=mean, words=f"{source.words}, a total for each row")
+    if among is None:
         return replace(source, words=f"{source.words}, an average for each row")
-    mean = f"{source.sql} / nullif({calls}, 0)"
-    return replace(source, sql=mean, words=f"{source.words}, a total for each row")
-
-
-def _is_total(duration: Duration, calls: Floats, series: Ints) -> bool:
-    """A total grows in step with the calls: log(value) on log(calls) has slope 1, a mean's 0.
-
-    The slope is taken within each series, since a small queue may also have long calls.
-    """
-    if says(words.AVERAGE, duration.name):
-        return False
-    both = (duration.values > 0) & (calls > 0)
-    values = duration.values[both]
-    x, y = (_less_means(np.log(v), series[both]) for v in (calls[both], values))
-    is_named_total = says(words.TOTAL, duration.name)
-    is_wait = duration.part in ("wait", "abandoned_wait", "ring")
-    if is_wait and is_named_total:
-        return True
-    if len(x) >= _FEWEST_ROWS_FOR_A_SLOPE and x.std() > _LEAST_SPREAD:
-        slope = x @ y / (x @ x)
-        error = np.std(y - slope * x) / np.sqrt(x @ x)
-        is_total, is_mean = (abs(slope - ideal) < 0.5 - _SURE * error for ideal in (1, 0))
-        # The mean wait grows with the load too, so only a flat slope tells anything about it.
-        if is_mean or (is_total and not is_wait):
-            return bool(is_total)
-    return is_named_total or (len(values) > 0 and bool(np.median(values) > _LONGEST_USUAL_MEAN))
-
-
-def _less_means(values: Floats, series: Ints) -> Floats:
-    means = np.bincount(series, values) / np.maximum(np.bincount(series), 1)
-    return values - means[series]
+    return replace(
+        source,
+        sql=f"{source.sql} * {among.sql} / nullif({calls}, 0)",
+        columns=source.columns + among.columns,
+        words=f"{source.words}, an average over {among.words}",
+    )

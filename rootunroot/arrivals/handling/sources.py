@@ -1,5 +1,6 @@
 """What was found: for each fact about the calls, the SQL that gives it and where it came from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,6 +41,8 @@ class Source:
     words: str
     """For the receipt, such as '"q_time" in seconds'."""
     doubt: Doubt | None = None
+    within_seconds: float | None = None
+    """The threshold of a report's own service level, where its name states one."""
 
 
 @dataclass(frozen=True)
@@ -47,16 +50,19 @@ class ServiceColumns:
     """The columns that service and staffing read.
 
     Either kind of file may have the sources outcome, wait, abandoned_wait and handle; in a report
-    the times are means. A log may also have picked_up, events and agent, and a report offered,
-    answered, abandoned, in_time and agents.
+    the times are means. A log may also have picked_up, events, queue_legs and agent, and a report
+    offered, answered, abandoned, in_time and agents.
     """
 
-    sources: dict[str, Source] = field(default_factory=dict)
+    sources: Mapping[str, Source] = field(default_factory=dict)
     answered: list[str] = field(default_factory=list)
     abandoned: list[str] = field(default_factory=list)
     """The outcomes that the user named."""
-    within_seconds: float | None = None
-    """The threshold of a report's own service level, where its name states one."""
+
+    @property
+    def within_seconds(self) -> float | None:
+        """The threshold of a report's own service level, where its name states one."""
+        return self.sources["in_time"].within_seconds if "in_time" in self.sources else None
 
     def _named(self, fact: str) -> str | None:
         return self.sources[fact].columns[0] if fact in self.sources else None

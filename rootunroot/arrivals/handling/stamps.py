@@ -11,7 +11,7 @@ from rootunroot.arrivals.columns.column import Column
 from rootunroot.arrivals.columns.spellings import DAY
 from rootunroot.core.arrays import Floats
 
-from .durations import Duration
+from .durations import SECONDS_IN, Duration
 from .words import ANSWER_STAMP, END_STAMP, QUEUE_STAMP, says
 
 _SECOND = 1_000_000
@@ -74,6 +74,12 @@ class Span:
             slack, spans[both] / 2
         )
         return len(is_near) >= _FEWEST_MATCHES and bool(is_near.mean() > _MOST)
+
+    def unit_of(self, duration: Duration) -> str | None:
+        """The unit in which the column restates this span, if it does."""
+        return next(
+            (unit for unit, size in SECONDS_IN.items() if self.equals(duration, size)), None
+        )
 
 
 class Stamps:

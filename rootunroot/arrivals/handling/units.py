@@ -8,12 +8,11 @@ import numpy as np
 from rootunroot.core.arrays import Floats
 from rootunroot.service.durations import duration_text
 
-from .durations import Duration
+from .durations import SECONDS_IN, Duration
 from .sources import Doubt, Source
 from .stamps import Span
 from .words import named_unit
 
-_SECONDS = {"ms": 0.001, "s": 1.0, "min": 60.0, "h": 3600.0, "day": 86_400.0}
 _NAMES = {"ms": "milliseconds", "s": "seconds", "min": "minutes", "h": "hours", "day": "days"}
 # The median of a centre's calls, in seconds. Sixty times or a sixtieth of it falls outside.
 _USUAL_WORK = (30, 1800)
@@ -36,7 +35,7 @@ class Unit:
 
 
 def _in(unit: str, why: str = "", doubt: Doubt | None = None) -> Unit:
-    return Unit(_SECONDS[unit], f"in {_NAMES[unit]}{why}", doubt)
+    return Unit(SECONDS_IN[unit], f"in {_NAMES[unit]}{why}", doubt)
 
 
 def choose_units(
@@ -61,24 +60,26 @@ def choose_units(
     if given and len(stated) == len(numbers):
         stated = {}
     units |= {duration: _in(unit) for duration, unit in stated.items()}
-    guide = next((units[duration] for duration in stated), None)
+    guide = next(iter(stated), None)
     for duration in (d for d in numbers if d not in stated):
         values = per_call[duration][per_call[duration] > 0]
         if given:
             units[duration] = _in(given)
-        elif guide and (guide.doubt or _suits(duration in work, values, guide)):
-            units[duration] = guide
+        elif guide and units[guide].doubt:
+            units[duration] = units[guide]
+        elif guide and _suits(duration in work, values, units[guide]):
+            is_own = are_calls and guide in stated and duration not in work
+            own = _unlike(duration, values, guide, units[guide]) if is_own else None
+            units[duration] = own or units[guide]
         else:
             units[duration] = _by_size(duration, duration in work, values, are_calls)
-            guide = guide or (units[duration] if len(values) else None)
+            guide = guide or (duration if len(values) else None)
     return units
 
 
 def _stated(duration: Duration, spans: Sequence[Span]) -> str | None:
-    for unit, seconds in _SECONDS.items():
-        if any(span.equals(duration, seconds) for span in spans):
-            return unit
-    return named_unit(duration.name)
+    restated = (span.unit_of(duration) for span in spans)
+    return next(filter(None, restated), None) or named_unit(duration.name)
 
 
 def _suits(is_work: bool, values: Floats, unit: Unit) -> bool:
@@ -91,6 +92,21 @@ def _suits(is_work: bool, values: Floats, unit: Unit) -> bool:
     return bool(least <= seconds <= most)
 
 
+def _unlike(duration: Duration, values: Floats, guide: Duration, unit: Unit) -> Unit | None:
+    """Talk in minutes often stands beside waits in seconds. None if nothing hints at such a mix."""
+    if not len(values):
+        return None
+    typical = float(np.median(values))
+    is_whole, is_guide_whole = (not np.any(d.positive % 1) for d in (duration, guide))
+    if unit.factor == SECONDS_IN["min"] and typical >= _USUAL_WAIT[0]:
+        if is_whole and not is_guide_whole:
+            return _in("s", ", judged by its size")
+        return _asking(duration, typical, ["s", "min"])
+    if unit.factor == 1 and typical < _USUAL_WAIT[0] and is_guide_whole and not is_whole:
+        return _asking(duration, typical, ["s", "min"])
+    return None
+
+
 def _by_size(duration: Duration, is_work: bool, values: Floats, are_calls: bool) -> Unit:
     if not len(values):
         return _in("s")
@@ -99,18 +115,22 @@ def _by_size(duration: Duration, is_work: bool, values: Floats, are_calls: bool)
     why = ", judged by its size"
     if low <= typical <= high and (are_calls or is_work):
         return _in("s")
-    if typical * _SECONDS["day"] <= high / 2:  # A spreadsheet's duration is a fraction of a day.
+    if typical * SECONDS_IN["day"] <= high / 2:  # A spreadsheet's duration is a fraction of a day.
         return _in("day", why)
     is_call_work = duration.part in ("handle", "talk")
     if low <= typical / 1000 <= high and (is_call_work or not np.any(values % 1000)):
         return _in("ms", why)
     least, most = _POSSIBLE_SECONDS
-    possible = [u for u in ("s", "min", "ms", "h") if least <= typical * _SECONDS[u] <= most]
+    possible = [u for u in ("s", "min", "ms", "h") if least <= typical * SECONDS_IN[u] <= most]
+    return _asking(duration, typical, possible or ["s", "ms"])
+
+
+def _asking(duration: Duration, typical: float, possible: Sequence[str]) -> Unit:
     answers = {
-        f"{_NAMES[unit].capitalize()}: {duration_text(typical * _SECONDS[unit])}": {
+        f"{_NAMES[unit].capitalize()}: {duration_text(typical * SECONDS_IN[unit])}": {
             "duration_unit": unit
         }
-        for unit in possible or ["s", "ms"]
+        for unit in possible
     }
     question = f'A typical call has {typical:,.6g} in "{duration.name}". What is the unit?'
     return Unit(1, "in an unknown unit", Doubt(question, answers))

@@ -8,13 +8,24 @@ from functools import lru_cache
 from unicodedata import combining, normalize
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)")
+# Databases run these together, as in ACDCALLS. Longer words come before those that they begin with.
+_GLUED = re.compile(
+    "abandoned|abandon|aband|aban|abn|acd|acw|agent|answered|answer|ans|avg|calls|call|count|delay|"
+    "duration|handled|handle|hold|id|ivr|level|max|num|offered|queue|ring|seconds|secs|sec|service|"
+    "speed|talk|time|total|wait|wrapup|wrap"
+)
 
 
 @lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """ "talkTimeMs" is "talk time ms", and "Durée_d'attente" is "duree d attente"."""
     bare = "".join(char for char in normalize("NFKD", text) if not combining(char))
-    return " ".join(re.findall(r"[^\W_]+|[%#<]", _WORD_BREAK.sub(" ", bare).lower()))
+    return " ".join(map(_apart, re.findall(r"[^\W_]+|[%#<]", _WORD_BREAK.sub(" ", bare).lower())))
+
+
+def _apart(word: str) -> str:
+    parts = _GLUED.findall(word)
+    return " ".join(parts) if "".join(parts) == word else word
 
 
 def says(pattern: str, text: str) -> bool:
@@ -30,7 +41,7 @@ NOT_A_DURATION = (
     r"\b(id|ids|no|nr|num|number|count|cnt|code|key|name|rate|ratio|pct|percent\w*|score|rating|"
     r"max\w*|longest|shortest|minimum|threshold|target|goal|limit|position|pos|zone|cost|price|"
     r"times|flag|level|size|std|forecast\w*|estimated?|expected|idle|avail\w*|login|logged|"
-    r"out(bound|going))\b|[%#]|^(is|has|n) |^min (?!of)|queue length|agentid"
+    r"out(bound|going))\b|[%#]|^(is|has|n) |^min (?!of)|queue length"
 )
 AVERAGE = (
     r"\b(avg|ave|av|average|mean|asa|aht|att|awt|tm[aoe]|dm[tca]|per call)\b|^avg|"
@@ -41,7 +52,7 @@ TOTAL = r"\b(total\w*|tot|sum|summe|cumul\w*)\b|gesamt|totaal"
 # The first that fits is a duration's part in a call.
 PARTS = {
     "menu": r"\b(ivr|vru|menu|flow|(pre|post) ?queue|announce\w*|greeting|voice ?mail)\b|^ivr",
-    "abandoned_wait": r"\baban|patience|aufleg|abbruch",
+    "abandoned_wait": r"\baban|\babn\b|patience|aufleg|abbruch",
     "wrap": r"wrap|\bacw|after ?(call|contact)|post ?call|nachbearb|nacharbeit|nawerk|\bwork time",
     "wait": (
         r"wait|queu|\bq ?(time|dur|sec)|\b(asa|awt|tme|dma|tta)\b|speed (of |to )?ans|"
@@ -50,7 +61,7 @@ PARTS = {
         r"bekleme|대기|ожидан|等待|待ち|排队"
     ),
     "hold": r"\bhold|\bheld|halte",
-    "ring": r"\bring|alert|\bdelay|klingel|rufzeit|rufdauer|sonnerie|timbr|answer (time|sec)",
+    "ring": r"\bring|alert|\bdelay|klingel|rufzeit|rufdauer|sonnerie|timbr|\bans(wer)? (time|sec)",
     "handle": (
         r"handl(e|ing)(?![dr])|handled (time|dur)|\b(aht|tma|tmo|dmt)\b|\bser(v|vice)? ?"
         r"(time|dur|sec|min|length)|bearbeitung|traitement|atendimento|atencion|gestion|afhandel|behandl|"
@@ -117,9 +128,11 @@ ABANDONED = (
     r"ubesvar|obesvar|nieodebran|пропущ|потерян|не ?отвечен|放弃|放棄|未接"
 )
 QUEUED = r"^(call |contact )?(enter(ed)? ?queue|enqueued?|queued?|join(ed)?( queue)?|offered)$"
+WAITING = r"^(waiting|queued|(waiting )?in queue|wartend|en attente|en espera|in attesa)$"
 # These end answered calls too, so they count only where the calls show no work.
 PERHAPS_ABANDONED = r"\bhang|\bdrop|cancel|disconnect|raccroch|colgad|desist"
 PERHAPS_ANSWERED = r"complet|success|resolved|transfer|^(ok|normal clearing|done|ended)$"
+ON_HOLD = r"\bhold|\bheld"
 NOT_OFFERED = (
     r"voice ?mail|mailbox|machine|anrufbeantw|busy|besetzt|fail|congest|phantom|overflow|"
     r"\b(ivr|vru|menu|test|spam)\b|self serv|(after|out of|outside|off) (\w+ )?hours|blocked|"
@@ -132,6 +145,12 @@ IN_TIME = (
     r"within|\bin (sla?|time|target|threshold|service level|\d+)|\b(under|before|acceptable)\b|<|"
     r"service ?level|\b(sla?|svl|tsf|gos|asl)\b|niveau de service|nivel de servi"
 )
+# A report's settings, and the other terms of its formula for the service level.
+NOT_IN_TIME = (
+    r"after|goal|forecast|\b(offered|presented|type)$|^(sla? |service level )?(target|threshold)|"
+    r"^(sla?|service level) (in )?(s|secs?|seconds)$"
+)
+OF_CALLS = r"call|queue|answer|aban|agent|talk|\b(ring|ivr|acw|wrap)"
 SHARE = r"%|\b(pct|percent\w*|rate|ratio|share|taux|tasa|taxa)\b|quote"
 STAFF = r"agent|staff|\bfte\b|head ?count|logged|operators|mitarbeiter|conseillers"
 

@@ -1,0 +1,38 @@
+"""SQL for the rows of an interval report, and for what each adds to a service review."""
+
+from rootunroot.arrivals.calls.fates import Fates
+from rootunroot.arrivals.calls.table import CallTable
+from rootunroot.arrivals.handling.sources import ServiceColumns
+from rootunroot.service.outcome import Outcome
+
+
+def without_repeats(table: CallTable, rows: str, is_numbered: bool = False) -> str:
+    """Rows that repeat one interval's figures count once, or once for each `label`."""
+    if not table.layout.id:
+        return rows
+    copies = "call_key, label" if is_numbered else "call_key"
+    return f"""(FROM {rows} QUALIFY call_key IS NULL
+                OR row_number() OVER (PARTITION BY {copies} ORDER BY moment) = 1)"""
+
+
+def interval_measures(columns: ServiceColumns, fates: Fates) -> dict[str, str]:
+    """A row's share of each of `Sums.measures`."""
+    each = {fact: columns.sql(fact) for fact in ("answered", "abandoned", "in_time", "agents")}
+    each["offered"] = columns.sql("offered") if "offered" in columns.sources else "weight"
+    each["left_in_menu"] = "0"
+    if columns.outcome:
+        for kind in (Outcome.ANSWERED, Outcome.ABANDONED, Outcome.LEFT_IN_MENU):
+            each[kind.name.lower()] = f"weight * {fates.is_sql(kind)}::INT"
+        each["offered"] = f"{each['answered']} + {each['abandoned']}"
+    elif "answered" not in columns.sources:
+        each["answered"] = "weight"
+    each["arrivals"] = f"greatest(weight, {each['offered']})"
+    each["rated"] = f"CASE WHEN {each['in_time']} IS NOT NULL THEN {each['offered']} END"
+    means = {"wait": "answered", "handle": "answered", "abandoned_wait": "abandoned"}
+    for fact, calls in means.items():
+        mean = columns.sql(fact)
+        each[f"{fact}_total"] = f"{mean} * ({each[calls]})"
+        # A report writes 0 for the handle time of an interval in which it has none.
+        is_known = f"{mean} > 0" if fact == "handle" else f"{mean} IS NOT NULL"
+        each[f"{fact}_calls"] = f"CASE WHEN {is_known} THEN {each[calls]} END"
+    return each

@@ -1,0 +1,104 @@
+"""Simulated calls in the layouts of well-known phone systems give the right figures."""
+
+import json
+import pickle
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+import rootunroot as ru
+from rootunroot.arrivals.handling import find
+from rootunroot.cli import main
+
+from . import exports
+
+CALLS = exports.simulated()
+REPLIES = {
+    "avaya_split_summary": {"count": "ACD Calls + Aban Calls"},
+    "with_outbound_calls": {"where": {"Direction": "Inbound"}},
+    "three_cx_legs": {"all_rows": True},
+    "asterisk_raw_queue_log": {"where": {"column 5": "ENTERQUEUE"}},
+}
+
+
+def written(folder, name):
+    table, right = exports.EXPORTS[name](CALLS)
+    is_raw = name == "asterisk_raw_queue_log"
+    path = folder / "export.csv"
+    pd.DataFrame(table).to_csv(path, index=False, header=not is_raw, sep="|" if is_raw else ",")
+    return path, {figure: value for figure, value in right.items() if value is not None}
+
+
+def inspected(*arguments):
+    result = CliRunner().invoke(main, ["inspect", *map(str, arguments)], catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.mark.parametrize("name", exports.EXPORTS)
+def test_an_export_gives_the_right_figures(name, tmp_path):
+    path, right = written(tmp_path, name)
+    totals = ru.read_arrivals(path, **REPLIES.get(name, {})).service().totals
+    assert dict(totals[list(right)]) == pytest.approx(right, rel=0.004, nan_ok=True)
+
+
+@pytest.mark.parametrize("name", ["five9_call_log", "genesys_interactions", "zendesk_talk"])
+def test_callers_who_never_queued_left_in_the_menu(name, tmp_path):
+    totals = ru.read_arrivals(written(tmp_path, name)[0]).service().totals
+    assert totals["left_in_menu"] == (CALLS.fate == "menu").sum()
+
+
+@pytest.mark.parametrize(
+    ("wait", "talk", "unit"),
+    [
+        (CALLS.wait + 0.25, {"Talk (min)": CALLS.talk / 60}, "s"),
+        ((CALLS.wait + 30) / 60, {"Talk (sec)": CALLS.talk}, "min"),
+    ],
+)
+def test_a_wait_that_may_not_share_the_unit_of_the_talk_is_asked_about(wait, talk, unit):
+    log = pd.DataFrame({"Start": CALLS.start, "Wait": wait.round(2), **talk})
+    with pytest.raises(ru.Question, match="What is the unit"):
+        ru.read_arrivals(log).service()
+    totals = ru.read_arrivals(log, duration_unit=unit).service().totals
+    seconds = wait[CALLS.ok].mean() * {"s": 1, "min": 60}[unit]
+    assert totals["wait_seconds"] == pytest.approx(seconds, rel=0.001)
+    assert totals["handle_seconds"] == pytest.approx(CALLS.talk[CALLS.ok].mean())
+
+
+def test_inspect_leads_from_the_arrivals_to_the_offered_calls(tmp_path):
+    path, _ = written(tmp_path, "zendesk_talk")
+    fates = CALLS.fate[CALLS.start.dt.hour.between(10, 13)].value_counts()
+    found = json.loads(inspected(path, "--json", "--hours", "10-14"))
+    assert found["outcomes"] == {
+        "arrivals": found["arrivals"],
+        "left_in_menu": fates["menu"],
+        "other": 0,
+        "offered": fates["answered"] + fates["abandoned"],
+        "answered": fates["answered"],
+        "abandoned": fates["abandoned"],
+        "other_outcomes": [],
+    }
+    assert f"In menu    {fates['menu']} left" in inspected(path, "--hours", "10-14")
+
+
+def test_inspect_reconciles_a_report(tmp_path):
+    path, right = written(tmp_path, "avaya_split_table")
+    assert f"{right['answered']:,} answered, {right['abandoned']} abandoned" in inspected(path)
+
+
+@pytest.mark.parametrize("more", [{}, {"Status": exports.fate(CALLS, "Answered", "X7", "X7")}])
+def test_inspect_gives_no_account_that_is_unknown_or_in_doubt(more, tmp_path):
+    if more:
+        more = {"Status": more["Status"].mask(CALLS.talk > 400, "Q2")}
+    pd.DataFrame({"Start": CALLS.start, **more}).to_csv(path := tmp_path / "calls.csv", index=False)
+    assert "Offered" not in inspected(path)
+
+
+def test_counting_arrivals_does_not_look_for_the_service_columns(tmp_path, monkeypatch):
+    path, _ = written(tmp_path, "talkdesk")
+    with monkeypatch.context() as patched:
+        patched.setattr(find, "Log", None)
+        receipt = ru.read_arrivals(path).receipt
+    assert "Waiting Time" in json.loads(json.dumps(receipt.to_dict()))["service"]["Wait"]
+    assert pickle.loads(pickle.dumps(receipt)) == receipt
