@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from components.lessons import LESSONS
-from rootunroot.teaching.simulate import call_log
+from rootunroot.teaching.simulate import call_log, served_log
 from tests.browser.test_everywhere import PAGES, turn_to
 
 CONTROLS = "a[href], button, input, summary, [role=slider], [tabindex='0']"
@@ -23,7 +23,8 @@ def views(app, file):
         yield name
         others = {
             "Explore": ("view", "Diagnostics", "Days", "Data"),
-            "Plan": ("plan_view", "Staffing", "Days", "Backtest"),
+            "Plan": ("plan_view", "Staffing", "Shifts", "What if", "Check", "Days", "Backtest"),
+            "Service": ("service_view", "Map", "Patience", "Handling"),
         }
         control, *labels = others.get(name, ("",))
         for label in labels:
@@ -33,7 +34,7 @@ def views(app, file):
             app.unfold("Download")
             yield "the Download menu"
             app.page.get_by_role("button", name="Copy as Python").click()
-            app.shows("ru.fit_days", "#script-text")
+            app.shows("import rootunroot", "#script-text")
             yield "Copy as Python"
             app.page.keyboard.press("Escape")
     for lesson in ("against-the-kernel", "far-out", "why-the-root"):
@@ -45,7 +46,7 @@ def views(app, file):
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1366), ("dark", 1366), ("light", 360)])
 def test_every_view_passes_axe_and_fits_the_window(visit, tmp_path, scheme, width):
-    call_log(volume=0.3).to_csv(file := tmp_path / "log.csv", index=False)
+    served_log(days=49, volume=0.3).to_csv(file := tmp_path / "log.csv", index=False)
     app, faults = visit(color_scheme=scheme, width=width), []
     for name in views(app, file):
         app.settle()
@@ -89,9 +90,9 @@ def test_from_a_file_to_staffing_by_keyboard_alone(app, tmp_path):
     app.shows("Dispersion index", "#other-view")
     work(app, "#link-Plan", "Enter")
     app.shows("to come", "#headline")
-    work(app, "#plan-handle_seconds", *"200", "Enter")
     work(app, "#plan_view input", "ArrowRight")
-    app.shows("handle time of 200 s", "#finding")
+    work(app, "#plan-handle_seconds", *"200", "Enter")
+    app.shows("handle time of 200 s", "main")
     work(app, "#page-Plan .menu summary", "Enter", "Escape")
     expect(app.page.locator("#page-Plan .menu > div")).to_be_hidden()
     with app.page.expect_download() as download:
