@@ -174,16 +174,25 @@ class Choice(Control):
         is_short = fixed is not None and len("".join(fixed.values())) <= _MOST_SEGMENT_LETTERS
         if is_short if self.is_segments is None else self.is_segments:
             return [segments(self.id)]
-        is_long = fixed is None or len(fixed) >= _FEWEST_SEARCHED
-        return [dropdown(self.id, searchable=is_long, placeholder=self.shown.empty.capitalize())]
+        hint = self.shown.empty.capitalize()
+        if self._is_long():
+            return [dropdown(self.id, _by_token(fixed or {}), searchable=True, placeholder=hint)]
+        return [dropdown(self.id, searchable=fixed is None, placeholder=hint)]
+
+    def _is_long(self) -> bool:
+        """A long list that never changes comes with the layout, not with every answer."""
+        return len(self._fixed() or ()) >= _FEWEST_SEARCHED
 
     def part_props(self, visit: Visit) -> Props:
-        value, labels = self.value(visit), dict(self.labels(visit))
+        value, labels = self.value(visit), self.labels(visit)
         if value is not None or None not in labels:
             value = attempt(self.in_use, visit, value)
+        if value in labels and self._is_long():
+            return {f"{self.id}.value": _token(value)}
         if value is not None and value not in labels:
-            labels[value] = f"{100 * value:g}%" if self.shown.unit == PERCENT else str(value)
-        offered = options({_token(choice): label for choice, label in labels.items()})
+            label = f"{100 * value:g}%" if self.shown.unit == PERCENT else str(value)
+            labels = {**labels, value: label}
+        offered = options(_by_token(labels))
         if attempt(self.disabled, visit, False):
             offered = [{**option, "disabled": True} for option in offered]
         shown = _token(value) if value in labels else None
@@ -196,6 +205,10 @@ class Choice(Control):
         for choice in self.labels(visit):
             if _token(choice) == token:
                 self.put(visit, choice)
+
+
+def _by_token(labels: Mapping[Any, str]) -> dict[str, str]:
+    return {_token(choice): label for choice, label in labels.items()}
 
 
 def _token(choice: Any) -> str:
@@ -216,7 +229,9 @@ class Several(Control):
         values = list(self.value(visit) or attempt(self.in_use, visit, ()))
         labels = dict(attempt(self.choices, visit, {}))
         labels |= {value: value for value in values if value not in labels}
-        return {f"{self.id}.options": options(labels), f"{self.id}.value": values}
+        is_plain = all(value == label for value, label in labels.items())
+        offered = list(labels) if is_plain else options(labels)
+        return {f"{self.id}.options": offered, f"{self.id}.value": values}
 
     def part_actions(self) -> dict[str, Action]:
         return {f"{self.id}.value": lambda visit, values: self.put(visit, values or [])}
