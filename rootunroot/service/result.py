@@ -22,7 +22,7 @@ from .reconciliation import Reconciliation
 from .scope import Scope
 from .settings import BREAKDOWNS, ServiceSettings
 from .stretches import Stretch, worst_stretches
-from .sums import Histogram, Sums, summed
+from .sums import Histogram, Sums, summed_each
 
 if TYPE_CHECKING:
     from rootunroot.core.density.fit import Fit
@@ -75,8 +75,7 @@ class Service:
         return self.scope.keep((sums, fact, parts.name), add_up)
 
     def _figures(self, sums: Sums, parts: Breakdown) -> dict[str, Floats]:
-        measures = self._measures(sums).items()
-        by_row = {name: summed(parts.keys, values, len(parts.index)) for name, values in measures}
+        by_row = summed_each(parts.keys, self._measures(sums), len(parts.index))
         return figures_of(by_row, self.scope.known)
 
     def _frame(self, sums: Sums, parts: Breakdown) -> pd.DataFrame:

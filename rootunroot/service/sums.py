@@ -4,7 +4,7 @@ Waits are kept as sparse histograms of whole seconds, so any threshold, percenti
 is a sum over cells. Their size is bounded by cells times seconds, however many calls there are.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -25,6 +25,8 @@ HANDLE_EDGES = np.linspace(0, 5, 126)
 """Of the histogram of handle times, in powers of ten of a second."""
 
 _TOLERANCE = 1e-6  # 20,000 ms times 0.001 must not round up to 21 s.
+_MOST_GROUPS_APART = 12
+_MOST_PARTS_KEPT = 48
 _GOLDEN_STEP = (5**0.5 - 1) / 2
 
 
@@ -59,6 +61,9 @@ class Histogram:
 
     counts: sparse.csr_array
     steps: Floats
+    group_cells: Sequence[Ints] = ()
+    """The cells of each group, where the groups are few."""
+    _parts: dict[Hashable, sparse.csr_array] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, cells: Ints, places: Ints, steps: Floats, size: int) -> "Histogram":
@@ -67,6 +72,30 @@ class Histogram:
         at = (cells.astype(np.int32), places.astype(np.int32))
         ones = np.ones(len(cells), dtype=np.float32)
         return cls(sparse.csr_array((ones, at), shape=(size, used)), steps[:used])
+
+    def added(self, keys: Ints, size: int) -> "Histogram":
+        """The cells added up by key, from 0 to `size`. A key of -1 leaves its cell out.
+
+        Each group's part is kept, so that choosing one more queue costs only that queue.
+        """
+        total = sparse.csr_array((size, self.counts.shape[1]))
+        for group, cells in enumerate(self.group_cells or [np.arange(len(keys))]):
+            own = keys[cells]
+            if own.max(initial=-1) < 0:
+                continue
+            name = (group, size, hash(own.tobytes()))
+            if (part := self._parts.get(name)) is None:
+                if len(self._parts) >= _MOST_PARTS_KEPT:
+                    self._parts.clear()
+                part = self._parts[name] = self._part(cells[own >= 0], own[own >= 0], size)
+            total = total + part
+        return Histogram(total, self.steps)
+
+    def _part(self, cells: Ints, keys: Ints, size: int) -> sparse.csr_array:
+        shape = (size, self.counts.shape[0])
+        if size == 1 and not self.group_cells:  # A product with a vector is several times faster.
+            return sparse.csr_array((np.bincount(cells, minlength=shape[1]) @ self.counts)[None])
+        return _adding(keys, cells, shape) @ self.counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +152,9 @@ class Sums:
             else:
                 places = _places(steps, values - _TOLERANCE)
                 histograms[fact] = Histogram.of(own_cells, places, steps, size)
+        if 1 < groups <= _MOST_GROUPS_APART:
+            apart = [np.flatnonzero(keys % groups == group) for group in range(groups)]
+            histograms = {fact: replace(h, group_cells=apart) for fact, h in histograms.items()}
         return cls(keys // groups * cut.cell_seconds, keys % groups, labels, measures, histograms)
 
     def only(self, kept: Mask) -> "Sums":
@@ -144,7 +176,7 @@ class Sums:
         kept = np.isin(self.group, [self.labels.index(label) for label in labels])
         cells = np.full(len(kept), -1)
         cells[kept], seconds = pd.factorize(self.seconds[kept], sort=True)
-        measures = {name: summed(cells, v, len(seconds)) for name, v in self.measures.items()}
+        measures = summed_each(cells, self.measures, len(seconds))
         group = np.zeros(len(seconds), dtype=np.int64)
         return Sums(seconds, group, (), measures, self.histograms, self._for_rows(cells))
 
@@ -161,19 +193,25 @@ class Sums:
 
     def histogram(self, fact: str, keys: Ints, size: int) -> Histogram:
         """Added up by each entry's key, from 0 to `size`. A key of -1 leaves its entry out."""
-        whole = self.histograms[fact]
-        keys = self._for_rows(keys)
-        if size == 1:  # A product with a vector is several times faster.
-            counts = (keys == 0).astype(float) @ whole.counts
-            return Histogram(sparse.csr_array(counts[None]), whole.steps)
-        kept = np.flatnonzero(keys >= 0)
-        adding = sparse.csr_array((np.ones(len(kept)), (keys[kept], kept)), shape=(size, len(keys)))
-        return Histogram(adding @ whole.counts, whole.steps)
+        return self.histograms[fact].added(self._for_rows(keys), size)
 
 
 def summed(keys: Ints, values: Floats, size: int) -> Floats:
     """The sum of the values for each key from 0 to `size`. A key of -1 leaves its value out."""
     return np.bincount(keys + 1, values, size + 1)[1:].astype(float)
+
+
+def summed_each(keys: Ints, measures: Mapping[str, Floats], size: int) -> dict[str, Floats]:
+    """As `summed` for several measures, with the keys sorted out once."""
+    adding = _adding(keys[keys >= 0], np.flatnonzero(keys >= 0), (size, len(keys)))
+    return {name: adding @ values for name, values in measures.items()}
+
+
+def _adding(keys: Ints, places: Ints, shape: tuple[int, int]) -> sparse.csr_array:
+    """The matrix that adds the values at `places` up by their keys."""
+    # With the histograms' own type of index, theirs need not be copied.
+    at = (keys.astype(np.int32), places.astype(np.int32))
+    return sparse.csr_array((np.ones(len(keys)), at), shape=shape)
 
 
 def _places(steps: Floats, waits: Floats) -> Ints:

@@ -3,6 +3,7 @@
 import json
 import pickle
 
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -102,3 +103,17 @@ def test_counting_arrivals_does_not_look_for_the_service_columns(tmp_path, monke
         receipt = ru.read_arrivals(path).receipt
     assert "Waiting Time" in json.loads(json.dumps(receipt.to_dict()))["service"]["Wait"]
     assert pickle.loads(pickle.dumps(receipt)) == receipt
+
+
+def test_percentiles_stay_right_as_queues_and_days_are_chosen_in_turn():
+    log = exports.queued(CALLS)
+    log["queue"] = log.queue.mask(log.menu < 18, "Billing")
+    columns = {"start": "Start", "queue": "Queue", "fate": "Outcome", "wait": "Wait seconds"}
+    calls = ru.read_arrivals(log[list(columns)].rename(columns=columns))
+    for queues, last in (["Sales"], 21), (["Sales", "Billing"], 21), (["Sales", "Billing"], 19):
+        chosen = calls.select(where={"Queue": queues}, until=f"2025-03-{last}")
+        own = log[log.ok & log.queue.isin(queues) & (log.start.dt.day <= last)]
+        right = own.groupby(own.start.dt.strftime("%H:00")).wait.apply(
+            lambda waits: np.quantile(waits, 0.9, method="inverted_cdf")
+        )
+        assert dict(chosen.service().by("time", 60)["wait_90_seconds"].dropna()) == dict(right)

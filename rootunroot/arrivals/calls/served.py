@@ -79,7 +79,7 @@ class Served(Scope):
         if not self.is_dated:
             return np.zeros(1, dtype=np.int64), np.diff(offsets)[None]
         by_day = Binning(self._selection, "day")
-        return by_day.origins, by_day.between(offsets)[1]
+        return by_day.origins, by_day.watched(offsets)
 
     @property
     def weekdays(self) -> tuple[int, ...]:

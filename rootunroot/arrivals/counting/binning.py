@@ -110,6 +110,14 @@ class Binning:
         # A stamp in a stretch that is otherwise unwatched, such as a skipped hour, still counts.
         return counts, np.where((counts > 0) & (watched == 0), np.diff(offsets), watched)
 
+    def watched(self, offsets: Floats) -> Floats:
+        """The seconds of `between`, without counting the arrivals unless some time is unwatched."""
+        if self.selection.rows.layout.kind == "stamps":
+            watched = self.selection.watch.between(self.origins[:, None] * SECONDS_A_DAY + offsets)
+            if watched.all():
+                return watched
+        return self.between(offsets)[1]
+
     def counts(self, bins: int | str) -> tuple[Counts, tuple[str, ...]]:
         """The counts in that many bins, or "auto", with a note if fewer had to be used."""
         self.selection.require_arrivals()
