@@ -43,7 +43,7 @@ def estimate(
     say(repr(arrivals.receipt))
     results = {}
     for label, part in (filled or parts).items():
-        result = results[label] = review.memory(explore, part, review.settings.fit)
+        result = results[label] = explore(part, review.settings.fit)
         headline = ": ".join(filter(None, [label, findings.headline(result)]))
         say(f"\n{headline}. {findings.finding(result)}\n{findings.peaks(result)}\n{result.fit!r}")
         for check in checks(result) if diagnostics else ():

@@ -6,16 +6,22 @@ import signal
 import socket
 import sys
 import time
+from contextlib import ExitStack
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from components.server.upload import MOST_AT_ONCE
 from rootunroot.analysis.uploads.store import KEEP_SECONDS
-from tests.servers import free_port, serving
+from tests.servers import fetch, free_port, serving
 
 resource = pytest.importorskip("resource")
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs gunicorn and /proc")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs gunicorn and /proc"),
+]
 
 
 @pytest.fixture
@@ -55,6 +61,23 @@ def test_a_worker_killed_in_an_upload_loses_nothing_else(visit, tmp_path, number
         assert len(list(tmp_path.rglob("*.table"))) == 1
         app.page.close()
     forget_failed_requests(app)
+
+
+def test_stalled_uploads_leave_the_server_answering(tmp_path):
+    port = free_port()
+    with gunicorn(port, tmp_path) as url, ExitStack() as stalled:
+        for _ in range(MOST_AT_ONCE):
+            connection = stalled.enter_context(socket.create_connection(("127.0.0.1", port)))
+            connection.sendall(b"PUT /upload HTTP/1.1\r\nHost: localhost\r\n")
+            connection.sendall(b"Content-Length: 1000\r\n\r\nx\n1\n")
+        for _ in range(200):
+            if len(list(tmp_path.glob("uploads/*"))) == MOST_AT_ONCE:
+                break
+            time.sleep(0.05)
+        assert fetch(f"{url}health")
+        one_more = HTTPConnection("127.0.0.1", port, timeout=10)
+        one_more.request("PUT", "/upload", b"x\n1\n")
+        assert b"busy with other uploads" in one_more.getresponse().read()
 
 
 def test_the_page_says_that_the_server_is_away_and_goes_on_when_it_is_back(
