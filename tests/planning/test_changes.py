@@ -35,6 +35,44 @@ def test_an_outage_is_shrugged_off_and_explained(rng, days):
     assert model.unusual["why"].str.contains(r"[89]\d% below usual").tolist() == [True] * days
 
 
+@pytest.mark.parametrize(
+    ("factor", "days", "ended"), [(2, 12, 3), (0.5, 14, 7), (0.5, 21, 14), (1.5, 8, 30)]
+)
+def test_a_spell_that_is_over_leaves_the_old_level(rng, factor, days, ended):
+    volumes = usual(101)
+    volumes[-ended - days : -ended] *= factor
+    model = ru.fit_days(counts(rng, volumes))
+    assert week_ahead(model, 105) == pytest.approx(usual(7).sum(), rel=0.04)
+    assert model.changes.empty
+    assert {day(n) for n in range(101 - ended - days, 101 - ended)} <= set(model.unusual["date"])
+    assert len(model.unusual) <= days + 1
+
+
+def test_a_quiet_fortnight_that_comes_each_year_is_kept(rng):
+    volumes = usual(1100)
+    volumes[np.arange(1100) % 365 >= 351] *= 0.5
+    model = ru.fit_days(counts(rng, volumes[:770]))
+    assert week_ahead(model, 1085) < 0.75 * usual(7).sum()
+
+
+@pytest.mark.parametrize("factor", [0.5, 2])
+def test_a_step_in_a_small_queue_is_followed_and_mostly_named(rng, factor):
+    volumes = usual(112, 15)
+    volumes[-21:] *= factor
+    models = [ru.fit_days(counts(rng, volumes)) for _ in range(12)]
+    ahead = np.mean([week_ahead(model, 126) for model in models])
+    assert ahead == pytest.approx(factor * usual(7, 15).sum(), rel=0.1)
+    assert np.mean([len(model.changes) == 1 for model in models]) > 0.6
+
+
+def test_a_month_of_zeros_is_no_change_of_weekdays(rng):
+    volumes = usual(98)
+    volumes[56:84] = 0
+    model = ru.fit_days(counts(rng, volumes))
+    assert model.changes.empty
+    assert week_ahead(model, 98) == pytest.approx(usual(7).sum(), rel=0.05)
+
+
 def test_a_week_that_may_be_a_change_widens_the_range(rng):
     volumes = usual(98)
     volumes[-7:] *= 0.4

@@ -9,8 +9,9 @@ from rootunroot.core.arrays import Floats, Ints, Mask
 from rootunroot.core.density.roots import OFFSET, root
 
 from .averages import middle, robust_deviation
+from .spells import ended_spells
 
-UNUSUAL_DAY = 4.5  # standard deviations
+_UNUSUAL_DAY = 4.5  # standard deviations
 _LOCAL_DAYS = 11  # The median of so many follows a change after six, and ignores a shorter spell.
 _POLISHES = 2
 _SHORTEST_SPELL = 3  # days; fewer are shrugged off
@@ -65,28 +66,24 @@ class Survey:
     """A first, robust look at the volumes."""
 
     changes: list[Change]
-    departures: Floats
-    """From what each day's weekday and the days round about suggest, in standard deviations."""
+    is_usual: Mask
+    """Whether each day is near what its weekday and the days round about suggest."""
     unsettled: float
     """If the last few days all stood to one side: the mean square of the change that may be."""
 
 
 def survey(days: Ints, kinds: Ints, volumes: Floats) -> Survey:
-    """Of ordinary days in order, by median polish (Tukey, 1977) of log volume."""
+    """Of ordinary days in order. Those of a spell that is over are not usual."""
     logs = np.log(volumes + OFFSET)
-    pattern = (np.bincount(kinds, logs, 7) / np.maximum(np.bincount(kinds, minlength=7), 1))[kinds]
-    by_weekday = [rows for kind in range(7) if len(rows := np.flatnonzero(kinds == kind))]
-    for _ in range(_POLISHES):
-        left = logs - pattern - _local(logs - pattern)
-        for rows in by_weekday:
-            pattern[rows] += middle(left[rows])
-    level = _local(logs - pattern)
-    left = logs - pattern - level
-    chance = 1 / np.exp(pattern + level)  # Poisson's variance, on the log scale.
-    noise = np.sqrt(_excess(np.diff(logs - pattern) / np.sqrt(2), chance) + chance)
+    pattern, level, noise = _polished(kinds, logs)
+    is_usual = ~ended_spells(days, logs - pattern, noise)
+    if not is_usual.all():
+        days, kinds, volumes, logs = (each[is_usual] for each in (days, kinds, volumes, logs))
+        pattern, level, noise = _polished(kinds, logs)
 
+    left = logs - pattern - level
     changes = []
-    for rows in by_weekday:
+    for rows in _by_weekday(kinds):
         own = robust_deviation(np.diff(left[rows])) / np.sqrt(2) if len(rows) > 1 else 0
         steps = _steps(left[rows], np.maximum(noise[rows], own), _ONE_WEEKDAY)
         for at, size in steps:
@@ -102,12 +99,30 @@ def survey(days: Ints, kinds: Ints, volumes: Floats) -> Survey:
     local = np.exp(pattern + level)
     departures = 2 * (root(volumes) / np.sqrt(local) - 1)
     departures /= np.sqrt(_excess(departures, 1 / local) + 1 / local)
+    is_usual[is_usual] = np.abs(departures) <= _UNUSUAL_DAY
     lasting = [change for change in changes if not _is_yearly(change, changes)]
     return Survey(
         sorted(lasting, key=lambda change: change.day),
-        departures,
+        is_usual,
         _unsettled(logs - pattern, noise, steps),
     )
+
+
+def _by_weekday(kinds: Ints) -> list[Ints]:
+    return [rows for kind in range(7) if len(rows := np.flatnonzero(kinds == kind))]
+
+
+def _polished(kinds: Ints, logs: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each day's weekday effect and local level, by Tukey's median polish, and its noise."""
+    pattern = (np.bincount(kinds, logs, 7) / np.maximum(np.bincount(kinds, minlength=7), 1))[kinds]
+    by_weekday = _by_weekday(kinds)
+    for _ in range(_POLISHES):
+        left = logs - pattern - _local(logs - pattern)
+        for rows in by_weekday:
+            pattern[rows] += middle(left[rows])
+    level = _local(logs - pattern)
+    chance = 1 / np.exp(pattern + level)  # Poisson's variance, on the log scale.
+    return pattern, level, np.sqrt(_excess(np.diff(logs - pattern) / np.sqrt(2), chance) + chance)
 
 
 def _unsettled(levels: Floats, noise: Floats, steps: list[tuple[int, float]]) -> float:

@@ -97,6 +97,10 @@ def _open_weekdays(
     # A week in which nothing was observed is a gap in the data, and says nothing of one weekday.
     week = (len(was_closed) - 1 - np.arange(len(was_closed))) // 7
     is_telling = is_ordinary & (np.bincount(week, history.is_observed.any(axis=1)) > 0)[week]
+    # Nor does a week or more of closed days, after which it opened again.
+    for start, stop in runs(was_closed):
+        if stop - start >= 7 and stop < len(was_closed):
+            is_telling[start:stop] = False
     is_open = np.zeros(7, dtype=bool)
     changes = []
     for weekday in range(7):

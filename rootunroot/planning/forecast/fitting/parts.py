@@ -13,7 +13,7 @@ from rootunroot.planning.forecast.history import FEWEST_DAYS, History
 from rootunroot.planning.forecast.prediction import Prediction
 
 from .averages import ratio
-from .changes import UNUSUAL_DAY, Change, survey
+from .changes import Change, survey
 from .holidays import Effect, Effects, occasions_on
 from .opening import Openness, find_openness
 from .shapes import Shapes, fit_shapes, raw_shares
@@ -165,7 +165,7 @@ def fit_parts(history: History, region: str | None, like: Parts | None = None) -
     is_usual = seen >= _LEAST_SEEN
     _require_ordinary(volumes[is_usual])
     first_look = survey(days[is_usual], kinds[is_usual], volumes[is_usual])
-    is_usual[is_usual] = np.abs(first_look.departures) <= UNUSUAL_DAY
+    is_usual[is_usual] = first_look.is_usual
     is_usual &= ~is_rough
     _require_ordinary(volumes[is_usual])
 

@@ -14,10 +14,11 @@ from rootunroot.core.arrays import Floats, Ints
 from .averages import TINY, ratio, recency, running_mean, running_sum
 from .changes import Change
 from .drift import Chance, Drift, DriftPrior
+from .likely_step import LikelyStep
 from .seasons import MONTH, Seasons
 from .trend import Trend, fit_trend
 
-_PRIOR = DriftPrior(shares=(0.3, 0.15, 0.15, 0.1), strength=0.7, days=140)
+_PRIOR = DriftPrior(shares=(0.25, 0.15, 0.25, 0.08), strength=0.7, days=140)
 _HALF_LIFE = 365.0  # days, of a day's weight in its weekday's level
 _PILOT_ARRIVALS = 20.0  # The pilot leans on the long-run level as hard as so many arrivals would.
 _QUIET_POWER = 0.5  # Beyond Poisson noise, a day's relative variance falls as its volume to this.
@@ -25,6 +26,9 @@ _QUIET_POWER = 0.5  # Beyond Poisson noise, a day's relative variance falls as i
 # A fit to n days understates new errors, by a share of about a / (n + b): a numbers are fitted,
 # and a short history fits fewer of them.
 _FITTED_NUMBERS, _SHORT_HISTORY = 35.0, 30.0
+# The drift always returns to the history's mean, and a real level may not. So the forecast also
+# leans this far on the plain mean of the last so many days.
+_HEDGE, _HEDGE_DAYS = 0.2, 28
 _FORTNIGHT = 15  # days; an odd number, so that a window has a centre
 
 
@@ -43,6 +47,9 @@ class Volumes:
     trend: Trend
     seasons: Seasons
     drift: Drift
+    step: LikelyStep
+    recent_mean: float
+    """Of what the drift was fitted to."""
     precisions: Floats
     """Of a day of each weekday."""
     optimism: float
@@ -55,6 +62,8 @@ class Volumes:
     def ahead(self, days: Ints, steps: Ints, kinds: Ints) -> tuple[Floats, Floats]:
         """Each day's mean volume, and its variance relative to the mean's square."""
         drift, variance = (column[:, 0] for column in self.drift.ahead(steps))
+        drift += _HEDGE * (self.recent_mean - drift)
+        drift, variance = self.step.mixed(drift, variance)
         growth, growth_variance = self.trend.ahead(steps)
         logs = self.levels[kinds] + growth + self.seasons.on(days)[:, 0] + drift
         variance += self.drift.white[0] / self.precisions[kinds] + self.level_variances[kinds]
@@ -116,17 +125,24 @@ def fit_volumes(
     present = base * np.exp(now @ np.log([change.factor for change in changes]))
     usual = expected * np.exp(since @ sizes + effects[kinds] + trend.past + seasons.past[:, 0])
     local = running_mean(values[:, None], weights, _FORTNIGHT)[:, 0]
+    step = LikelyStep.of(drift, values, weights)
+    found = [
+        replace(c, factor=c.factor * np.exp(size)) for c, size in zip(changes, sizes, strict=True)
+    ]
+    if step.plain:
+        age, size = step.plain
+        found.append(Change(int(days[-1]) - age, "volume", factor=np.exp(size)))
+    lately = weights * (days > days[weights > 0][-1] - _HEDGE_DAYS)
     return Volumes(
         levels=np.log(present) + now @ sizes + effects,
         level_variances=effect_variances,
         departure=float((local + seasons.past[:, 0])[weights > 0][-_FORTNIGHT:].mean()),
-        changes=[
-            replace(c, factor=c.factor * np.exp(size))
-            for c, size in zip(changes, sizes, strict=True)
-        ],
+        changes=found,
         trend=trend,
         seasons=seasons,
         drift=drift,
+        step=step,
+        recent_mean=float(lately @ values / lately.sum()),
         precisions=precision(present),
         optimism=1 + _FITTED_NUMBERS / (np.count_nonzero(weights) + _SHORT_HISTORY),
         usual=usual * np.exp(local),

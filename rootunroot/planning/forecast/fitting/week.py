@@ -37,7 +37,8 @@ class Week:
 
 
 def are_quiet(totals: Floats) -> Mask:
-    """Days far below the same weekday in both the week before and the week after."""
-    padded = np.pad(totals, 7, constant_values=np.inf)
-    beside = np.minimum(padded[:-14], padded[14:])
+    """Days far below the same weekday in the weeks either side or, at the end, the two before."""
+    padded = np.pad(totals, 14, constant_values=np.inf)
+    after = np.where(np.isfinite(padded[21:-7]), padded[21:-7], padded[:-28])
+    beside = np.minimum(padded[7:-21], after)
     return (totals < DAY_OFF * beside) & (beside >= _BUSY_ENOUGH) & np.isfinite(beside)
