@@ -15,6 +15,12 @@ from rootunroot.errors import InputError
 
 Hours = tuple[float, float]
 
+# The parsers' own errors name the filters that they were written for.
+_ADVICE: dict[str | None, object] = {
+    "hours": "Write hours from 0 to 24, such as 8-18 or 22-6.",
+    "weekdays": "Write weekdays such as mon-fri or sat,sun.",
+}
+
 _DATE = r"\d{4}-\d\d-\d\d"
 _DAYS = rf"(?P<days>{_DATE}(?: *\.\. *{_DATE})?|[a-z]+(?: *[-,] *[a-z]+)*)"
 _HOURS = r"[\d:.]+ *- *[\d:.]+"
@@ -114,7 +120,8 @@ def checked_lines(name: str, parse: Callable[[str], object], given: object) -> t
         try:
             parse(line)
         except InputError as error:
-            raise InputError(f'{name} cannot be "{line[:80]}". {error}', name) from None
+            advice = _ADVICE.get(error.field, error)
+            raise InputError(f'{name} cannot be "{line[:80]}". {advice}', name) from None
     return lines
 
 

@@ -58,11 +58,6 @@ class Timetable:
         """Every interval's start in minutes from 1970, in order."""
         return (MINUTES_A_DAY * self.days[:, None] + self.offsets).ravel()
 
-    @property
-    def longest_day_hours(self) -> float:
-        """The hours that a row's columns span."""
-        return len(self.offsets) * self.minutes / 60
-
     def interval_at(self, minutes: Ints | Floats) -> Ints:
         """The place in `values` of the interval that holds each moment; -1 if none does."""
         starts = self.starts

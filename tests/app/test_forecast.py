@@ -1,6 +1,7 @@
 """The forecast's command and page give the library's numbers."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -32,9 +33,15 @@ def test_the_command_writes_the_librarys_forecast_and_saves_its_calendar(log, tm
     table = pd.read_csv(out)
     assert list(table)[:5] == ["date", "time", "mean", "lower", "upper"]
     np.testing.assert_allclose(table["mean"], outlook.mean.to_numpy().ravel(), rtol=1e-5)
-    assert f"About {outlook.to_come.sum(axis=None):,.0f} arrivals to come, 13 Apr" in said
+    assert f"About {outlook.to_come.sum(axis=None):,.0f} calls to come, 13 Apr" in said
     assert "Your adjustments take" in said
     assert CALENDAR.items() <= json.loads(saved.read_text())["plan"].items()
+
+
+def test_the_brief_compares_with_the_last_weeks_and_gives_a_doubt(log, tmp_path):
+    brief = visit_of(tmp_path, log, plan={"adjust": "mon-sun +100%"}).topic("forecast").brief()
+    assert int(re.search(r"(\d+)% busier", brief.sentence)[1]) == pytest.approx(100, abs=20)
+    assert brief.doubt.endswith("Holidays are not allowed for.")
 
 
 def test_the_busiest_interval_is_still_to_come(log, tmp_path):

@@ -142,6 +142,24 @@ def test_a_bad_setting_is_named(centre, settings):
     assert [caught.value.field] == list(settings)
 
 
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"so_far": "5 3 x"}, 'got "x"'),
+        ({"opening": "mon 25:00-26:00"}, "Write hours from 0 to 24"),
+        ({"adjust": "tuseday +5%"}, "Write weekdays such as"),
+    ],
+)
+def test_an_error_points_at_the_slip(centre, settings, words):
+    with pytest.raises(ru.InputError, match=words):
+        ru.forecast(centre, **settings)
+
+
+def test_a_set_total_that_has_been_passed_says_so(centre):
+    outlook = ru.forecast(centre, start=day(70), so_far="50 60", adjust=f"{day(70):%F} =100")
+    assert outlook.totals()["note"][0] == "Adjusted to the 110 that have come, over your 100"
+
+
 def test_groups_add_up_to_the_total_which_they_do_not_change():
     log = call_log(days=43)
     log.loc[[500, 9000], "queue"] = "Rare"

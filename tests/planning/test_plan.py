@@ -40,6 +40,30 @@ def test_a_small_queue_is_staffed_whenever_it_is_open_and_keeps_its_promise(a_da
     assert checked["achieved"] == pytest.approx(checked["promised"], abs=0.06)
 
 
+def test_full_time_shifts_run_on_through_a_closure_for_lunch():
+    log = even_log(400, 8, 18)
+    plan = ru.plan(ru.read_arrivals(log[log["time"].dt.hour != 12]), 7, handle_seconds=200)
+    assert not plan.agents[["12:00", "12:30"]].any(axis=None)
+    people = plan.roster.starts.groupby("shift")["people"].sum()
+    assert people["8.5 h"] >= people["4 h"]
+
+
+@pytest.mark.parametrize("strays", [["17:00:00"] * 12, ["08:58:00", "17:02:00"]])
+def test_stamps_just_outside_the_hours_do_not_lengthen_the_shifts(strays):
+    log = even_log(300, 9, 17)
+    times = [MONDAY + pd.Timedelta(days=day) + pd.Timedelta(t) for day, t in enumerate(strays * 3)]
+    calls = ru.read_arrivals(pd.concat([log, pd.DataFrame({"time": times})]))
+    starts = ru.plan(calls, 7, handle_seconds=200).roster.starts
+    assert (starts["start"].min(), starts["end"].max()) == ("09:00", "17:00")
+
+
+def test_the_plan_says_what_a_small_miss_of_the_forecast_costs(plan):
+    busier = plan.changed(adjust="mon-sun +5%").what_if(plan.agents).totals["service_level"]
+    assert busier < plan.totals["service_level"] - 0.01
+    assert plan.staffing.service_level_if(1.05) == pytest.approx(busier, abs=0.003)
+    assert "If calls run 5% above the forecast throughout, expect" in repr(plan)
+
+
 def test_the_totals_count_every_call_in_the_intervals(plan):
     table = plan.intervals
     in_time = (table["calls"] * table["service_level"]).sum() / table["calls"].sum()

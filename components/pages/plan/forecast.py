@@ -3,6 +3,7 @@
 from rootunroot.analysis.settings.fit import INTERVALS
 from rootunroot.analysis.topics.forecast import outlook_of, shown_group
 
+from ...server.actions import forget_counts_so_far
 from ...server.visit import Visit
 from ...widgets.control import Group
 from ...widgets.controls import control
@@ -37,6 +38,7 @@ MAIN = [
                 "minutes",
                 choices=INTERVALS,
                 in_use=lambda visit: outlook_of(visit.review).minutes,
+                then=forget_counts_so_far,
             ),
             control("plan", "days"),
             control("plan", "group", choices=_columns, hidden=_has_no_columns),
@@ -56,7 +58,7 @@ _CALENDAR = [
     control("plan", "adjust"),
 ]
 _FIRST_DAY = [
-    control("plan", "start"),
+    control("plan", "start", then=forget_counts_so_far),
     control("plan", "so_far"),
 ]
 FOLDS = [

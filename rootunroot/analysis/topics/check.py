@@ -80,7 +80,8 @@ class CheckTopic(Topic):
         return [Plot(of_check(self.result, theme, by), 280) for by in ("date", "time")]
 
     def brief(self) -> Brief:
-        return Brief("Would it have worked", repr(self.result), self.key_figures())
+        doubt = "The replay assumes one queue, every planned agent there, and nobody ringing again."
+        return Brief("Would it have worked", repr(self.result), self.key_figures(), doubt)
 
     def script(self) -> list[str]:
         if file := self.settings.rosters.saved_plan:

@@ -11,6 +11,7 @@ from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.planning.forecast.outlook import Outlook, forecast
 from rootunroot.planning.forecast.settings import MOST_DAYS_AHEAD, ForecastSettings
 from rootunroot.plot.forecast_ahead import days_figure, groups_figure, intervals_figure
+from rootunroot.plot.labels import Labels
 from rootunroot.plot.theme import Theme
 from rootunroot.words import counted, number_text
 
@@ -22,6 +23,7 @@ TOTAL = "(total)"
 _RECENT_CHANGE = pd.Timedelta(weeks=13)  # Older changes are listed under Days alone.
 _MOST_NAMED = 3
 _SHORT_HISTORY = 28  # days
+_COMPARED_DAYS = 28
 
 
 def outlook_of(review: Review) -> Outlook:
@@ -66,11 +68,15 @@ class ForecastTopic(Topic):
     def totals(self) -> pd.DataFrame:
         return self.outlook.totals()
 
+    @property
+    def _unit(self) -> str:
+        return Labels.of(self.arrivals).unit
+
     def title(self) -> str:
         first, last = self.outlook.dates[[0, -1]]
         span = f"{last:%d %b %Y}" if first == last else f"{first:%d %b} to {last:%d %b %Y}"
         group = shown_group(self.review)
-        arrivals = counted(self.totals["to_come"].sum(), "arrival")
+        arrivals = counted(self.totals["to_come"].sum(), self._unit)
         return f"About {arrivals} to come{f' in {group}' if group else ''}, {span}"
 
     def sentences(self) -> list[str]:
@@ -105,7 +111,7 @@ class ForecastTopic(Topic):
         if self.outlook.now is None:
             return None
         day = self.totals.iloc[0]
-        come = counted(day["mean"] - day["to_come"], "arrival")
+        come = counted(day["mean"] - day["to_come"], self._unit)
         return (
             f"The first day is updated by its {come} up to {self.outlook.now:%H:%M}, and should "
             f"end with {day['mean']:,.0f} ({day['lower']:,.0f} to {day['upper']:,.0f})."
@@ -195,7 +201,24 @@ class ForecastTopic(Topic):
             f"in the next {days}": f"{self.totals['to_come'].sum():,.0f}",
             f"on the busiest, {top['date']:%a %d %b}": f"{top['mean']:,.0f}",
         }
-        return Brief("What is coming", f"{self.title()}.", figures)
+        doubt = f"The busiest day may have from {top['lower']:,.0f} to {top['upper']:,.0f}."
+        if not self.arrivals.filters.holidays:
+            doubt += " Holidays are not allowed for."
+        return Brief("What is coming", self._against_the_past(), figures, doubt)
+
+    def _against_the_past(self) -> str:
+        """The coming open days, beside the same weekdays in the last weeks."""
+        coming = self.totals.set_index("date")["mean"]
+        past = self.outlook.history.sum(axis=1)
+        past = past[past.index > past.index[-1] - pd.Timedelta(days=_COMPARED_DAYS)]
+        past = past[past > 0]
+        usual = past.groupby(past.index.day_of_week).mean().reindex(coming.index.day_of_week)
+        is_compared = usual.notna().to_numpy() & (coming > 0).to_numpy()
+        if not is_compared.any():
+            return f"{self.title()}."
+        change = round(coming[is_compared].sum() / usual[is_compared].sum() - 1, 2)
+        way = f"{abs(change):.0%} {'busier' if change > 0 else 'quieter'} than"
+        return f"The coming days should be {way if change else 'as busy as'} the last weeks'."
 
     def script(self) -> list[str]:
         lines = forecast_call(self.settings.plan.forecast_part(), shown_group(self.review))

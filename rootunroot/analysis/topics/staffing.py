@@ -102,7 +102,9 @@ class StaffingTopic(Topic):
 
     def brief(self) -> Brief:
         figures = dict(list(self.key_figures().items())[:3])
-        return Brief("What it takes", self._sentences[0], figures)
+        staffing = self.plan.staffing
+        doubt = words.margin(staffing) if staffing.work.is_open.any() else ""
+        return Brief("What it takes", self._sentences[0], figures, doubt)
 
     def script(self) -> list[str]:
         lines = [plan_call(self.review), "staffing = plan.intervals", "by_day = plan.days"]

@@ -105,7 +105,7 @@ class DaysModel:
         """Raise an `InputError` unless `day`, counted from 1970, is after the history."""
         if day <= self._last_day:
             raise InputError(
-                f"Forecasts start after the last day with counts, {date_of(self._last_day)}. "
+                f"Forecasts start after the last whole day, {date_of(self._last_day)}. "
                 "To try one on earlier days, end the history sooner.",
                 field,
             )

@@ -143,6 +143,8 @@ def adjusted(
                 come = within @ so_far if row == 0 else 0
                 factor = max(line.total - come, 0) / to_come
                 change = f"to {line.total:,.0f}"
+                if come > line.total:
+                    change = f"to the {come:,.0f} that have come, over your {line.total:,.0f}"
             factors[row] *= 1 + within * (factor - 1)
             if line.hours:
                 change += f" from {clock_text(line.hours[0])} to {clock_text(line.hours[1])}"

@@ -48,7 +48,7 @@ class ForecastSettings(Settings):
     )
     group: str | None = setting(
         None,
-        "Each of",
+        "Split by",
         "A column, such as the queue. Each of its values gets a forecast, and they add up.",
         metavar="COLUMN",
         empty="all together",

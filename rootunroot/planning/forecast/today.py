@@ -33,11 +33,12 @@ class SoFar:
     def typed(cls, text: str, intervals: pd.Index) -> "SoFar":
         """From counts written one after another, from the first interval on."""
         words = re.split(r"[\s,;]+", text.strip(" ,;\n"))
-        if len(words) > len(intervals) or not all(re.fullmatch(r"\d{1,9}", w) for w in words):
-            raise InputError(
-                f"so_far must be up to {len(intervals)} whole numbers, from {intervals[0]}.",
-                "so_far",
-            )
+        rule = f"so_far must be up to {len(intervals)} whole numbers, from {intervals[0]}"
+        if len(words) > len(intervals):
+            raise InputError(f"{rule}; got {len(words):,}.", "so_far")
+        for word in words:
+            if not re.fullmatch(r"\d{1,9}", word):
+                raise InputError(f'{rule}; got "{word[:20]}".', "so_far")
         counts = np.pad(np.array(words, dtype=float), (0, len(intervals) - len(words)))
         return cls(counts, (np.arange(len(intervals)) < len(words)).astype(float))
 

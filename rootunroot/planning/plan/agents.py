@@ -105,6 +105,13 @@ class Agents:
             return self.staffed(max_occupancy=1.0)
         return self.usual
 
+    def service_level_if(self, factor: float) -> float:
+        """What the plan's own agents would give, were every forecast so many times as large."""
+        calls = factor * self.work.to_answer * self.work.is_open
+        return float(
+            self.per_call(self.staffed(calls=calls, agents=self.usual.agents).service_level)
+        )
+
     @staticmethod
     def people(staffing: Staffing) -> Floats:
         """Whole people with shrinkage: the nearest number, so one agent does not become two."""

@@ -173,7 +173,7 @@ class Plan:
     @cached_property
     def roster(self) -> Roster:
         """The shifts with the fewest paid hours, under the shift settings."""
-        return self.schedule(self.settings.kinds_of_shift(self.work.grid.longest_day_hours))
+        return self.schedule(self.settings.kinds_of_shift(self.work.longest_day_hours))
 
     def schedule(self, shifts: Iterable[Shift]) -> Roster:
         """The same for other kinds of shift. They cover the agents with shrinkage."""
@@ -181,7 +181,7 @@ class Plan:
         people = self.staffing.people(self.staffing.usual)
         has_full_time = any(isinstance(kind, Shift) and not kind.is_part_time for kind in kinds)
         return schedule(
-            self.work.grid.like(np.where(self.work.is_open, people, np.nan)),
+            self.work.grid.like(np.where(self.work.can_be_worked, people, np.nan)),
             kinds,
             max_part_time=self.settings.max_part_time,
             max_part_time_share=self.settings.max_part_time_share if has_full_time else None,

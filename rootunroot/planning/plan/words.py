@@ -12,6 +12,7 @@ from .agents import Agents
 from .check import Check
 
 _LONG_CALL_SECONDS = 600
+_LIKELY_MISS = 0.05  # A month's calls often run this far from their forecast.
 _NOTABLE_DRIFT = 0.005  # About a second in three minutes.
 
 
@@ -44,7 +45,7 @@ def staffing(agents: Agents) -> list[str]:
         _promise(agents),
         *limits(agents),
         _shrinkage(agents),
-        _busy_day(agents),
+        f"{_busy_day(agents)} {margin(agents)}",
         _assumed(agents),
     ]
 
@@ -62,6 +63,13 @@ def _promise(agents: Agents) -> str:
     if (while_shut := agents.work.to_answer[~agents.work.is_open].sum()) >= 1:
         text += f", and counts as missed the {while_shut:,.0f} that come while it is shut"
     return f"{text}."
+
+
+def margin(agents: Agents) -> str:
+    """What a small, lasting error in the forecast would cost. A large centre loses the most."""
+    level = agents.service_level_if(1 + _LIKELY_MISS)
+    miss = f"{_LIKELY_MISS:.0%} above the forecast"
+    return f"If calls run {miss} throughout, expect {level:.0%} in time."
 
 
 def _shrinkage(agents: Agents) -> str:

@@ -9,9 +9,10 @@ import pandas as pd
 from scipy.ndimage import convolve1d
 
 from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.core.arrays import Floats, Mask
+from rootunroot.core.arrays import Floats, Mask, runs
 from rootunroot.planning.forecast.outlook import Outlook
 from rootunroot.planning.queues.workload import Drift, handle_by_hour, handle_drift
+from rootunroot.planning.shifts.tours import stretches
 from rootunroot.planning.timetable import Timetable
 
 _BUSY_LEVEL = 0.8  # The upper end of this range is passed on one day in ten.
@@ -27,6 +28,8 @@ _SHUT_ANSWERED = 0.05
 # Just before opening, an early agent takes a call or two a day. That does not open the interval.
 _FEW_CALLS = 2
 _SHUT_OFFERED_IF_FEW = 2 / 3
+_SLIVER_MINUTES = 5  # Nor do stamps that run under this far past closing.
+_LONGEST_PAUSE = 120  # Minutes. A shift runs on through a closure this short, such as for lunch.
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,13 +88,32 @@ class Work:
     @cached_property
     def minutes(self) -> Floats:
         """The minutes to staff: none where it is shut, or the interval is over."""
-        is_off = self.is_past | (self._unanswered & ~self._is_set)
-        return np.where(is_off, 0.0, self.outlook.open_minutes)
+        minutes = self.outlook.open_minutes.to_numpy()
+        is_sliver = minutes < min(_SLIVER_MINUTES, self.grid.minutes / 2)
+        is_sliver &= self.outlook.mean.to_numpy() < _FEW_CALLS
+        is_off = self.is_past | ((self._unanswered | is_sliver) & ~self._is_set)
+        return np.where(is_off, 0.0, minutes)
 
     @cached_property
     def is_open(self) -> Mask:
         """Whether there are any minutes to staff."""
         return self.minutes > 0
+
+    @cached_property
+    def can_be_worked(self) -> Mask:
+        """Whether a shift may take in the interval: it is open, or in a pause within the day."""
+        mask = self.is_open.copy()
+        for row in mask:
+            for start, stop in runs(~row):
+                is_within = start > 0 and stop < len(row)
+                row[start:stop] = is_within and (stop - start) * self.grid.minutes <= _LONGEST_PAUSE
+        return mask
+
+    @property
+    def longest_day_hours(self) -> float:
+        """The longest stretch that can be worked; 24 if it is always shut."""
+        opens, closes = stretches(self.grid, self.can_be_worked.ravel())
+        return float(max(closes - opens)) / 60 if len(opens) else 24
 
     @cached_property
     def offered(self) -> Floats:
