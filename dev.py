@@ -19,6 +19,7 @@ ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 PROGRAMS_OF = {
     "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox-esr": ("firefox-esr", "firefox"),
     "libreoffice-calc": ("soffice",),
     "nginx-light": ("nginx",),
 }
@@ -70,7 +71,7 @@ def run(*arguments: str) -> None:
 def check(*arguments: str) -> None:
     install("requirements-dev.txt")
     install_browser()
-    install_programs("libreoffice-calc", "nginx-light")  # Their tests skip without them.
+    install_programs("firefox-esr", "libreoffice-calc", "nginx-light")  # Or their tests skip.
     call("ruff", "check", ".")
     call("ruff", "format", "--check", ".")
     call("mypy")
