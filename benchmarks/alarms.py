@@ -1,4 +1,4 @@
-"""How often `compare` finds a difference where there is none"""
+"""How often `compare` finds a difference where there is none, and where there is one"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +14,7 @@ from .measure import print_table
 
 REPEATS = 200
 WEEKS = (1, 2, 4, 8)
+POWER_WEEKS = (2, 4)
 
 _EDGES = np.arange(49) / 2
 _HUMPS = np.array(
@@ -73,19 +74,52 @@ SPLITS: dict[str, Callable[[np.random.Generator, str, int], list[ru.Fit]]] = {
 
 
 def alarms(split: str, queue: str, weeks: int, repeats: int) -> dict[str, float]:
-    """For shape and volume, the share of logs with any finding; NaN if it never could tell."""
+    """For shape and volume, the share of logs with any finding; NaN if there never was a band."""
     rng = np.random.default_rng(weeks)
     found: dict[str, list[list[ru.Comparison]]] = {"shape": [], "volume": []}
     for _ in range(repeats):
         reference, *others = SPLITS[split](rng, queue, 7 * weeks)
         for on, logs in found.items():
-            logs.append([ru.compare(fit, reference, on, comparisons=len(others)) for fit in others])
+            options = {"comparisons": len(others), "among": others}
+            logs.append([ru.compare(fit, reference, on, **options) for fit in others])
     return {
         on: np.mean([any(one.stretches for one in log) for log in logs])
-        if any(one.can_tell for log in logs for one in log)
+        if any(np.isfinite(one.lower).any() for log in logs for one in log)
         else np.nan
         for on, logs in found.items()
     }
+
+
+def _fewer(rng: np.random.Generator, counts: np.ndarray, is_odd: np.ndarray) -> np.ndarray:
+    return rng.binomial(counts, np.where(is_odd, 1 / 5, 1))
+
+
+def _more(rng: np.random.Generator, counts: np.ndarray, is_odd: np.ndarray) -> np.ndarray:
+    return rng.binomial(counts, np.where(is_odd, 1, 1 / 3.4))
+
+
+def _later(_: np.random.Generator, counts: np.ndarray, is_odd: np.ndarray) -> np.ndarray:
+    return np.where(is_odd, np.roll(counts, 6, axis=1), counts)
+
+
+ODD_WEEKDAYS = {
+    "a fifth of the calls": (_fewer, "volume"),
+    "3.4 times the calls": (_more, "volume"),
+    "three hours later": (_later, "shape"),
+}
+
+
+def power(change: str, queue: str, weeks: int, repeats: int) -> float:
+    """The share of logs in which the one weekday that differs is found."""
+    rng = np.random.default_rng(weeks)
+    changed, on = ODD_WEEKDAYS[change]
+    dates = 20_000 + np.arange(7 * weeks)
+    found = 0
+    for _ in range(repeats):
+        counts = changed(rng, simulated_days(rng, queue, len(dates)), dates[:, None] % 7 == 0)
+        fits = [_fit(counts[dates % 7 == day], dates[dates % 7 == day]) for day in range(7)]
+        found += bool(ru.compare(fits[0], fits[2], on, comparisons=6, among=fits).stretches)
+    return found / repeats
 
 
 def main() -> None:
@@ -98,3 +132,11 @@ def main() -> None:
 
     header = ["groups", "queue", *(f"{7 * weeks} days: shape, volume" for weeks in WEEKS)]
     print_table(header, (row(split, queue) for split in SPLITS for queue in _QUEUES))
+    print_table(
+        ["one weekday has", "queue", *(f"found in {7 * weeks} days" for weeks in POWER_WEEKS)],
+        (
+            [change, queue, *(power(change, queue, weeks, REPEATS) for weeks in POWER_WEEKS)]
+            for change in ODD_WEEKDAYS
+            for queue in _QUEUES
+        ),
+    )

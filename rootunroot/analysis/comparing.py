@@ -115,7 +115,11 @@ class Comparing:
     def comparisons(self) -> dict[str, Comparison]:
         """For every other group, in the groups' order."""
         (_, reference), *others = self.groups.items()
-        options: dict[str, Any] = {"level": self.fit_settings.level, "comparisons": len(others)}
+        options: dict[str, Any] = {
+            "level": self.fit_settings.level,
+            "comparisons": len(others),
+            "among": [group.fit for _, group in others],
+        }
         return {
             name: compare(other.fit, reference.fit, self.settings.on, **options)
             for name, other in others
@@ -144,7 +148,7 @@ class Comparing:
 
     @cached_property
     def untold(self) -> list[str]:
-        """The groups with too few days or weeks to tell."""
+        """The groups with too little data to tell."""
         return [name for name, found in self.comparisons.items() if not found.can_tell]
 
     @cached_property

@@ -127,7 +127,7 @@ class Smoothing:
 
     def _sparseness(self) -> str:
         shown, grid = self.shown, self.shown.grid
-        if far := np.count_nonzero(shown.far_out & ~self.left_out):
+        if far := int(np.count_nonzero(shown.far_out & ~self.left_out)):
             return f"{counted(far, 'point lies', 'points lie')} far out in x."
         density = self.curve.design_density(grid)
         is_sparse = density < _SPARSE_DENSITY * np.average(density, weights=density)

@@ -19,7 +19,7 @@ MOST_DRAWN = 6
 _MOST_WITH_BANDS = 3  # groups; more bands would hide the curves
 _SOLID_COLOURS = 4  # The next ones resemble these, so their lines are dashed.
 _HEADROOM = 1.25  # The view is set by the curves, so that one wide band flattens nothing.
-_COLUMN_GAP = 0.06
+_COLUMN_GAP = 0.11  # room for the second column's ticks on a small laptop
 _LONGEST_NAME = 24
 
 # In pixels.
@@ -27,7 +27,8 @@ _CURVES_HEIGHT = 230
 _DIFFERENCE_HEIGHT, _LONE_DIFFERENCE_HEIGHT = 86, 170
 _ROW_GAP = 58
 _TOP, _BOTTOM = 34, 46
-_LEGEND_ROW, _NAMES_A_ROW_ON_A_PHONE = 22, 3
+_LEGEND_ROW = 22
+_NAMES_A_ROW, _NAMES_A_ROW_ON_A_PHONE = 4, 2
 
 
 def of_comparison(
@@ -118,7 +119,7 @@ def _arranged(
     count = len(differences)
     columns = 1 if theme.narrow or count == 1 else 2
     row_height = _LONE_DIFFERENCE_HEIGHT if count <= columns else _DIFFERENCE_HEIGHT
-    legend_rows = ceil((count + 1) / _NAMES_A_ROW_ON_A_PHONE) if theme.narrow else 1
+    legend_rows = ceil((count + 1) / (_NAMES_A_ROW_ON_A_PHONE if theme.narrow else _NAMES_A_ROW))
     first_row = (
         _CURVES_HEIGHT + _LEGEND_ROW * legend_rows + _ROW_GAP + (14 if "title" in axis else 0)
     )
@@ -127,6 +128,7 @@ def _arranged(
     def height_of(pixels_down: float) -> float:
         return max(1 - pixels_down / inner, 0)
 
+    detail = "" if theme.narrow else "below, a difference is thick where its band leaves zero"
     bare = {name: value for name, value in axis.items() if name != "title"}
     layout: Figure = {
         "template": theme.template,
@@ -138,7 +140,7 @@ def _arranged(
         "dragmode": False if theme.narrow else "zoom",
         "xaxis": {**bare, "anchor": "y"},
         "yaxis": {"domain": [height_of(_CURVES_HEIGHT), 1], "fixedrange": True},
-        "annotations": [panel_title("groups", title, "", 1, theme)],
+        "annotations": [panel_title("groups", title, detail, 1, theme)],
     }
     traces, width = list(curves), (1 - _COLUMN_GAP * (columns - 1)) / columns
     for index, (name, own) in enumerate(differences.items()):
@@ -158,9 +160,8 @@ def _arranged(
             "zeroline": True,
             "zerolinecolor": theme.muted,
         }
-        detail = "" if index or theme.narrow else "thick where its band leaves zero"
         name = f"{_label(name)} less {_label(reference)}"
-        heading = panel_title(f"difference {number}", name, detail, height_of(top), theme)
+        heading = panel_title(f"difference {number}", name, "", height_of(top), theme)
         layout["annotations"].append(heading | {"x": left})
         traces += [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in own]
     return {"data": traces, "layout": layout}, inner + _TOP + _BOTTOM

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import rootunroot as ru
-from benchmarks.alarms import SPLITS, alarms
+from benchmarks.alarms import ODD_WEEKDAYS, SPLITS, alarms, power
 from rootunroot.teaching.simulate import call_log
 
 HOURS = np.arange(49) / 2
@@ -110,9 +110,43 @@ def test_the_unit_of_exposure_does_not_matter(rng):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("split", SPLITS)
-@pytest.mark.parametrize("weeks", [1, 4])
+@pytest.mark.parametrize("weeks", [1, 2, 4])
 def test_few_days_raise_few_false_alarms(split, weeks):
     assert not any(share > 0.1 for share in alarms(split, "large", weeks, repeats=40).values())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("change", ODD_WEEKDAYS)
+def test_a_plainly_odd_weekday_is_found_in_two_weeks(change):
+    assert power(change, "large", weeks=2, repeats=20) >= 0.75
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("on", ["shape", "volume"])
+def test_real_days_dealt_into_seven_pairs_rarely_differ(rng, bank_months, on):
+    table = ru.read_arrivals(bank_months, hours="7-24", weekdays="sun-thu").table(30).dropna()
+
+    def has_finding():
+        reference, *others = map(fit, np.split(rng.permutation(table.to_numpy())[:14], 7))
+        found = (ru.compare(own, reference, on, comparisons=6, among=others) for own in others)
+        return any(one.stretches for one in found)
+
+    assert np.mean([has_finding() for _ in range(60)]) <= 0.1
+
+
+def test_the_order_of_two_groups_does_not_change_the_verdict(rng):
+    calm, wild = (
+        fit(rng.poisson(DAY * rng.lognormal(0, spread, (2, 1)))) for spread in (0.01, 0.4)
+    )
+    there, back = ru.compare(calm, wild, "volume"), ru.compare(wild, calm, "volume")
+    assert np.isfinite(there.upper).all()
+    np.testing.assert_allclose(there.upper, -back.lower)
+
+
+def test_a_band_that_would_hide_a_doubling_is_too_little_to_tell(rng):
+    few, many = (ru.compare(rng.normal(size=n), rng.normal(size=n)) for n in (12, 2000))
+    assert (few.can_tell, many.can_tell) == (False, True)
+    assert np.isfinite(few.upper).all()
 
 
 def test_one_day_against_another_is_too_little_to_tell():
@@ -176,6 +210,7 @@ def test_samples_of_times_give_times(rng):
     [
         ({"first": [1, np.nan]}, "first has 1 missing"),
         ({"second": []}, "second must be a fit"),
+        ({"among": [[1, 2]]}, "among must be"),
         ({"comparisons": 0}, "comparisons must be"),
     ],
 )

@@ -48,6 +48,9 @@ class ComparisonTopic(Topic):
         if len(found.comparisons) == 1:
             verb = "differs" if count else "does not clearly differ"
             return f"{found.ranked[0]} {verb} {against}"
+        if found.untold and not count:
+            untold = f"{len(found.untold)} of {len(found.comparisons)} groups"
+            return f"No clear difference {against}, but too little data for {untold}"
         verb = "differ" if count > 1 else "differs"
         return f"{count or 'None'} of {len(found.comparisons)} groups {verb} {against}"
 
@@ -101,11 +104,14 @@ class ComparisonTopic(Topic):
 
     def _too_little(self) -> str:
         found = self.result
-        unit = "week" if found.comparisons[found.untold[0]].basis == "whole weeks" else "day"
+        untold = [found.comparisons[name] for name in found.untold]
+        start = f"There is too little to tell for {_named(found.untold)}"
+        if any(np.isfinite(own.lower).any() for own in untold):
+            return f"{start}: even a twofold difference could be chance. Add more data."
+        unit = "week" if untold[0].basis == "whole weeks" else "day"
         return (
-            f"There is too little to tell for {_named(found.untold)}: with so few {unit}s, a "
-            f"difference may be just an unusual {unit}. It takes two {unit}s on each side, or "
-            "three on one."
+            f"{start}: with so few {unit}s, a difference may be just an unusual {unit}. "
+            f"It takes two {unit}s on each side, or three on one."
         )
 
     def doubts(self) -> list[str]:
@@ -201,12 +207,13 @@ class ComparisonTopic(Topic):
             "level": reference.level,
             "comparisons": len(groups) - 1,
         }
+        compared = call("ru.compare", "fit", "reference", "among=fits.values()", **options)
         return [
             *("groups = {", *groups, "}"),
             f"fits = {{name: {estimate_call('group.estimate', reference)}",
             "        for name, group in groups.items()}",
             f"reference = fits.pop({found.reference!r})",
-            f"comparisons = {{name: {call('ru.compare', 'fit', 'reference', **options)}",
+            f"comparisons = {{name: {compared}",
             "               for name, fit in fits.items()}",
         ]
 

@@ -25,8 +25,7 @@ def on_common_bins(first: Fit | ArrayLike, second: Fit | ArrayLike) -> list[Scat
     scatters = [_scatter("first", first), _scatter("second", second)]
     size, axes = min(map(len, scatters)), [scatter.data.axis for scatter in scatters]
     _check_units(axes[0].units, axes[1].units)
-    apart = np.abs(axes[0].edges(size) - axes[1].edges(size)).max()
-    if apart <= _EDGE_TOLERANCE * (axes[0].high - axes[0].low):
+    if _are_alike(axes[0], axes[1], size):
         axis = axes[0]
     elif any(own.is_inferred for own in axes) and not any(s.data.days for s in scatters):
         axis = _axis_round(scatters)
@@ -35,6 +34,19 @@ def on_common_bins(first: Fit | ArrayLike, second: Fit | ArrayLike) -> list[Scat
             "To be compared, two fits need the same support. Give both the same support or hours."
         )
     return [_rebinned(scatter, axis, size) for scatter in scatters]
+
+
+def on_bins_of(model: Counts, fit: Fit) -> Counts:
+    """A further group, moved to the bins that a pair shares."""
+    size = len(model.counts)
+    if not _are_alike(model.axis, fit.scatter.data.axis, size):
+        raise InputError("among must hold fits with the same support as the two.", "among")
+    return _rebinned(fit.scatter, model.axis, size).data
+
+
+def _are_alike(first: Axis, second: Axis, size: int) -> bool:
+    apart = np.abs(first.edges(size) - second.edges(size)).max()
+    return bool(apart <= _EDGE_TOLERANCE * (first.high - first.low))
 
 
 def _sample(name: str, values: ArrayLike) -> tuple[Floats, Units]:

@@ -1,5 +1,6 @@
 """Whether two groups differ, where, and by how much."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,9 +15,10 @@ from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.numerics.local import GridPolynomial
 from rootunroot.errors import InputError, check_choice, check_level, is_number
 
-from .alignment import on_common_bins
+from .alignment import on_bins_of, on_common_bins
 from .excursions import deviation_and_tube
-from .replicates import are_periods, spread_of, with_weekdays_alike
+from .pooling import pooled_with_others
+from .replicates import FEWEST_FREEDOM, are_periods, spread_of, with_weekdays_alike
 
 ON = ("shape", "volume")
 
@@ -24,7 +26,7 @@ _FEWEST_SHARED_BINS = 4
 _WIDENING = 1.5  # A difference is smoother than either group's own curve.
 _NARROWEST_SHARE, _WIDEST_SHARE = 1 / 80, 1 / 12  # of the axis, for the bandwidth
 _NARROWEST_BINS = 0.6
-_FEWEST_FREEDOM = 1.5  # With less, only a difference of some twenty standard errors would show.
+_TWOFOLD = 1 / 3  # A twofold difference is this share of the two groups' sum.
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,8 @@ class Comparison:
         basis: What the variance was taken from, such as "paired days".
         first: The first group's curve, under the smoother that both share.
         second: The second group's.
-        can_tell: False if there are too few days or weeks to tell a difference from an unusual
-            day. The band is then NaN, and `pvalue` is 1.
+        can_tell: False if nothing was found, but the data is so little that not even a twofold
+            difference would show. With too few days for any band, it is NaN and `pvalue` is 1.
         in_hours: Whether `x` is in hours on a clock, as it is for the fits of `read_arrivals`.
     """
 
@@ -87,8 +89,7 @@ class Comparison:
 
     def __repr__(self) -> str:
         if not self.can_tell:
-            units = "weeks" if self.basis == "whole weeks" else "days"
-            return f"Difference in {self.on}: too little to tell, with so few {units}"
+            return f"Difference in {self.on}: too little to tell, from {self.basis}"
         where = ", ".join(
             f"{_text(s.start)} to {_text(s.end)} (x{s.ratio:.2f})" for s in self.stretches
         )
@@ -110,6 +111,7 @@ def compare(
     level: float = 0.95,
     comparisons: int = 1,
     paired: bool | None = None,
+    among: Iterable[Fit] = (),
 ) -> Comparison:
     """Compare two fits or two samples, with a simultaneous band for their difference.
 
@@ -125,6 +127,8 @@ def compare(
         comparisons: How many comparisons you make in all. `level` then holds for all at once.
         paired: True if two tables without dates have the same days as their rows; False to treat
             all days as independent.
+        among: The fits of all the groups, such as the seven weekdays. Where the two have few
+            days, and share none, the others help to tell how much days vary.
 
     Returns:
         A `Comparison`, with `pvalue`, `stretches`, and `difference` with its band.
@@ -141,6 +145,9 @@ def compare(
     check_level(level)
     if not (is_number(comparisons) and comparisons >= 1):
         raise InputError(f"comparisons must be 1 or more; got {comparisons!r}.", "comparisons")
+    among = list(among)
+    if not all(isinstance(fit, Fit) for fit in among):
+        raise InputError("among must be a list of fits, as `estimate` returns them.", "among")
     scatters = on_common_bins(first, second)
     both = scatters[0].observed & scatters[1].observed
     if both.sum() < _FEWEST_SHARED_BINS:
@@ -154,10 +161,17 @@ def compare(
     curves = [np.maximum(hat.apply(u * g.counts), 0) for u, g in zip(units, groups, strict=True)]
     signed = (units[0], -units[1])
     spread = spread_of(groups, lambda i, rows: hat.apply(signed[i] * rows), on == "volume", paired)
+    others = (
+        on_bins_of(groups[0], fit)
+        for fit in among
+        if fit is not first and fit is not second and fit.scatter.data.days
+    )
+    spread = pooled_with_others(
+        spread, groups, others, lambda g: _one_arrival(g, both, on), hat, both, on == "volume"
+    )
     difference = curves[0] - curves[1]
-    can_tell = bool(spread.freedom >= _FEWEST_FREEDOM)
     half, pvalue = np.full(len(both), np.nan), 1.0
-    if can_tell:
+    if spread.freedom >= FEWEST_FREEDOM:
         deviation, tube = deviation_and_tube(groups, units, hat, both, spread, on == "shape")
         half = tube.multiplier((1 - level) / comparisons) * deviation
         pvalue = min(comparisons * tube.chance(np.abs(difference / deviation)[both].max()), 1.0)
@@ -189,7 +203,7 @@ def compare(
         basis=spread.basis,
         first=scale * curves[0],
         second=scale * curves[1],
-        can_tell=can_tell,
+        can_tell=bool(stretches or np.any((half < _TWOFOLD * sum(curves))[both])),
         in_hours=groups[0].origin is not None,
     )
 

@@ -11,6 +11,8 @@ from rootunroot.errors import InputError
 
 _FEWEST_WEEKS_FOR_SHAPE = 4  # Days are far less alike in shape than in volume, so fewer use days.
 _MOST_CORRELATION = 0.7  # Nearer 1, the allowance for it would grow without bound.
+FEWEST_FREEDOM = 1.5
+"""With less, only a difference of some twenty standard errors would show."""
 TINY = 1e-300
 """A divisor in place of zero."""
 
@@ -145,7 +147,7 @@ def _separate(parts: list[Floats], sizes: list[int], freedoms: list[int], basis:
     own, other = (np.sum(parts[index] ** 2, axis=0) for index in (short, long))
     borrowed = other * sizes[long] / sizes[short]
     pooled = (freedoms[short] * own + freedoms[long] * borrowed) / sum(freedoms)
-    total = np.maximum(own, pooled) + other
+    total = np.maximum(own + other, pooled * (1 + sizes[short] / sizes[long]))
     errors = np.vstack(parts) * np.sqrt(total / np.maximum(own + other, TINY))
     if min(freedoms) == 0:
         return Spread(errors, sum(freedoms), basis)
@@ -154,7 +156,8 @@ def _separate(parts: list[Floats], sizes: list[int], freedoms: list[int], basis:
     # Against a far longer group, only what the shorter has beyond the pool rests on its few days.
     beyond = np.maximum(own - pooled, 0).sum() / whole
     shared = min(_satterthwaite(beyond, freedoms[short], sum(freedoms)), sum(freedoms))
-    return Spread(errors, max(welch, shared * (1 - sizes[short] / sizes[long])), basis)
+    freedom = max(welch, shared * (1 - sizes[short] / sizes[long]), FEWEST_FREEDOM)
+    return Spread(errors, freedom, basis)
 
 
 def _satterthwaite(share: float, freedom: float, rest: float) -> float:
