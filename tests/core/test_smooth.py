@@ -140,6 +140,32 @@ def test_robust_weights_resist_far_out_x(rng, design):
     assert robust.leverage[-1] < plain.leverage[-1]
 
 
+@pytest.mark.parametrize("n", [15, 40])
+def test_robust_weights_hardly_move_the_chosen_curve_where_x_is_even(rng, n):
+    x = np.linspace(0, 6, n)
+    curve = ru.smooth(x, np.exp(x) + rng.normal(size=n))
+    assert np.abs(curve.reweighted("robust").fitted - curve.fitted).max() < 4
+
+
+def test_robust_weights_outvote_a_far_point_at_the_chosen_bandwidth(rng):
+    x = np.append(rng.uniform(0, 10, 25), 25)
+    curve = ru.smooth(x, np.append(x[:-1] + rng.normal(size=25), 0))
+    assert curve.fitted[-1] < 5 < 12 < curve.reweighted("robust").fitted[-1]
+
+
+@pytest.mark.slow
+def test_the_band_leaves_room_for_a_bend_in_a_gap(rng):
+    def truth(x):
+        return np.sin(9 * x) + 0.4 * np.exp(-(((x - 0.5) / 0.04) ** 2))
+
+    def holds():
+        x = 0.4 * rng.random(3000) + 0.6 * rng.integers(0, 2, 3000)
+        band = ru.smooth(x, truth(x) + rng.normal(0, 0.2, 3000)).band()
+        return not ((band.lower > truth(band.x)) | (band.upper < truth(band.x))).any()
+
+    assert np.mean([holds() for _ in range(20)]) >= 0.9
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("n", [300, 8000])
 def test_bands_cover_when_the_noise_is_unequal(rng, n):

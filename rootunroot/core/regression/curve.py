@@ -14,9 +14,10 @@ from rootunroot.core.inference.bands import Band
 from rootunroot.core.weights import weight_exponent
 from rootunroot.errors import InputError, check_choice, check_level
 
-from .bands import Noise, TimeBand, band_edges, half_width
+from .bands import TimeBand, band_edges, half_width
 from .copies import without_copies
 from .model import Model
+from .noise import Noise
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -189,7 +190,8 @@ class SmoothCurve:
         """A confidence band on `grid` that follows the local noise.
 
         The simultaneous band is for the true curve. It is centred on a fit of higher degree, whose
-        bias is small, and widened to hold this one. The pointwise band shows variance alone.
+        bias is small, and widened to hold this one and, in gaps, for bends that no point shows.
+        The pointwise band shows variance alone.
         """
         check_level(level)
         check_choice("kind", kind, BAND_KINDS)

@@ -13,7 +13,7 @@ from rootunroot.core.numerics.kernels import KERNELS
 from rootunroot.core.weights import weight_exponent
 from rootunroot.errors import InputError, check_amount, check_choice
 
-from .bandwidth import chosen_smoothness
+from .choice.bandwidth import chosen_smoothness
 from .copies import without_copies
 from .curve import SmoothCurve
 from .design import DESIGNS, reference_bandwidth

@@ -7,8 +7,7 @@ import numpy as np
 
 from rootunroot.core.arrays import Floats
 from rootunroot.core.numerics.local import solve_moments
-
-from .points import Points
+from rootunroot.core.regression.points import Points
 
 _WIDEST = 1.5  # ranges of x; any wider gives the same fit, one polynomial through everything
 _NARROWEST = 0.7  # of the lower quartile of the gaps between knots

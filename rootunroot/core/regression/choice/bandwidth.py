@@ -20,12 +20,13 @@ from scipy.ndimage import gaussian_filter1d
 
 from rootunroot.core.arrays import Floats
 from rootunroot.core.numerics.kernels import KERNELS
+from rootunroot.core.regression.design import reference_bandwidth
+from rootunroot.core.regression.points import TINY, Points
+from rootunroot.core.regression.sample import Sample
+from rootunroot.core.regression.smoothness import Smoothness, degree_share
 
 from .candidates import Candidates
 from .knots import Knots
-from .points import TINY
-from .sample import Sample
-from .smoothness import Smoothness, degree_share
 
 _GCV_INFLATION = 1.4  # Kim and Gu's (2004) guard against its rare, very rough choices
 _RESIDUAL_LOSS = 1.2  # A residual's variance falls by about this many times its leverage.
@@ -44,6 +45,7 @@ _OUT_OF_RANGE_SCORE = 10
 _SOUND_LEVERAGE, _LEVERAGE_SCORE = 0.2, 4
 _PLAIN_MISS = 0.7  # in noise deviations
 _WARY_LEVERAGE = 0.1  # Robust weights distrust sparse x, so their window reaches well past it.
+_SPARSE_TO_DENSE = (0.15, 0.3)  # of the typical density; an even design has half at its ends
 # Where the curve's variance over the rows is under this share of the noise's, a lone row that is
 # far off is likelier noise than a bend. The leverage is then held to the square of their ratio.
 _CLEAR_SIGNAL = 0.25
@@ -73,6 +75,7 @@ def chosen_smoothness(sample: Sample, degrees: tuple[int, ...], kernel: str) -> 
     """`degrees` are consecutive. The choice is made without design weights."""
     knots = Knots.of(sample)
     usual, wary = _Contest(knots, degrees).outcomes()
+    wary = _blend(usual, wary, _sparseness(knots.points, reference_bandwidth(sample)))
     x, window = _easing(knots.points.x, usual.bandwidths)
 
     def eased(choice: _Choice) -> Smoothness:
@@ -83,6 +86,21 @@ def chosen_smoothness(sample: Sample, degrees: tuple[int, ...], kernel: str) -> 
         return Smoothness(x, bandwidths, np.clip(window @ own, degrees[0], degrees[-1]))
 
     return replace(eased(usual), wary=eased(wary))
+
+
+def _sparseness(knots: Points, bandwidth: float) -> Floats:
+    """From 0 where the density of x is near that at a typical row, to 1 where it is far lower."""
+    density = _falling(((knots.x[:, None] - knots.x) / bandwidth) ** 2 / 2) @ knots.weight
+    return np.interp(density / np.average(density, weights=knots.weight), _SPARSE_TO_DENSE, (1, 0))
+
+
+def _blend(first: "_Choice", second: "_Choice", share: Floats) -> "_Choice":
+    """With this share of the second at each knot."""
+    return _Choice(
+        first.bandwidths * (second.bandwidths / first.bandwidths) ** share,
+        first.degrees + share * (second.degrees - first.degrees),
+        first.fits + share * (second.fits - first.fits),
+    )
 
 
 def _easing(knots: Floats, bandwidths: Floats) -> tuple[Floats, Floats]:
@@ -151,7 +169,7 @@ class _Contest:
         return _rows_to_one(_falling(self._half_squares / blending.smoothing**2)) @ rough
 
     def outcomes(self) -> tuple[_Choice, _Choice]:
-        """The usual choice, and the one for robust weights."""
+        """The usual choice, and the one for robust weights where x is sparse."""
         precision = 1 / (self._variance[:, None] * self._row_weight)
         own_noise = 1 + _OWN_NOISE_SHARE * (self._own_variance / self._variance - 1)
         cp = (self._misfit - self._misfit[:, [self._best]]) * precision

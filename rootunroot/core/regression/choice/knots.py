@@ -6,9 +6,8 @@ import numpy as np
 
 from rootunroot.core.arrays import Floats, Ints
 from rootunroot.core.binning.passes import extremes
-
-from .points import TINY, Points, run_starts, spread_over
-from .sample import MOST_EXACT_POINTS, Sample
+from rootunroot.core.regression.points import TINY, Points, run_starts, spread_over
+from rootunroot.core.regression.sample import MOST_EXACT_POINTS, Sample
 
 _KNOTS_PER_FOURTH_ROOT = 22  # of n: the best bandwidth shrinks about as slowly as this grows
 _MOST_USUAL_KNOTS = 256

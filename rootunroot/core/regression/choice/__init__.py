@@ -1,0 +1,1 @@
+"""Choosing the bandwidth and the degree along x."""
