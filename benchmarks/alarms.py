@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -80,10 +81,10 @@ def alarms(split: str, queue: str, weeks: int, repeats: int) -> dict[str, float]
     for _ in range(repeats):
         reference, *others = SPLITS[split](rng, queue, 7 * weeks)
         for on, logs in found.items():
-            options = {"comparisons": len(others), "among": others}
-            logs.append([ru.compare(fit, reference, on, **options) for fit in others])
+            against = partial(ru.compare, second=reference, comparisons=len(others), among=others)
+            logs.append([against(fit, on=on) for fit in others])
     return {
-        on: np.mean([any(one.stretches for one in log) for log in logs])
+        on: float(np.mean([any(one.stretches for one in log) for log in logs]))
         if any(np.isfinite(one.lower).any() for log in logs for one in log)
         else np.nan
         for on, logs in found.items()

@@ -19,9 +19,7 @@ from .windows import LocalFit
 # So the band's middle takes a narrower one, and the band is wider. `benchmarks/curves.py` set both.
 _CHOSEN_NARROWING = 0.75
 _CHOSEN_WIDENING = 1.2
-_UNSEEN_BEND = (
-    2  # In a gap, the truth may bend this many times the curve's average bend..
-)
+_UNSEEN_BEND = 2  # times the curve's mean bend, which the truth may have in a gap
 _TOLERANCE = 3.0  # A middle too noisy to draw as a curve still gives a true, wide band.
 
 
