@@ -17,7 +17,12 @@ _DOUBT = 0.75  # The quick sample settles a case unless it reaches this share of
 
 _HEAVY_TAIL_RANGE = 20  # In interquartile ranges. Beyond it, equal bins blur the bulk.
 _LEAST_SKEW = 1.5  # The longer side over the shorter, from the median to the outer deciles.
-_LEAST_RANGE = 6  # Over that shorter side. Two unequal humps are skewed too, but have no tail.
+_LEAST_RANGE = 6  # Over that shorter side.
+
+# A side's fade is the step from its decile to its 2% point, over that from the median to its decile.
+# It is 0.6 on both sides of a normal. An exponential has 0.14 on its short side and 1 on its long.
+_MOST_FADE_OF_AN_EDGE = 0.33
+_LEAST_FADE_OF_A_TAIL = 0.55
 
 # The short end may lie this many times as far from the median as a lognormal's threshold would.
 _SLACK_ROUND_THRESHOLD = 3
@@ -96,12 +101,24 @@ def _for_skew(axis: Axis, marks: Floats) -> Axis | None:
     outermost, decile, _, median = marks[:4] if leans_right else marks[:2:-1]
     if axis.step(1) < _LEAST_RANGE * abs(median - decile):
         return None
+    if _is_two_humps(distances if leans_right else distances[::-1]):
+        return None
     threshold = abs(median - decile) * skew / (skew - 1)
     if abs(median - end) > _SLACK_ROUND_THRESHOLD * threshold:
         return None
     clearance = threshold - abs(median - outermost)
     spread = max(_SPREAD_OVER_CLEARANCE * clearance, abs(decile - end))
     return replace(axis, middle=end, spread=float(spread)) if spread > 0 else None
+
+
+def _is_two_humps(distances: Floats) -> bool:
+    """Whether the skew comes from unequal humps: there is neither a hard edge nor a long tail.
+
+    `distances` are the landmarks' from the median, starting on the short side.
+    """
+    short_fade = distances[0] / distances[1] - 1
+    long_fade = distances[-1] / distances[-2] - 1
+    return bool(short_fade > _MOST_FADE_OF_AN_EDGE and long_fade < _LEAST_FADE_OF_A_TAIL)
 
 
 def _squeeze(x: Floats, sample: Floats, low: float, high: float) -> tuple[Floats, Floats] | None:
