@@ -119,6 +119,18 @@ def textbook_law(rng: np.random.Generator):
     return getattr(stats, name)(*[rng.uniform(*shape)] if shape else [])
 
 
+def plain_law(rng: np.random.Generator):
+    """What people try first: an exponential either way round, a normal, a half of one or two."""
+    if rng.random() < 0.6:
+        laws = stats.expon(), stats.expon(9), stats.weibull_max(1), stats.norm(), stats.halfnorm()
+        return laws[rng.integers(len(laws))]
+    second = stats.norm(rng.uniform(3, 8), rng.uniform(0.5, 2))
+    share = rng.uniform(0.2, 0.6)
+    edges = np.linspace(-6, 18, 2401)
+    masses = np.diff((1 - share) * stats.norm.cdf(edges) + share * second.cdf(edges))
+    return stats.rv_histogram((masses, edges), density=False)()
+
+
 def textbook_shape(rng: np.random.Generator) -> Density:
     """A named distribution, cut off somewhere in its tails."""
     law = textbook_law(rng)

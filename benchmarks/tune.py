@@ -26,13 +26,12 @@ from . import populations, shapes
 
 _REPEATS = 8
 _RANDOM_SHAPES = 400
-_TEXTBOOK_LAWS = 60
+_LAWS = 300
 _SIMULATED_EDGES = np.linspace(0, 1, 1025)
 
-# Real columns' part of the loss. The members' average should stay right for smooth shapes, since
-# the detail that is added afterwards serves the rough ones.
-_REAL_SHARE_FOR_MEMBERS = 0.45
-_REAL_SHARE_FOR_DETAIL = 0.65
+# Real columns' part of the loss, for the members and for the detail. Neither table is for one kind
+# alone: a real column may have no ties, and a textbook law may be rounded.
+_REAL_SHARES = {"WITHOUT_TIES": (0.3, 0.5), "WITH_TIES": (0.9, 0.92)}
 _PULL_TO_START = 1e-4
 
 # Squared error does not mind a staircase, but readers do: steps must win on their evidence.
@@ -93,10 +92,10 @@ def simulated_trials() -> Iterator[Trial]:
         masses = density.pdf(points + points[1] / 2).reshape(-1, 4).sum(axis=1) / len(points)
         for n in (500, 5000, 50_000):
             yield trial(name, False, density.sample(n, rng), (0, 1), _SIMULATED_EDGES, masses)
-    for index in range(_TEXTBOOK_LAWS):
-        law = shapes.textbook_law(rng)
+    for index in range(_LAWS):
+        law = shapes.textbook_law(rng) if index % 2 else shapes.plain_law(rng)
         edges = np.linspace(*law.ppf([0.002, 0.98]), 129)
-        for n in (100, 1000):
+        for n in (100, 500, 2000):
             yield trial(
                 f"law {index}", False, law.rvs(n, rng), None, edges, np.diff(law.cdf(edges))
             )
@@ -120,7 +119,7 @@ class Loss:
         return self.weights @ np.log(pooled), (self.weights / pooled)[self.groups]
 
 
-def tune_members(trials: list[Trial]) -> tuple[np.ndarray, np.ndarray]:
+def tune_members(trials: list[Trial], real_share: float) -> tuple[np.ndarray, np.ndarray]:
     """The sharpness, head starts and costs; and each trial's weights."""
     size = len(MEMBERS)
     present = np.array([[name in t.fits for name in MEMBERS] for t in trials])
@@ -130,35 +129,38 @@ def tune_members(trials: list[Trial]) -> tuple[np.ndarray, np.ndarray]:
         misfits[index, has], dfs[index, has] = misfits_and_dfs(t.sample, t.fits)
         errors = np.array([t.to_masses @ fit.rate - t.true_masses for fit in t.fits.values()])
         products[index][np.ix_(has, has)] = errors @ errors.T
-    root_df = np.sqrt([[t.sample.pilot_df] for t in trials])
-    loss = Loss(trials, _REAL_SHARE_FOR_MEMBERS)
-    start = np.array([0.15, 0.0, *[-2.0] * (size - 1), *[2.0] * size])
+    loss = Loss(trials, real_share)
+    start = np.array([1.5, 0.0, *[-2.0] * (size - 1), *[2.0] * size])
 
-    def shares_and_risks(constants: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def shares_and_excess(constants: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         head_starts, costs = constants[1:].reshape(2, size)
         risks = misfits + costs * dfs
-        scores = np.where(present, head_starts - constants[0] * root_df * risks, -np.inf)
-        return softmax(scores, axis=1), risks
+        excess = (risks - risks.min(axis=1, where=present, initial=np.inf)[:, None]) * present
+        scores = head_starts - constants[0] * np.log1p(excess)
+        return softmax(np.where(present, scores, -np.inf), axis=1), excess
 
     def objective(constants: np.ndarray) -> tuple[float, np.ndarray]:
-        shares, risks = shares_and_risks(constants)
+        shares, excess = shares_and_excess(constants)
         pulls = (products @ shares[..., None])[..., 0]
         errors = (pulls * shares).sum(axis=1)
         value, slopes = loss(errors)
         by_score = 2 * slopes[:, None] * shares * (pulls - errors[:, None])
-        by_cost = -constants[0] * (by_score * root_df * dfs).sum(axis=0)
-        gradient = np.r_[-np.sum(by_score * root_df * risks), by_score.sum(axis=0), by_cost]
+        by_risk = -by_score * constants[0] / (1 + excess)
+        best = np.where(present, excess, np.inf).argmin(axis=1)
+        by_risk[np.arange(len(trials)), best] -= by_risk.sum(axis=1)
+        by_sharpness = -np.sum(by_score * np.log1p(excess))
+        gradient = np.r_[by_sharpness, by_score.sum(axis=0), (by_risk * dfs).sum(axis=0)]
         away = constants - start
         return value + _PULL_TO_START * away @ away, gradient + 2 * _PULL_TO_START * away
 
-    bounds = [(0.01, 1), *[(None, None)] * (2 * size)]
+    bounds = [(None, None)] * len(start)
     bounds[1] = (0, 0)  # Only differences between head starts matter.
     bounds[1 + list(MEMBERS).index("flat steps")] = (None, _MOST_HEAD_START_OF_STEPS)
     best = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-8).x
-    return best, shares_and_risks(best)[0]
+    return best, shares_and_excess(best)[0]
 
 
-def tune_detail(trials: list[Trial], member_weights: np.ndarray) -> np.ndarray:
+def tune_detail(trials: list[Trial], member_weights: np.ndarray, real_share: float) -> np.ndarray:
     """The clues' weights, with all trials' bands laid end to end."""
     averages, bands, clues, bins = [], [], [], []
     first_bin = 0
@@ -174,7 +176,7 @@ def tune_detail(trials: list[Trial], member_weights: np.ndarray) -> np.ndarray:
     to_masses = sparse.block_diag([t.to_masses for t in trials], "csr")
     true_masses = np.concatenate([t.true_masses for t in trials])
     owners = np.repeat(np.arange(len(trials)), [len(t.true_masses) for t in trials])
-    loss = Loss(trials, _REAL_SHARE_FOR_DETAIL)
+    loss = Loss(trials, real_share)
     # Uncorrelated clues of one size are searched in far fewer steps.
     whitening = np.linalg.inv(np.linalg.cholesky(np.float64(clues @ clues.T) / len(bands)))
     clues = np.float32(whitening) @ clues
@@ -191,16 +193,16 @@ def tune_detail(trials: list[Trial], member_weights: np.ndarray) -> np.ndarray:
 
 
 def print_constants(trials: list[Trial]) -> None:
-    constants, member_weights = tune_members(trials)
-    print(f"SHARPNESS = {constants[0]:.3f}\nTERMS = {{")
-    for name, head_start, cost in zip(MEMBERS, *constants[1:].reshape(2, -1), strict=True):
-        print(f'    "{name}": Terms(head_start={head_start:.1f}, cost_per_df={cost:.2f}),')
-    print("}\nDETAIL_WEIGHTS = DetailWeights(")
-    for clue, weight in zip(
-        fields(DetailWeights), tune_detail(trials, member_weights), strict=True
-    ):
-        print(f"    {clue.name}={weight:.2f},")
-    print(")")
+    for table, (for_members, for_detail) in _REAL_SHARES.items():
+        constants, member_weights = tune_members(trials, for_members)
+        print(f"{table} = Tuning(\n    sharpness={constants[0]:.2f},\n    terms={{")
+        for name, head_start, cost in zip(MEMBERS, *constants[1:].reshape(2, -1), strict=True):
+            print(f'        "{name}": Terms(head_start={head_start:.1f}, cost_per_df={cost:.2f}),')
+        print("    },\n    detail=DetailWeights(")
+        weights = tune_detail(trials, member_weights, for_detail)
+        for clue, weight in zip(fields(DetailWeights), weights, strict=True):
+            print(f"        {clue.name}={weight:.2f},")
+        print("    ),\n)")
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""The root-unroot estimate as a scikit-learn estimator. It needs `rootunroot[sklearn]`."""
+"""The root-unroot estimate as a scikit-learn estimator. It needs the `sklearn` extra."""
 
 from typing import Any, Self
 
@@ -11,7 +11,7 @@ try:
     from sklearn.utils.validation import check_is_fitted, validate_data
 except ImportError as error:
     raise ImportError(
-        'rootunroot.sklearn needs scikit-learn 1.6 or later: pip install "rootunroot[sklearn]"'
+        'rootunroot.sklearn needs scikit-learn 1.6 or later: pip install "scikit-learn>=1.6"'
     ) from error
 
 from rootunroot.core.arrays import Floats

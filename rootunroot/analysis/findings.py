@@ -48,8 +48,10 @@ def _may_be_flat(result: Exploration) -> bool:
 
     The band on show may be another: a pointwise one, or one widened by the days' volumes.
     """
+    if result.peaks:
+        return False
     band = result.fit.band(result.level)
-    return not result.peaks and bool(np.nanmax(band.lower) <= np.nanmin(band.upper))
+    return bool(np.nanmax(band.lower) <= np.nanmin(band.upper))
 
 
 def _highest_point(result: Exploration) -> int:

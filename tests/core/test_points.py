@@ -1,6 +1,6 @@
 """What `estimate` does with real columns: tails, rounding, heaps, weights and times."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import numpy as np
 import pandas as pd
@@ -237,3 +237,56 @@ def test_an_awkward_column_still_gives_a_distribution(seed, n, power, digits, ze
     levels = np.linspace(0, 1, 21)
     np.testing.assert_allclose(fit.cdf(fit.ppf(levels)), levels, atol=1e-6)
     assert np.isfinite([*fit.logpdf(x), fit.mean(), fit.std()]).all()
+
+
+@pytest.mark.parametrize("mean", [1, 3, 8])
+def test_counts_that_fall_from_zero_keep_their_mean(rng, mean):
+    x = rng.geometric(1 / (1 + mean), 20_000) - 1
+    fit = ru.estimate(x)
+    # Zeros have only the half unit above them, which adds a quarter of their share.
+    assert fit.mean() == pytest.approx(x.mean() + np.mean(x == 0) / 4, abs=0.06)
+    assert not says(fit, "rounded down")
+    assert says(ru.estimate(np.floor(rng.exponential(60, 20_000))), "rounded down")
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_two_unequal_humps_keep_equal_bins(rng, side):
+    x = side * np.append(rng.normal(0, 1, 1600), rng.normal(8, 1, 400))
+    assert np.ptp(np.diff(ru.estimate(x).edges)) < 1e-9
+
+
+def test_repeated_values_in_a_large_sample_draw_no_teeth(rng):
+    law = stats.gamma(4, scale=500)
+    prices = law.rvs(6000, rng).round()
+    fit = ru.estimate(np.repeat(prices, rng.geometric(0.1, len(prices))))
+    t = np.linspace(*law.ppf([0.01, 0.99]), 1000)
+    assert says(fit, "values repeat")
+    assert np.abs(np.diff(fit.pdf(t))).sum() < 2.2 * law.pdf(t).max()
+
+
+def test_rounding_and_one_common_value_are_not_repeats(rng):
+    x = rng.gamma(4, 500, 60_000).round()
+    for column in (x, np.append(x, np.zeros(20_000)), rng.poisson(4, 60_000)):
+        assert not says(ru.estimate(column), "values repeat")
+
+
+@pytest.mark.parametrize("n", [500, 5000, 50_000])
+def test_only_equal_points_are_ties(rng, n):
+    x = rng.normal(size=n)
+    assert not ru.estimate(x).scatter.data.axis.has_ties
+    assert ru.estimate(x.round(3)).scatter.data.axis.has_ties
+
+
+@pytest.mark.parametrize("container", [list, pd.Series, pl.Series, pa.array])
+def test_a_time_of_day_is_the_duration_since_midnight(container):
+    seconds, units = measured("x", container([time(9, 30), None, time(0, 0, 1, 500_000)]))
+    np.testing.assert_array_equal(seconds, [34_200, np.nan, 1.5])
+    assert units.kind == "duration"
+
+
+def test_the_spread_and_quantiles_hold_where_squares_overflow(rng):
+    scale = 1e200
+    x = rng.normal(size=500)
+    plain, scaled = ru.estimate(x), ru.estimate(x * scale)
+    assert scaled.std() / scale == pytest.approx(plain.std(), rel=1e-3)
+    assert scaled.ppf(0.9) / scale == pytest.approx(plain.ppf(0.9), rel=1e-3)

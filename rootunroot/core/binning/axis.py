@@ -28,8 +28,12 @@ class Axis:
     """Beyond an inferred support nothing arrived. Beyond a given one nothing was looked for."""
     limits: tuple[float, float] | None = None
     """How far tails may run beyond `low` and `high`. None means that both ends are hard."""
+    has_ties: bool = False
+    """Whether some of the points that were counted are equal."""
     is_heaped: bool = False
     """Whether heaps were spread. What fine detail is left then comes from the rounding too."""
+    dispersion: float = 1.0
+    """How many times Poisson's the counts' variance is, where values repeat (see repeats.py)."""
     units: Units = field(default_factory=Units)
 
     @property

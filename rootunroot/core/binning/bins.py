@@ -29,6 +29,7 @@ _MOST_BINS_DOUBLED = 700  # Twice this still rounds to 1,024.
 
 _FEWEST_FLOATS_IN_A_BIN = 4  # With fewer, the gaps between floats would show as a comb.
 _FEWEST_TRIPLES_IN_HEAPED_DATA = 4
+_MOST_POINTS_SORTED = 10_000  # Up to here a sort takes no time beside the fit.
 
 # Beyond this, equal bins are fine enough, and a warp would take longer than the rest of the fit.
 _MOST_POINTS_WARPED_EAGERLY = 250_000
@@ -97,11 +98,13 @@ def bin_points(
     if axis.step(wanted) < _FEWEST_FLOATS_IN_A_BIN * np.spacing(max(map(abs, axis.warped_ends))):
         raise InputError("x varies only in its last digits. Subtract a typical value first.", "x")
 
+    axis = replace(axis, has_ties=unit is not None or _has_ties(x))
     repeated = _repeated_values(x, sample, span, unit, axis)
     if unit is not None:
         most = max(FEWEST_BINS, round(axis.step(1) / unit))
+        how = "rounded down" if repeated is not None and repeated.is_rounded_down else "rounded"
         notes.append(
-            f"Values are rounded to {units.length_text(unit)}, "
+            f"Values are {how} to {units.length_text(unit)}, "
             "so each is spread over its rounding unit."
         )
         if wanted > most and bins != "auto":
@@ -119,11 +122,23 @@ def bin_points(
     else:
         total_by_bin = partial(repeated.bin_totals, wanted)
     counts = total_by_bin(None)
+    if repeated is not None and (dispersion := repeated.dispersion(counts)) > 1:
+        axis = replace(axis, dispersion=dispersion)
+        notes.append(
+            "Many values repeat, so the curve is as smooth as if there were about "
+            f"{round(len(x) / dispersion, -2):,.0f} points."
+        )
     if weights is None:
         return BinnedPoints(axis, counts, np.ones(len(counts)), tuple(notes))
     notes.append(f"With their weights, the {len(x):,} points count for about {size:,.0f}.")
     counts, exposure = effective_counts(counts, total_by_bin(weights), total_by_bin(weights**2))
     return BinnedPoints(axis, counts, exposure, tuple(notes))
+
+
+def _has_ties(x: Floats) -> bool:
+    """Whether two points are equal. A large sample is thinned evenly first."""
+    ordered = np.sort(x[:: -(-len(x) // _MOST_POINTS_SORTED)])
+    return bool((ordered[1:] == ordered[:-1]).any())
 
 
 def _repeated_values(

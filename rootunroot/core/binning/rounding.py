@@ -10,6 +10,7 @@ from rootunroot.core.arrays import Floats
 from .axis import Axis
 from .heaps import Heaps, find_heaps
 from .passes import count_equal_bins
+from .repeats import dispersion_from_repeats
 
 # With more units than this across the data, no number of bins shows a comb above the noise.
 _MOST_UNITS = 1 << 17
@@ -23,10 +24,13 @@ _BETWEEN_HALF_AND_FULL = 0.75
 _MOST_UNITS_OF_A_SMALL_COUNT = 20
 _STANDARD_ERRORS_OF_DOUBT = 1.5
 
+# Below this mean, in units above the least value, half a unit would add over 5% to it.
+_MOST_MEAN_OF_A_COUNT = 10
+_LEAST_FALL = 1.1  # The least value's count over the mean count of the next few.
+_NEXT_FEW = 4
+
 _BINS_TO_JUDGE_BY = 256
-_MOST_ROUGHNESS = (
-    1.3  # Spread heaps are smoother than Poisson counts, so this is well beyond noise.
-)
+_MOST_ROUGHNESS = 1.3  # Spread heaps are smoother than Poisson counts, so this is beyond noise.
 _MOST_POINTS_LEFT_IN_DOUBT = 10_000  # With more, ties that were left would draw hundreds of teeth.
 
 
@@ -60,6 +64,18 @@ def has_full_share(x: Floats, extremes: tuple[float, float], unit: float) -> boo
     return bool(log_share > np.log(_BETWEEN_HALF_AND_FULL))
 
 
+def are_falling_counts(x: Floats, least: float, unit: float) -> bool:
+    """Whether the values are small and fall from the least, as visits to a doctor do.
+
+    Those were counted, not rounded down. A steeper start shows less than a shift would.
+    """
+    if x.mean() - least > _MOST_MEAN_OF_A_COUNT * unit:
+        return False
+    first = np.count_nonzero(x < least + unit / 2)
+    following = np.count_nonzero(x < least + (_NEXT_FEW + 0.5) * unit) - first
+    return bool(first > _LEAST_FALL * following / _NEXT_FEW)
+
+
 def is_rounded_down(x: Floats, extremes: tuple[float, float], unit: float, axis: Axis) -> bool:
     """Whether a value stands for [v, v + unit), as a clock reading does, or for v +- unit/2."""
     units_below = (extremes[0] - axis.low) / unit
@@ -68,6 +84,8 @@ def is_rounded_down(x: Floats, extremes: tuple[float, float], unit: float, axis:
         return False
     if round(units_below) > 0:
         return not axis.is_inferred
+    if axis.is_inferred and are_falling_counts(x, extremes[0], unit):
+        return False
     return axis.periodic or has_full_share(x, extremes, unit)
 
 
@@ -124,6 +142,10 @@ class RepeatedValues:
         totals = self._counted[1] if weights is None else self._tally(weights)[1]
         below = self._spread(self.heaps, totals, bins)
         return np.maximum(np.diff(np.rint(below) if weights is None else below), 0)
+
+    def dispersion(self, counts: Floats) -> float:
+        """How many times Poisson's the variance of the bins' `counts` is, for the repeats."""
+        return dispersion_from_repeats(*self._counted, self.unit, counts)
 
     def _spread(self, heaps: Heaps | None, totals: Floats, bins: int) -> Floats:
         """How much of the values' `totals` lies below each edge, once they have been spread."""

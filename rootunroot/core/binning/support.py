@@ -9,7 +9,7 @@ from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError
 
 from .axis import Axis
-from .rounding import has_full_share
+from .rounding import are_falling_counts, has_full_share
 from .units import Units
 
 # A thin tail shows in the outermost few gaps. When those happen to be short, bins that stopped
@@ -71,7 +71,12 @@ def inferred_axis(
     high = ceiling if ceiling - greatest < span else greatest + above
     if floor == -np.inf and 0 <= least < _NEAR_ZERO * span:
         floor = 0.0
-    if unit is not None and least == floor and has_full_share(x, extremes, unit):
+    if (
+        unit is not None
+        and least == floor
+        and has_full_share(x, extremes, unit)
+        and not are_falling_counts(x, least, unit)
+    ):
         high += unit / 2  # The values were rounded down, so each stands for the unit above it.
     return Axis(max(low, floor), min(high, ceiling), is_inferred=True, limits=(floor, ceiling))
 

@@ -1,7 +1,7 @@
 """Datetimes and durations as seconds, and back: all the arithmetic is done on plain floats."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Any, Literal
 
 import numpy as np
@@ -70,7 +70,7 @@ class Units:
 def measured(name: str, values: Any) -> tuple[Floats, Units]:
     """A NumPy, pandas, Polars or Arrow column, or a list, as floats and what they stand for.
 
-    A missing value becomes NaN.
+    A time of day is the duration since midnight. A missing value becomes NaN.
 
     >>> measured("x", [timedelta(minutes=2), None])
     (array([120.,  nan]), Units(kind='duration', zone=None))
@@ -83,6 +83,8 @@ def measured(name: str, values: Any) -> tuple[Floats, Units]:
     except ValueError:
         raise InputError(f"{name} must be one column; its rows differ in length.", name) from None
     if array.dtype == object:
+        if any(isinstance(value, time) for value in array.flat):
+            array = np.vectorize(_since_midnight, otypes=[object])(array)
         first = next((value for value in array.flat if isinstance(value, date | timedelta)), None)
         if first is not None:
             array, zone = _parsed(
@@ -93,6 +95,13 @@ def measured(name: str, values: Any) -> tuple[Floats, Units]:
     if array.dtype.kind == "m":
         return np.asarray(array / _SECOND), Units("duration")
     return as_floats(name, array), Units()
+
+
+def _since_midnight(value: Any) -> Any:
+    """A time of day as a duration, and anything else as it is."""
+    if not isinstance(value, time):
+        return value
+    return datetime.combine(date.min, value, tzinfo=None) - datetime.min
 
 
 def _only_column(frame: Any) -> Any:

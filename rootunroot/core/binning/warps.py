@@ -19,7 +19,7 @@ _HEAVY_TAIL_RANGE = 20  # In interquartile ranges. Beyond it, equal bins blur th
 _LEAST_SKEW = 1.5  # The longer side over the shorter, from the median to the outer deciles.
 _LEAST_RANGE = 6  # Over that shorter side.
 
-# A side's fade is the step from its decile to its 2% point, over that from the median to its decile.
+# A side's fade is the step from its decile to its 2% point, over the decile's from the median.
 # It is 0.6 on both sides of a normal. An exponential has 0.14 on its short side and 1 on its long.
 _MOST_FADE_OF_AN_EDGE = 0.33
 _LEAST_FADE_OF_A_TAIL = 0.55

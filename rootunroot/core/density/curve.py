@@ -165,7 +165,10 @@ class Curve:
         segment = np.clip(np.searchsorted(self._mass_below, q) - 1, 0, len(x) - 2)
         width = x[segment + 1] - x[segment]
         area = np.maximum(q - self._mass_below[segment], 0) / self.factors["density"] / width
-        left, right = self.heights[segment], self.heights[segment + 1]
+        # Heights relative to the highest, since their own squares may overflow.
+        highest = self.heights.max()
+        area = area / highest
+        left, right = self.heights[segment] / highest, self.heights[segment + 1] / highest
         divisor = left + np.sqrt(np.maximum(left**2 + 2 * (right - left) * area, 0))
         share = 2 * area / np.where(divisor > 0, divisor, np.inf)
         places = np.asarray(x[segment] + width * np.minimum(share, 1))
@@ -193,4 +196,6 @@ class Curve:
     def std(self) -> float:
         """The standard deviation of the density, tails included."""
         points, chances = self._quadrature
-        return float(np.sqrt(chances @ (points - self.mean()) ** 2))
+        distances = points - self.mean()
+        furthest = np.abs(distances).max()  # Squares of the distances themselves may overflow.
+        return float(furthest * np.sqrt(chances @ (distances / furthest) ** 2))

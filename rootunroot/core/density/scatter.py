@@ -169,7 +169,7 @@ class Scatter:
     def dispersion_near(self, df: float) -> float:
         """How many times Poisson's the noise is in detail as fine as a fit with this df has."""
         if self._day_spectrum is None:
-            return 1.0
+            return self.data.axis.dispersion
         start = max(1, min(int(df / 2), self.size // 2))
         power = self._day_spectrum[start : max(int(2 * df), start + _FEWEST_FREQUENCIES)].mean()
         return max(1.0, float(power) / self._poisson_noise)
@@ -181,7 +181,7 @@ class Scatter:
         a smoother with that df lets through. A spline's gain is 1 / (1 + (k / cutoff)^4), whose sum
         over the frequencies k is df at cutoff = df sqrt(8) / pi (Silverman, 1984).
         """
-        noise: Floats | float = self._poisson_noise
+        noise: Floats | float = self._poisson_noise * self.data.axis.dispersion
         if self._day_spectrum is not None:
             cutoff = df[:, None] * np.sqrt(8) / np.pi
             gain = 1 / (1 + (np.arange(self.size) / cutoff) ** 4)

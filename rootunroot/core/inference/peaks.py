@@ -65,8 +65,9 @@ def find_peaks(
     order = order[seen]
     spans = np.searchsorted(np.flatnonzero(seen), spans).clip(max=len(order) - 1)
     hills = _Hills(heights[order], band[0][order], band[1][order])
+    places = grid[order].tolist()
     peaks = [
-        Peak(*grid[order[[top, start, stop]]].tolist(), supported)
+        Peak(places[top], places[start], places[stop], supported)
         for top, start, stop, supported in hills.peaks(spans)
         if not beside_gap[top]
     ]

@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from rootunroot.core.arrays import Floats
 
+from .constants import WITHOUT_TIES, Tuning
+
 ROOT_NOISE = 0.25
 """The variance of sqrt(N + 1/4)."""
 
@@ -16,6 +18,7 @@ _LEAST_STARTING_RATE = 0.02  # Newton's method climbs slowly out of a deeper hol
 _LEAST_SCORED_RATE = 1e-3  # One stray arrival should not rule a fit out.
 
 _MOST_UNEVENNESS = 2.01  # Bins that hold one rounding unit or two still count as even.
+_MOST_UNEVENNESS_OF_WIDTH = 1.01  # Well above rounding error, and below any warp.
 _LEAST_PEAK = 1.05  # The pilot's highest over its lowest. Less is flat.
 _VALLEY_ALLOWANCE = 5  # Log-likelihood that filling in chance valleys may lose, beyond the df.
 
@@ -44,6 +47,7 @@ class BinnedSample:
         pilot_df: Its degrees of freedom: a measure of how much detail the sample shows.
         periodic: Whether the interval is a circle, cut open where it is quietest.
         edges: The bins' edges from 0 to 1, unequal where they widen along a skewed sample's tail.
+        tuning: The fitted constants that suit it.
     """
 
     counts: Floats
@@ -53,6 +57,7 @@ class BinnedSample:
     pilot_df: float
     periodic: bool
     edges: Floats
+    tuning: Tuning = WITHOUT_TIES
 
     def __len__(self) -> int:
         return len(self.counts)
@@ -76,6 +81,12 @@ class BinnedSample:
     def is_even(self) -> bool:
         """Whether the exposures are close enough to be taken as equal."""
         return bool(self.exposure.max() < _MOST_UNEVENNESS * self.exposure.min())
+
+    @cached_property
+    def is_warped(self) -> bool:
+        """Whether the bins widen along a tail."""
+        widths = self.edges[1:] - self.edges[:-1]
+        return bool(widths.max() > _MOST_UNEVENNESS_OF_WIDTH * widths.min())
 
     @cached_property
     def has_one_peak(self) -> bool:

@@ -17,7 +17,6 @@ from scipy.special import expit
 from rootunroot.core.arrays import Floats
 
 from .binned import BinnedSample, MemberFit
-from .constants import DETAIL_WEIGHTS
 
 _WIDEST_BLUR = 1 / 2  # As a share of the axis.
 _NEARBY = 8  # In widths of a band's blur: enough residuals to judge their power by.
@@ -29,6 +28,14 @@ _LEAST_POWER = 0.5
 # A band fades out where its blur spans fewer arrivals than this: it would draw single points.
 _FEWEST_ARRIVALS_SHOWN = 6
 _SMALLEST_TUNED_SAMPLE = 200
+
+# Where bins widen along a tail, the narrowest would draw hair. So a band also fades out where its
+# blur is narrower than this share of the bulk, which is the range less a share at each end.
+_FINEST_SHOWN = 1 / 400
+_OUTSIDE_THE_BULK = 0.02
+
+# A smaller share of a band is mostly noise. It would gain 1% and draw dozens of tiny false peaks.
+_LEAST_SHARE_KEPT = 0.1
 
 _SOFTNESS = 0.2  # Detail is eased off as it takes the rate below this share of the average.
 
@@ -44,6 +51,8 @@ class _Filters:
     nearby: Floats
     noise_passed: Floats
     leverage: Floats
+    at_an_end: Floats
+    """The clue of that name, a column a bin."""
 
 
 @lru_cache(maxsize=8)
@@ -51,6 +60,7 @@ def _filters(bins: int) -> _Filters:
     widths = np.exp2(np.arange(int(np.log2(_WIDEST_BLUR * bins)) + 1.0))[:, None]
     blur = np.exp(-((widths * np.pi * np.arange(bins) / bins) ** 2) / 2)
     band = np.vstack([np.ones(bins), blur[:-1]]) - blur
+    middles = np.arange(0.5, bins)
     return _Filters(
         widths=widths,
         band=band,
@@ -58,6 +68,7 @@ def _filters(bins: int) -> _Filters:
         nearby=blur ** (_NEARBY**2),
         noise_passed=np.mean(band**2, axis=1, keepdims=True),
         leverage=band.mean(axis=1),
+        at_an_end=1 / (1 + np.minimum(middles, bins - middles) / widths),
     )
 
 
@@ -99,17 +110,32 @@ def split_residuals(sample: BinnedSample, average: MemberFit) -> Residuals:
         np.log(filters.widths / len(sample)),
         log(average.leverage.sum()),
         log(max(sample.total, _SMALLEST_TUNED_SAMPLE)),
+        filters.at_an_end,
     ]
-    arrivals = rate_nearby * filters.widths / _FEWEST_ARRIVALS_SHOWN
-    most_kept = 1 - 1 / (1 + np.square(arrivals**2))
+    most_kept = _fade(rate_nearby * filters.widths / _FEWEST_ARRIVALS_SHOWN)
+    if sample.is_warped:
+        most_kept *= _fade(filters.widths * _widths_over_bulk(sample) / _FINEST_SHOWN)
     return Residuals(bands * whitening, most_kept, list(map(np.asarray, clues)))
+
+
+def _fade(ratio: Floats) -> Floats:
+    """Next to 0 below a ratio of a half, and next to 1 above 2."""
+    return 1 - 1 / (1 + np.square(ratio**2))
+
+
+def _widths_over_bulk(sample: BinnedSample) -> Floats:
+    """Each bin's width in the data's units, as a share of the stretch that most of it lies in."""
+    ranks = sample.total * np.array([_OUTSIDE_THE_BULK, 1 - _OUTSIDE_THE_BULK])
+    first, last = sample.counts.cumsum().searchsorted(ranks)
+    return np.diff(sample.edges) / (sample.edges[last + 1] - sample.edges[first])
 
 
 def with_detail(sample: BinnedSample, average: MemberFit) -> MemberFit:
     """`average`, with a share of each band of its residuals added."""
     residuals = split_residuals(sample, average)
-    weighted_clues = zip(astuple(DETAIL_WEIGHTS), residuals.clues, strict=True)
+    weighted_clues = zip(astuple(sample.tuning.detail), residuals.clues, strict=True)
     kept = residuals.most_kept * expit(sum(weight * clue for weight, clue in weighted_clues))
+    kept *= _fade(kept / _LEAST_SHARE_KEPT)
     rate = average.rate + (kept * residuals.bands).sum(axis=0)
     # A smooth max(rate, 0), which leaves no kink.
     rate = (rate + np.hypot(rate, _SOFTNESS * average.rate)) / 2

@@ -13,6 +13,7 @@ from rootunroot.core.smoothers.base import Smoothed
 from rootunroot.core.smoothers.spline import Spline
 
 from .binned import ROOT_NOISE, BinnedSample, MemberFit
+from .constants import WITH_TIES, WITHOUT_TIES
 
 _MOST_BINS = 2048  # Beyond this, neighbours are merged: time grows, and accuracy hardly does.
 _PILOT_FLOOR = 1e-6  # As a share of the mean count, so that the pilot has a logarithm.
@@ -52,6 +53,7 @@ class Layout:
             pilot_df=pilot_df,
             periodic=scatter.periodic,
             edges=_edges(scatter, len(counts)),
+            tuning=WITH_TIES if scatter.data.axis.has_ties else WITHOUT_TIES,
         )
 
     def _sums(self, values: Floats) -> Floats:
@@ -86,6 +88,8 @@ def _dispersion(scatter: Scatter, df: float) -> float:
     burst as a kink. So where days plainly differ, a margin is added.
     """
     measured = scatter.dispersion_near(df)
+    if scatter.data.days is None:
+        return measured
     return measured * min(measured**2, _MOST_MARGIN_FOR_BURSTS)
 
 

@@ -1,11 +1,11 @@
 """The members of the mixture, and how their weights follow from their fits.
 
-This is exponential weighting on an estimate of risk (Leung and Barron, 2006):
+Each member's risk is estimated as misfit + cost * df. With its excess over the least of them,
 
-    log weight = head start - sharpness * sqrt(pilot's df) * (misfit + cost * df)
+    weight = exp(head start) / (1 + excess) ** sharpness
 
-Where the sample shows little detail the members are averaged broadly, and where it shows much the
-best one stands out.
+A power falls faster than an exponential at first, and slower later. So the best member has a clear
+lead on a plain shape, and yet the others keep a say on a rough one, where none of them is right.
 """
 
 from collections.abc import Callable
@@ -15,7 +15,6 @@ import numpy as np
 from rootunroot.core.arrays import Floats
 
 from .binned import BinnedSample, MemberFit, shares
-from .constants import SHARPNESS, TERMS
 from .formulas import decaying_formulas, simple_formulas
 from .humps import normal_humps
 from .jumps import smooth_with_jumps
@@ -56,9 +55,11 @@ def misfits_and_dfs(sample: BinnedSample, fits: dict[str, MemberFit]) -> tuple[F
 def member_shares(sample: BinnedSample, fits: dict[str, MemberFit]) -> Floats:
     """The weight of each of `fits`."""
     misfits, dfs = misfits_and_dfs(sample, fits)
-    head_starts = np.array([TERMS[name].head_start for name in fits])
-    costs = np.array([TERMS[name].cost_per_df for name in fits])
-    return shares(head_starts - SHARPNESS * np.sqrt(sample.pilot_df) * (misfits + costs * dfs))
+    terms = [sample.tuning.terms[name] for name in fits]
+    head_starts = np.array([term.head_start for term in terms])
+    costs = np.array([term.cost_per_df for term in terms])
+    risks = misfits + costs * dfs
+    return shares(head_starts - sample.tuning.sharpness * np.log1p(risks - risks.min()))
 
 
 def weighted_average(fits: dict[str, MemberFit], weights: Floats) -> MemberFit:

@@ -28,7 +28,12 @@ _LEAST_LOG_EVIDENCE = -700  # Just above where a float underflows.
 
 
 def flat_steps(sample: BinnedSample) -> MemberFit | None:
-    """None if steps fit so badly that their evidence underflows."""
+    """None if steps fit so badly that their evidence underflows, or if the axis is warped.
+
+    A long tail is no staircase, and steps on its axis would not even be flat.
+    """
+    if sample.is_warped:
+        return None
     cuts = _candidate_cuts(sample.roots)
     start, stop = _pairs(len(cuts))
     running_counts = np.append(0, sample.counts.cumsum())[cuts]
