@@ -27,7 +27,7 @@ class ArrivalsTopic(Topic):
     @cached_property
     def result(self) -> Exploration:
         """The estimate under the present settings."""
-        return self.review.remembered(explore, self.settings.fit)
+        return explore(self.arrivals, self.settings.fit)
 
     def title(self) -> str:
         return findings.headline(self.result)

@@ -11,8 +11,6 @@ and each layer is spread between the heaps that are tall enough to be in it.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import median_filter, uniform_filter1d
-from scipy.special import pdtrc
 
 from rootunroot.core.arrays import Floats, Ints
 
@@ -91,6 +89,9 @@ def find_heaps(values: Floats, counts: Floats, unit: float) -> Heaps | None:
     """
     if len(values) < 2 * _FEWEST_HEAPS:
         return None
+    # Reading a file imports this module, and should not wait for SciPy.
+    from scipy.ndimage import median_filter
+
     if unit > 0:
         padded = np.concatenate([counts[1:2], counts, counts[-2:-1]])
         usual = (padded[:-2] + padded[2:]) / 2
@@ -132,6 +133,8 @@ def _is_irregular(peaks: Floats) -> bool:
 
 def _is_a_habit(excess: Floats, counts: Floats, is_doubtful: bool) -> bool:
     """Whether the clear heaps are more than chance would give, and enough to draw a comb."""
+    from scipy.special import pdtrc
+
     by_chance = _CHANCE_OF_THAT_HEIGHT * np.count_nonzero(counts > 2)
     least = _LEAST_VARIANCE_IF_DOUBTFUL if is_doubtful else _LEAST_VARIANCE
     extra_variance = excess @ excess / counts.sum()
@@ -144,6 +147,8 @@ def _evened(gaps: Floats) -> Floats:
     Irregular heaps are several regular rows laid over each other, as when wages of several years
     are deflated. Each drew from as far as the next in its own row, past those in between.
     """
+    from scipy.ndimage import uniform_filter1d
+
     mean = uniform_filter1d(gaps, _GAPS_AVERAGED, mode="mirror")
     irregularity = uniform_filter1d(np.abs(gaps - mean), _GAPS_AVERAGED, mode="mirror")
     return np.maximum(gaps, mean) + _LENGTHENING * irregularity
