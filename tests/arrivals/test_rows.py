@@ -119,7 +119,8 @@ def test_several_calls_about_one_ticket_are_several_calls(calls, rng):
 )
 def test_outgoing_calls_are_asked_about(calls, column, labels):
     calls[column] = np.resize([*labels, labels[0]], N)
-    assert offered_totals(calls) == [3 * N // 4, N]
+    likeliest, *_, everything = offered_totals(calls)
+    assert (likeliest, everything) == (3 * N // 4, N)
 
 
 def test_a_few_outgoing_calls_are_a_note(calls):

@@ -20,7 +20,7 @@ from .ranges import Ranges
 from .sampled import Sampled
 from .serials import NUMBER_DRESS, are_dates, compact_length, serial_of, serial_sql
 from .serials import TIME_NAME as TIME_NAME
-from .spellings import DAY, MINUTE, ORDERS, Spelling, spelling_of
+from .spellings import DAY, MINUTE, ORDERS, Spelling, count_spellings
 from .zones import in_utc_sql, offset_minutes, region_of
 
 Role = Literal["stamp", "date", "clock", "number", "text"]
@@ -69,6 +69,11 @@ class Column(Sampled):
         """Whether the values are days since 1900."""
         return self.serial is not None and self.serial[0] == DAY
 
+    @property
+    def _is_unix_time(self) -> bool:
+        """Of the serials, only these are known to be in UTC."""
+        return self.serial is not None and self.serial[1] == 0
+
     @cached_property
     def compact_digits(self) -> int | None:
         """The length of dates such as 990101, which a spreadsheet may have dressed as numbers."""
@@ -84,11 +89,11 @@ class Column(Sampled):
     def _has_dotted_clocks(self) -> bool:
         return are_dotted_clocks(self._glance)
 
-    def _spelled(self, values: Sequence[str], order: str) -> list[Spelling]:
+    def _spelled(self, values: Sequence[str], order: str) -> Counter[Spelling]:
         texts = list(map(self._ranges.text, values)) if self._ranges else values
         if self._has_dotted_clocks:
             texts = [text.replace(".", ":") for text in texts]
-        return list(filter(None, (spelling_of(text, order) for text in texts)))
+        return count_spellings(texts, order)
 
     def zone_meanings(self, order: str, zone: str | None = None) -> dict[str, int | None]:
         """What follows the sample's clocks, each with its offset in minutes if it gives one."""
@@ -98,7 +103,7 @@ class Column(Sampled):
     def offsets(self, order: str, zone: str | None = None) -> set[int]:
         """The offsets from UTC, in minutes, that the sample's stamps carry."""
         if self.serial:
-            return set() if self.is_excel_serial else {0}
+            return {0} if self._is_unix_time else set()
         return {m for m in self.zone_meanings(order, zone).values() if m is not None}
 
     def names_interval_ends(self, order: str) -> bool:
@@ -107,8 +112,10 @@ class Column(Sampled):
             return False
         if _END_NAME.search(self.name):
             return True
-        ends_day = [spelling.ends_day for spelling in self._spelled(self.sample, order)]
-        return any(ends_day) and np.sum(self.times(order) % DAY == 0) == sum(ends_day)
+        ends = sum(
+            n for spelling, n in self._spelled(self.sample, order).items() if spelling.ends_day
+        )
+        return ends > 0 and np.sum(self.times(order) % DAY == 0) == ends
 
     def spellings(self, order: str) -> list[Spelling]:
         """The commonest first, but two-digit years before %Y, which would read 21 as year 21."""
@@ -122,7 +129,7 @@ class Column(Sampled):
         if order != ORDERS[0] and not any(s.has_order for s in self.spellings(ORDERS[0])):
             return self.spellings(ORDERS[0])
         values = ["0" * self.compact_digits] if self.compact_digits else self.distinct
-        found = Counter(self._spelled(values, order))
+        found = self._spelled(values, order)
         # Among dates, a clock alone has no day. It must not be given that of time zero.
         usable = (s for s, _ in found.most_common() if s.has_date or not self._is_dated)
         common = list(islice(usable, _MOST_SPELLINGS))
@@ -131,7 +138,8 @@ class Column(Sampled):
     @cached_property
     def _is_dated(self) -> bool:
         spelled = self._spelled(self._glance, "dmy")
-        return self.is_numeric or 2 * sum(s.has_date for s in spelled) >= len(spelled)
+        dated = sum(n for spelling, n in spelled.items() if spelling.has_date)
+        return self.is_numeric or 2 * dated >= spelled.total()
 
     @cached_property
     def role(self) -> Role:
@@ -139,17 +147,23 @@ class Column(Sampled):
         if self.is_numeric:
             return self._numeric_role()
         spelled = self._spelled(self._glance, "dmy")
-        if 2 * len(spelled) < max(len(self._glance), 1):
+        if 2 * spelled.total() < max(len(self._glance), 1):
             return "text"
         if not self._is_dated:
             return "clock"
         if not any(spelling.has_clock for spelling in spelled):
-            return "date"
+            return "date" if self._has_real_dates() else "text"
         times = self.times(self.likeliest_order)
         times = times[np.isfinite(times)]
         if len(times) and np.ptp(times // DAY) == 0 and times[0] < DAY:
             return "clock"  # Spreadsheets and databases put a clock on a made-up early date.
         return "date" if are_dates(times) else "stamp"
+
+    def _has_real_dates(self) -> bool:
+        """Codes such as 02-00-01 are spelled like dates, but name no day."""
+        is_read = np.isfinite([self.times(order) for order in ORDERS]).any(axis=0)
+        real = {self.sample[row] for row in np.flatnonzero(is_read)}
+        return 2 * len(real) >= len(self.distinct)
 
     def _numeric_role(self) -> Role:
         if self.compact_digits:
@@ -176,7 +190,7 @@ class Column(Sampled):
         The chosen `zone` settles what an abbreviation such as CST means.
         """
         if self.serial:
-            is_wanted = in_utc in (None, not self.is_excel_serial)
+            is_wanted = in_utc in (None, self._is_unix_time)
             is_plain = all(cell.replace(".", "", 1).isdecimal() for cell in self.distinct)
             number = f"try_cast({self.sql} AS DOUBLE)" if is_plain else self.count_sql(None)
             return serial_sql(number, *self.serial) if is_wanted else "NULL::BIGINT"
@@ -213,7 +227,10 @@ class Column(Sampled):
 
     @cached_property
     def _times(self) -> dict[str, Floats]:
-        return self.on_sample({order: self.time_sql(order) for order in ORDERS})
+        by_order = {order: self.time_sql(order) for order in ORDERS}
+        first_with = {text: order for order, text in reversed(by_order.items())}
+        times = self.on_sample({order: text for text, order in first_with.items()})
+        return {order: times[first_with[text]] for order, text in by_order.items()}
 
     def times(self, order: str) -> Floats:
         """The sample as microseconds, NaN where it cannot be read."""

@@ -30,7 +30,9 @@ _FEWEST_FOR_ONE_BARE = 60  # The chance that none of these would be shorter is 0
 
 def is_number_text(text: str) -> bool:
     """Whether `text` is a number in any country's spelling."""
-    return len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(_signed(text)) is not None
+    if len(text) > _LONGEST_NUMBER:
+        return False
+    return text.isdecimal() or _NUMBER.fullmatch(_signed(text)) is not None
 
 
 def _signed(text: str) -> str:
@@ -45,7 +47,7 @@ def decimal_mark(name: str, values: Iterable[str]) -> str:
     doubtful = []
     bare = 0
     for value in filter(is_number_text, values):
-        marks = re.findall(r"[.,]", value)
+        marks = [] if value.isdecimal() else re.findall(r"[.,]", value)
         if not marks:
             bare += value != "0"  # Zero is often written bare among decimals.
         elif _EITHER.fullmatch(value):
@@ -73,15 +75,12 @@ def parse_numbers(values: Iterable[str], decimal: str) -> list[float]:
     plain = str.maketrans(
         {decimal: ".", "\u2212": "-", **dict.fromkeys(_DRESS + ".,".replace(decimal, ""))}
     )
-    return [
-        _float(_signed(value).translate(plain)) if is_number_text(value) else math.nan
-        for value in values
-    ]
+    return [_float(value, plain) if is_number_text(value) else math.nan for value in values]
 
 
-def _float(text: str) -> float:
+def _float(text: str, plain: dict[int, str | None]) -> float:
     try:
-        return float(text)
+        return float(text if text.isdecimal() else _signed(text).translate(plain))
     except ValueError:  # Its marks are not the column's.
         return math.nan
 

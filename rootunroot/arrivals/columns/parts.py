@@ -13,9 +13,9 @@ from .spellings import DAY, Spelling
 from .words import month_number, month_starts
 
 _NAMES = {
-    "year": r"(.*[ _])?(year|yr|yy|yyyy|jahr|an|ann[eé]e|a[nñ]o|anno|jaar|år)",
-    "month": r"(.*[ _])?(month|mo|mm|monat|mois|mes|mês|mese|maand|månad|måned)",
-    "day": r"(.*[ _])?(day([ _]?of[ _]?month)?|dy|dd|tag|jour|d[ií]a|giorno|dag)",
+    "year": r"(.*[ _])?(year|yr|y|yy|yyyy|jahr|an|ann[eé]e|a[nñ]o|anno|jaar|år)",
+    "month": r"(.*[ _])?(month|mon|mnth|mth|mo|mm|m|monat|mois|mes|mês|mese|maand|månad|måned)",
+    "day": r"(.*[ _])?(day([ _]?of[ _]?month)?|mday|dy|dd|d|tag|jour|d[ií]a|giorno|dag)",
     "hour": r"(.*[ _])?(hours?|hr|h|hh|stunde|heure|hora|ora"
     r"|uur|timme|tunti|godzina)([ _].*|ofday)?",
     "minute": r"(.*[ _])?(minutes?|min|mn|mm|minuto|minuut)( \(2\))?",
@@ -78,7 +78,7 @@ class Assembled(Column):
 
 
 @dataclass(frozen=True, eq=False)
-class _Decoded(Column):
+class Decoded(Column):
     """A column of labels such as H07 or March, seen as their numbers."""
 
     expression: str = ""
@@ -89,24 +89,28 @@ class _Decoded(Column):
         return self.expression
 
 
+def month_name_sql(name: str) -> str:
+    """SQL for a month's number, as text. It knows all names: a sample may hold only a few."""
+    cases = " ".join(f"WHEN '{start}' THEN '{n}'" for start, n in month_starts().items())
+    letters = f"strip_accents(lower(trim({name})))"
+    by_start = (f"CASE left({letters}, {size}) {cases} END" for size in (4, 3))
+    return f"coalesce({', '.join(by_start)})"
+
+
 def _decoded(column: Column, part: str) -> Column:
     if column.role != "text" or not column.distinct:
         return column
     labels = column.distinct[:_MOST_LABELS]
     if part == "month" and all(map(month_number, labels)):
         numbers = {label: str(month_number(label)) for label in labels}
-        # The sample may hold only the first months, and in one language.
-        cases = " ".join(f"WHEN '{start}' THEN '{n}'" for start, n in month_starts().items())
-        letters = f"strip_accents(lower(trim({column.sql})))"
-        by_start = (f"CASE left({letters}, {size}) {cases} END" for size in (4, 3))
-        expression = f"coalesce({', '.join(by_start)})"
+        expression = month_name_sql(column.sql)
     elif part == "hour" and all(map(_NUMBERED.fullmatch, labels)):
         numbers = {label: re.sub(r"\D", "", label) for label in labels}
         expression = f"regexp_extract({column.sql}, '\\d+')"
     else:
         return column
     sample = tuple(numbers.get(cell, "") for cell in column.sample)
-    return _Decoded(column.index, column.name, sample, expression)
+    return Decoded(column.index, column.name, sample, expression)
 
 
 def is_named_as(part: str, column: Column) -> bool:
@@ -144,10 +148,15 @@ def date_from_parts(columns: Sequence[Column]) -> Column | None:
     alike = [column for column in columns if _prefix(column) == prefix or not _prefix(column)]
     month = named_part("month", alike, 1, 12)
     day = named_part("day", alike, 1, 31)
-    if not (month and day):
-        return None
-    months = np.nan_to_num(12 * (year.numbers - 1970) + month.numbers - 1).astype("datetime64[M]")
-    micros = (months.astype("datetime64[D]").astype(float) + day.numbers - 1) * DAY
-    date = f"concat_ws('-', {whole_sql(year)}, {whole_sql(month)}, {whole_sql(day)})"
+    return date_of(year, month, day) if month and day else None
+
+
+def date_of(year: Column, month: Column, day: Column | None = None) -> Column:
+    """The date that the parts' numbers give. Without a day it is the first of the month."""
+    months = 12 * (year.numbers - 1970) + month.numbers - 1
+    firsts = np.nan_to_num(months).astype("datetime64[M]").astype("datetime64[D]").astype(float)
+    micros = (np.where(np.isnan(months), np.nan, firsts) + (day.numbers - 1 if day else 0)) * DAY
+    date = f"concat_ws('-', {whole_sql(year)}, {whole_sql(month)}, {whole_sql(day) if day else 1})"
     expression = f"epoch_us(try_strptime({date}, '%Y-%m-%d'))"
-    return Assembled(year.index, year.name, year.sample, "date", expression, micros, (month, day))
+    others = tuple(part for part in (month, day) if part and part.index != year.index)
+    return Assembled(year.index, year.name, year.sample, "date", expression, micros, others)

@@ -11,6 +11,7 @@ _CLOCK = re.compile(r"(?<![\d/.-])(\d\d?)(?:[:.h](\d\d))?(?::\d\d)? *([ap]m)?(?:
 _START = r"(?i)\d\d?(?::\d\d)? *(?:-|to) *(\d\d?(?::\d\d)? *[ap]m *)$"
 _HALF_A_DAY = 720  # Minutes. The start may not say which half it is in.
 _LONGEST_MINUTES = 240
+_LAST_HOUR = 24
 _MOST_CELLS = 0.8  # The others are totals and the like.
 
 
@@ -40,6 +41,8 @@ class Ranges:
             return None
         if len({end[0] for _, end in pairs}) < 2:
             return None
+        if any(not end[2] and int(end[1]) > _LAST_HOUR for _, end in pairs):
+            return None  # Bands of age or speed, such as 25-29.
         start, end = pairs[0]
         return cls(usual, not (start[2] or end[3]), bool(end[3] and not start[3]))
 

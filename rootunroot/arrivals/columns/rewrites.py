@@ -27,6 +27,8 @@ _REWRITES: tuple[Rewrite, ...] = (
     # 0718 hrs, T07:18, and the "0 days" of pandas
     (r"(?i)^([012]\d)([0-5]\d) ?(?:hrs|hours)$", r"\1:\2"),
     (rf"^(?:T|0 days )({_CLOCK})", r"\1"),
+    # 20210301071847123: a fraction with no mark
+    (r"^(\d{14})(\d{1,9})$", r"\1.\2"),
     # 03/01/2021 0718, SAS's 01MAR21:07:18:47, and a camera's 2021:03:01
     (r"^(\d\d?[-/.]\d\d?[-/.]\d{2,4}) ([012]\d)([0-5]\d)$", r"\1 \2:\3"),
     (r"^(\d\d[A-Za-z]{3}\d\d):", r"\1 "),

@@ -16,6 +16,7 @@ from .numbers import decimal_mark, is_number_text, number_sql, parse_numbers
 
 _CELLS_GLANCED_AT = 60  # Enough to tell what most of a column is.
 _MARKS_EXAMINED = 300
+_MISSING = frozenset(MISSING)
 _MOSTLY_NUMBERS = 0.6  # The rest may be words such as "pending".
 
 
@@ -31,8 +32,9 @@ class Sampled:
     @classmethod
     def of(cls, index: int, name: str, cells: Sequence[str | None]) -> Self:
         """From cells as the table holds them."""
-        trimmed = ((cell or "").strip() for cell in cells)
-        return cls(index, name, tuple("" if cell.lower() in MISSING else cell for cell in trimmed))
+        trimmed = {cell: (cell or "").strip() for cell in set(cells)}
+        kept = {cell: "" if text.lower() in _MISSING else text for cell, text in trimmed.items()}
+        return cls(index, name, tuple(map(kept.__getitem__, cells)))
 
     @property
     def sql(self) -> str:
@@ -57,7 +59,9 @@ class Sampled:
     @cached_property
     def numbers(self) -> Floats:
         """The sample as numbers, NaN where it has none."""
-        return np.array(parse_numbers(self.sample, self._likely_decimal))
+        cells = self.distinct
+        parsed = dict(zip(cells, parse_numbers(cells, self._likely_decimal), strict=True))
+        return np.array([parsed.get(cell, np.nan) for cell in self.sample])
 
     @cached_property
     def _likely_decimal(self) -> str:

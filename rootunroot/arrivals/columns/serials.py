@@ -16,16 +16,17 @@ NUMBER_DRESS = r"[.,]00?$|[^0-9]"
 """What a spreadsheet adds to a date that it takes for a number. Python and DuckDB both read it."""
 
 _WHOLE_NUMBER = re.compile(r"\d+(\D\d{3})*([.,]00?)?")
-_COMPACT_LENGTHS = (
-    {6},
-    {8},
-    {10},
-    {12},
-    {14},
-)  # A date, and as much of a clock.
+_STAMPED_ID = re.compile(r"(\d{10})\.(\d{1,12})")
+_MOSTLY_RISING = 0.9  # A counter starts anew with its switch. A fraction rises half of the time.
+_COMPACT_LENGTHS = (6, 8, 10, 12, 14)  # A date, and as much of a clock.
+_LENGTHS_WITH_A_FRACTION = range(15, 24)  # From tenths of a second to nanoseconds.
 _EXCEL_ORIGIN_DAYS = 25_569  # Its serial for 1 January 1970.
 _UNIX_1990_TO_2040 = (6.3e8, 2.2e9)
 _EXCEL_1990_TO_2040 = (32_874, 51_136)
+# .NET counts tenths of a microsecond from the year 1. As Unix nanoseconds they would lie in 1990.
+_TICK = 0.1
+_TICKS_ORIGIN_DAYS = 719_162
+_TICKS_2000_TO_2040 = (6.308e17, 6.435e17)
 _SPAN_OF_A_LOG = (600, 1e8)  # Seconds. Ids or phone numbers of that size lie closer or wider.
 _SLACK_SECONDS = 0.05  # What six decimals of a day can be off by.
 _FEWEST_TO_JUDGE = 8
@@ -35,13 +36,15 @@ _NEARLY_ALL = 0.95
 
 
 def serial_of(name: str, numbers: Floats) -> tuple[float, int] | None:
-    """For Unix times and Excel serials: microseconds a unit, and where zero lies."""
+    """For Unix times, Excel serials and ticks: microseconds a unit, and where zero lies."""
     is_named = TIME_NAME.search(name) is not None
-    if _are_dates_with_hours(numbers):
-        return None
+    if is_named and _mostly_within(numbers, *_TICKS_2000_TO_2040):
+        return _TICK, -_TICKS_ORIGIN_DAYS * DAY
     low, high = _UNIX_1990_TO_2040
     for per_second in (1, 1e3, 1e6, 1e9):
         if _mostly_within(numbers, low * per_second, high * per_second):
+            if _are_dates_with_hours(np.floor(numbers / per_second)):
+                return None
             first, last = np.nanquantile(numbers, [1 - _NEARLY_ALL, _NEARLY_ALL]) / per_second
             if is_named or _SPAN_OF_A_LOG[0] < last - first < _SPAN_OF_A_LOG[1]:
                 return 1e6 / per_second, 0
@@ -65,6 +68,14 @@ def _are_on_seconds(days: Floats) -> bool:
     return len(seconds) >= _FEWEST_TO_JUDGE and bool(is_whole.mean() > _NEARLY_ALL)
 
 
+def are_stamped_ids(values: Sequence[str]) -> bool:
+    """Whether a counter follows the point, as in a switch's 1614586727.42, and not a fraction."""
+    parts = filter(None, map(_STAMPED_ID.fullmatch, values))
+    counters = {int(part[1]): int(part[2]) for part in parts}
+    steps = np.diff([counters[second] for second in sorted(counters)])
+    return len(steps) >= _FEWEST_TO_JUDGE and bool(np.mean(steps > 0) > _MOSTLY_RISING)
+
+
 def _mostly_within(numbers: Floats, low: float, high: float) -> bool:
     known = numbers[numbers > 0]
     return len(known) > 0 and bool(np.mean((low <= known) & (known <= high)) > _NEARLY_ALL)
@@ -72,7 +83,7 @@ def _mostly_within(numbers: Floats, low: float, high: float) -> bool:
 
 def serial_sql(number: str, unit: float, origin: int) -> str:
     """Microseconds since 1970, from SQL for a serial."""
-    grain = 1000 if unit == DAY else 1  # A fraction of a day is exact to about a millisecond.
+    grain = 1000 if unit in (DAY, _TICK) else 1  # As floats, these are exact to a millisecond.
     return f"(try_cast({number} * {unit / grain} AS BIGINT) * {grain} + {origin})"
 
 
@@ -91,5 +102,8 @@ def compact_length(numbers: Sequence[str]) -> int | None:
     if not all(map(_WHOLE_NUMBER.fullmatch, numbers)):
         return None
     bare = [re.sub(NUMBER_DRESS, "", value) for value in numbers]
-    lengths = {len(digits) + len(digits) % 2 for digits in bare}
-    return max(lengths) if lengths in _COMPACT_LENGTHS else None
+    lengths = {len(digits) for digits in bare}
+    if len(lengths) == 1 and max(lengths) in _LENGTHS_WITH_A_FRACTION:
+        return max(lengths)
+    lengths = {length + length % 2 for length in lengths}
+    return max(lengths) if len(lengths) == 1 and max(lengths) in _COMPACT_LENGTHS else None

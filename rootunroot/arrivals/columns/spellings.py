@@ -1,6 +1,8 @@
 """How a date or time is spelled: from one value's shape to a format that DuckDB can parse."""
 
 import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -130,6 +132,23 @@ def spelling_of(value: str, order: str) -> Spelling | None:
     if spelling is None or not spelling.has_date:
         return None
     return replace(spelling, rewrites=(*rewrites, WITHOUT_FIRST_WORD))
+
+
+def count_spellings(values: Sequence[str], order: str) -> Counter[Spelling]:
+    """How many values have each spelling. Those that differ only in digits are spelled once."""
+    alike = defaultdict(list)
+    for value in values:
+        alike[value.translate(_DIGITS)].append(value)
+    found: Counter[Spelling] = Counter()
+    for group in alike.values():
+        first = spelling_of(group[0], order)
+        # The digits themselves matter to a rewrite, to an offset and to 24:00.
+        is_plain = first and not first.rewrites and not any(map(str.isdigit, first.zone))
+        if first and is_plain and not _END_OF_DAY.search(" ".join(group)):
+            found[first] += len(group)
+        else:
+            found.update(filter(None, (spelling_of(value, order) for value in group)))
+    return found
 
 
 def _spelling(value: str, order: str) -> Spelling | None:

@@ -69,7 +69,7 @@ def _watched_stretches(tally: Tally) -> tuple[Floats, Floats]:
     day = tally.seconds // SECONDS_A_DAY
     totals = np.bincount(day - day[0], tally.arrivals).astype(float)
     days = day[0] + np.arange(len(totals))
-    expected = _usual_totals(totals, weekday_of(days))
+    expected = np.minimum(_usual_totals(totals, weekday_of(days)), _most_for_rare_events(totals))
     watched = np.ones(len(days), dtype=bool)
     for start, stop in runs(totals == 0):
         watched[start:stop] = expected[start:stop].sum() < _IMPLAUSIBLE_SILENCE
@@ -97,6 +97,19 @@ def _usual_totals(totals: Floats, weekdays: Ints) -> Floats:
     )
     rates = np.geomspace(*_RATE_GRID)
     return np.interp(means, rates / -np.expm1(-rates), rates)[weekdays]
+
+
+def _most_for_rare_events(totals: Floats) -> float:
+    """The highest daily rate that the gaps allow, where most non-empty days have one arrival.
+
+    A few days with two would suggest a far higher one. Half of a Poisson process's gaps are
+    longer than log(2) / rate.
+    """
+    busy = np.flatnonzero(totals)
+    if len(busy) < 2 or np.median(totals[busy]) > 1:
+        return np.inf
+    empty_days = np.median(np.diff(busy)) - 1
+    return float(np.log(2) / empty_days) if empty_days else np.inf
 
 
 def _is_cut_off(tally: Tally, day: Ints, end_day: int, silent: Mask) -> bool:

@@ -36,16 +36,25 @@ class Tally:
     last: Ints
     unread: int
     """Rows with no usable time or count."""
+    files: Ints | None = None
+    """The file that each cell's rows are from, or -1 for several. Only where it was asked for."""
 
     @classmethod
     def of(
-        cls, rows: str, cell_seconds: int = 60, is_weighted: bool = False, is_merged: bool = False
+        cls,
+        rows: str,
+        cell_seconds: int = 60,
+        is_weighted: bool = False,
+        is_merged: bool = False,
+        has_files: bool = False,
     ) -> "Tally":
-        """`rows` is SQL with the column moment and, as the flags say, weight and copies."""
+        """`rows` is SQL with the column moment and, as the flags say, weight, copies and file."""
         cell = cell_seconds * 1_000_000
         extra = ", sum(weight)::DOUBLE AS arrivals" if is_weighted else ""
         if is_merged:
             extra += ", sum(copies)::BIGINT AS rows"
+        if has_files:
+            extra += ", if(min(file) = max(file), min(file), -1)::BIGINT AS files"
         columns = sql.fetch_arrays(
             f"""SELECT (moment + {_BIAS}) // {cell} AS cell, count(*) AS kept,
                        count(CASE WHEN moment % {MINUTE} = 0 THEN 1 END) AS on_the_minute,

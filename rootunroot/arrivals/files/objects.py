@@ -20,6 +20,7 @@ from .typed import named_table
 _JSON = re.compile(r'\s*(\[\s*|(.*\n){1,3})?\{\s*"[^"]*"\s*:')
 _LIST_OF_LISTS = re.compile(r'\s*\[\s*\[[^\]]*"')
 _NAMES_KEY = re.compile("column|field|header", re.I)
+_DOTNET_DATE = r"^/Date\((-?\d+)([+-]\d{4})?\)/$"  # Unix milliseconds, whatever offset follows.
 _OBJECTS_EXAMINED = 2000
 _DEEPEST_KEY = 4  # Objects that lie deeper stay whole, as text.
 _LARGEST_WRAPPED_BYTES = 1 << 28  # Rows inside one object are held in memory to be found.
@@ -57,7 +58,7 @@ def json_table(name: str, text: Text, clean: Path) -> Table:
         )
     except duckdb.Error:
         raise InputError(_DAMAGED_JSON) from None
-    leaves = (leaf for (row,) in texts for leaf in _leaves(_loaded(row), ()))
+    leaves = [leaf for (row,) in texts for leaf in _leaves(_loaded(row), ())]
     paths = list(dict.fromkeys(path for path, _ in leaves if path))
     if not paths:
         raise InputError(_NO_ROWS_IN_JSON)
@@ -65,6 +66,11 @@ def json_table(name: str, text: Text, clean: Path) -> Table:
         "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in path) for path in paths
     )
     cells = [f"json_extract_string(json, {sql.literal(pointer)})" for pointer in pointers]
+    dated = {
+        path for path, value in leaves if isinstance(value, str) and value.startswith("/Date(")
+    }
+    for index in map(paths.index, dated - {()}):
+        cells[index] = f"regexp_replace({cells[index]}, '{_DOTNET_DATE}', '\\1')"
     # A line that is not JSON stays as a row, so that the receipt counts it as unreadable.
     cells[0] = f"CASE WHEN json IS NULL THEN '(not JSON)' ELSE {cells[0]} END"
     return named_table(name, [".".join(path) for path in paths], cells, source)

@@ -20,7 +20,9 @@ _FEWEST_COLUMNS = {"clock": 4, "date": 2, "hour": 8}
 _PLAINLY_A_GRID = 20  # With this many labelled columns, it does not matter how many others it has.
 _HOUR_RANGE = re.compile(r"([012]?\d) ?h? ?(?:-|\u2013|_|bis|to) ?[012]?\d ?(?:h|uhr)?", re.I)
 _BARE_CLOCK = re.compile(r"[XHT_]?([012]?\d)[._]?(00|15|30|45)", re.I)
-_NUMBERED = re.compile(r"(\D*?)[ _]?(\d\d?) ?(?:h|uhr)?", re.I)
+_NUMBERED = re.compile(r"(\D*?)[ _]?(\d{1,3}) ?(?:h|uhr)?", re.I)
+_INTERVALS_A_DAY = (24, 48, 96, 144, 288)
+_MINUTES_A_DAY = 1440
 _HOUR_WORDS = ("", "h", "he", "hr", "hour", "hora", "heure", "stunde", "uur")
 
 
@@ -76,7 +78,7 @@ def _labelled_columns(names: tuple[str, ...]) -> tuple[str, Labels, bool]:
             bare[index] = f"{int(clock[1]):02d}:{clock[2]}"
         elif spelling := spelling_of(name, "dmy") or spelling_of(range_start(name), "dmy"):
             found["date" if spelling.has_date else "clock"][index] = name
-    found["hour"], needs_date = _numbered_hours(names)
+    found["hour"], needs_date = _numbered_intervals(names)
     if len(bare) > max(map(len, found.values())):  # 0800, or prices, or years.
         found["hour"] = bare
         needs_date = True
@@ -85,18 +87,26 @@ def _labelled_columns(names: tuple[str, ...]) -> tuple[str, Labels, bool]:
     return kind, found[kind] if len(found[kind]) >= fewest else {}, needs_date and kind == "hour"
 
 
-def _numbered_hours(names: tuple[str, ...]) -> tuple[Labels, bool]:
-    """Columns such as H0, H1 and so on, and whether their word says nothing of hours."""
+def _numbered_intervals(names: tuple[str, ...]) -> tuple[Labels, bool]:
+    """Columns such as H0 to H23 or V01 to V96, and whether nothing says that they are times."""
     series: dict[str, dict[int, int]] = defaultdict(dict)
     for index, name in enumerate(names):
         if numbered := _NUMBERED.fullmatch(name):
             series[numbered[1].lower()][index] = int(numbered[2])
     series.pop("column", None)  # These were named here, for want of a header.
     for word in sorted(series, key=lambda word: (-len(series[word]), word not in _HOUR_WORDS)):
-        hours = list(series[word].values())
-        is_in_order = hours == list(range(hours[0], hours[0] + len(hours))) and hours[-1] <= 24
-        if is_in_order and (word in _HOUR_WORDS or len(hours) == 24):
-            first = 1 if (hours[0], hours[-1]) == (1, 24) else 0
-            labels = {index: f"{hour - first:02d}:00" for index, hour in series[word].items()}
-            return labels, word not in _HOUR_WORDS
+        numbers = list(series[word].values())
+        if numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+            continue
+        if len(numbers) in _INTERVALS_A_DAY and numbers[0] in (0, 1):
+            step = _MINUTES_A_DAY // len(numbers)
+            minutes = {index: step * (n - numbers[0]) for index, n in series[word].items()}
+        elif word in _HOUR_WORDS and numbers[-1] <= 24:
+            minutes = {index: 60 * hour for index, hour in series[word].items()}
+        else:
+            continue
+        labels = {
+            index: f"{minute // 60:02d}:{minute % 60:02d}" for index, minute in minutes.items()
+        }
+        return labels, word not in _HOUR_WORDS or numbers[-1] > 24
     return {}, False

@@ -33,7 +33,7 @@ _DEMAND = _any_word(
 )
 _COUNT = _any_word(
     r"""\w*(?<!ac)(?<!dis)counts? cnt n nb \w*calls volumes? vol contacts visits visitors \w*totals?
-    totale totaal gesamt summe sum freq frequency tickets chats trips rides ridership traffic
+    totale totaal gesamt summe sum freq frequency tickets chats trips rides ridership traffic flow
     anzahl \w*anrufe appels llamadas chamadas chiamate oproepen gesprekken samtal
     cantidad quantidade aantal antal antall
     opkald anrop liczba polaczenia pocet звонки количество (number|num|no|nr)_of nombre(_de?)? of"""
@@ -53,6 +53,8 @@ _MEASURE = _any_word(
     pressure price cost revenue amount fare score rating age distance lat latitude lon lng
     longitude year month week weekday id code zip\w* index rank priority capacity date"""
 )
+_COUNT_OF_IDS = re.compile(r"^(distinct )?(count|anzahl|nombre|cuenta|aantal) (\w+ ){0,3}id$")
+_PER_INTERVAL = re.compile(r"(/|per[ _])\d+[ _]?min[a-z]*", re.I)
 _PART_OF_TIME = _any_word("day hour hr")
 _RUNNING = _any_word(r"cum\w* kum\w* acum\w* running so_far to_date ytd")
 _END = _any_word(
@@ -90,6 +92,9 @@ _OUTGOING = _any_word(
     ausgehend\w* abgehend\w* sortante?s? saliente?s? salida saida (in_)?uscita uscente uitgaand\w*
     u[td]gaende wychodzac\w* odchozi giden исходящ\w* 呼出 発信 exit departures? dep"""
 )
+_FLAG = _any_word(r"inbound incoming outbound outgoing (ein|aus)gehend entrante? sortant saliente")
+_YES = ("1", "true", "t", "yes", "y", "ja", "oui", "si")
+_NO = ("0", "false", "f", "no", "n", "nein", "non")
 _CALL_WORD = _any_word(r"calls? anrufe? appels? llamadas? chamadas? chiamat[ae] external check")
 _DIRECTION = _any_word(r"direction dir \w*richtung sens sentido direc\w* direzione ri[ck]h?t?ning")
 
@@ -100,7 +105,7 @@ def count_name(name: str) -> CountName:
     >>> [count_name(name) for name in ("Calls offered", "n", "Calls answered", "total_agents")]
     ['demand', 'count', 'outcome', 'measure']
     """
-    words = words_of(name)
+    words = _COUNT_OF_IDS.sub("count", words_of(_PER_INTERVAL.sub("", name)))
     if _MEASURE.search(words) or _PART_OF_TIME.fullmatch(words):
         return "measure"
     if _OUTCOME.search(words):
@@ -110,6 +115,12 @@ def count_name(name: str) -> CountName:
     if not _COUNT.search(words):
         return "unknown"
     return "mentions count" if _CALL_WORD.sub("", _COUNT.sub("", words)).strip() else "count"
+
+
+def ends_in_arrivals(name: str) -> bool:
+    """Whether a name's last word is one for arrivals or their count, whatever comes before it."""
+    word = words_of(name).rpartition(" ")[2]
+    return bool(_DEMAND.fullmatch(word) or _COUNT.fullmatch(word)) and not says_total(word)
 
 
 def id_name(name: str) -> IdName:
@@ -142,6 +153,8 @@ def says_total(label: str) -> bool:
 
 def direction_of(label: str, column_name: str) -> Direction | None:
     """The direction that a label states. "Outbound sales" states one only in a direction column."""
+    if flagged := _flagged_direction(label, column_name):
+        return flagged
     words = _CALL_WORD.sub("", words_of(label)).strip()
     is_direction = says_direction(column_name)
     if len(words) == 1 and not is_direction and not _OUTGOING.search(words_of(column_name)):
@@ -150,6 +163,20 @@ def direction_of(label: str, column_name: str) -> Direction | None:
     if finds(_OUTGOING, words):
         return "out"
     return "in" if finds(_INCOMING, words) else None
+
+
+def _flagged_direction(label: str, column_name: str) -> Direction | None:
+    """The direction that yes or no states, in a column with a name such as "is_inbound"."""
+    name = re.sub(r"^is | flag$", "", _CALL_WORD.sub("", words_of(column_name)).strip())
+    answer = label.strip().lower()
+    if not _FLAG.fullmatch(name) or answer not in _YES + _NO:
+        return None
+    return "in" if bool(_INCOMING.fullmatch(name)) == (answer in _YES) else "out"
+
+
+def is_only_direction(name: str) -> bool:
+    """Whether a column is named "direction" or "call direction", and nothing more."""
+    return bool(_DIRECTION.fullmatch(_CALL_WORD.sub("", words_of(name)).strip()))
 
 
 def says_direction(name: str) -> bool:

@@ -37,6 +37,8 @@ class Parser:
     time: TimeSource
     order: str
     count: Count | None = None
+    has_files: bool = False
+    """Whether the cells are from several files."""
 
     def is_total(self) -> str:
         """SQL that is true on a row labelled as a total."""
@@ -60,7 +62,7 @@ class Parser:
         if self.time.kind == "numbers":
             read, total = sql.fetch(f"SELECT count(moment), count(*) FROM {rows}")[0]
             return Counted(rows, None, read, total - read)
-        tally = Tally.of(rows, is_weighted=self.count is not None)
+        tally = Tally.of(rows, is_weighted=self.count is not None, has_files=self.has_files)
         return Counted(rows, tally, int(tally.rows.sum()), tally.unread)
 
     def taught_by_all_rows(self) -> tuple["Parser", Counted]:

@@ -23,7 +23,13 @@ from .parsed import Counted, Parser
 from .rows.direction import direction_doubts
 from .rows.merging import MergeChoice, Merging
 from .rows.midnight import is_false_midnight
-from .rows.overlap import Overlap, OverlapChoice, require_one_interval, without_repeated_files
+from .rows.overlap import (
+    Overlap,
+    OverlapChoice,
+    files_take_turns,
+    require_one_interval,
+    without_repeated_files,
+)
 from .time_choice import choose_time
 from .time_source import TimeSource
 
@@ -51,7 +57,7 @@ class Survey:
         order = choose_order(time, columns, cells, reading)
         timing = {part.index for column in time.columns for part in column.parts}
         self.reading = reading
-        self.parser = Parser(cells, columns, reading, time, order)
+        self.parser = Parser(cells, columns, reading, time, order, has_files=len(files) > 1)
         self.others = [column for column in columns if column.index not in timing]
         self._files = files
         self._read_rows(self._choose_count())
@@ -124,6 +130,8 @@ class Survey:
         if self.reading.overlap == "add":
             return Overlap(rows, source="file")
         if tally and self.parser.time.kind == "stamps":
+            if files_take_turns(tally):
+                return Overlap(rows)
             choice = OverlapChoice(rows, self.others, self.parser.count, tally)
             return choice.chosen(is_one_source=self.reading.overlap == "once")
         return without_repeated_files(rows, self.others)
@@ -185,7 +193,8 @@ class Survey:
             return
         if self.merging.is_no_call:
             self._set_aside(self.merging.is_no_call, "an event that is part of no call")
-        is_merged = self.merging.name is not None and not self.parser.count
-        doubts, notes = direction_doubts(self.others, self.counted.rows, is_merged)
+        is_log = not self.parser.count
+        is_merged = is_log and self.merging.name is not None
+        doubts, notes = direction_doubts(self.others, self.counted.rows, is_merged, is_log)
         self.doubts += [*doubts, *self.merging.doubts]
         self.notes += notes

@@ -8,13 +8,16 @@ import numpy as np
 from rootunroot.arrivals import sql
 from rootunroot.arrivals.calls.reading import PLUS, Reading
 from rootunroot.arrivals.columns.column import TIME_NAME, Column
+from rootunroot.arrivals.columns.months import month_among
 from rootunroot.arrivals.columns.numbered_clocks import clock_from_numbers
-from rootunroot.arrivals.columns.parts import date_from_parts
+from rootunroot.arrivals.columns.parts import date_from_parts, is_named_as
+from rootunroot.arrivals.columns.serials import are_stamped_ids
 from rootunroot.arrivals.columns.spellings import DAY
 from rootunroot.arrivals.files.table import column_index, listed
 from rootunroot.core.arrays import Floats
 from rootunroot.errors import InputError, Question
 
+from .names import count_name
 from .time_source import YEAR, TimeSource
 
 _WELL_FILLED = 0.9  # of the best-filled candidate
@@ -25,12 +28,15 @@ _FAR_COARSER = 4  # times fewer different values
 _TIE_BREAK = 0.25  # Of two dates equally near a clock, the one on its left wins.
 _EXAMPLE_CHARACTERS = 40
 _FIRST_ROWS = 200  # Few enough to lie in one file, whose row numbers the next starts anew.
+_PERIOD_NAME = re.compile("day|week|woche|semaine|semana|month|quart|trimest|period", re.I)
+_HOLDS_A_YEAR = re.compile(r"(19|20)\d\d")
+_HOURS_SPENT = re.compile("hours", re.I)
 _DURATION_NAME = re.compile("duration|length|wait|talk|handl|dauer", re.I)
 
 
 def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeSource:
     """The user's choice, or else the earliest well-filled time, or else a column of numbers."""
-    date = None if any(c.role == "date" for c in columns) else date_from_parts(columns)
+    date = _assembled_date(columns)
     known = list(columns)
     if date:
         taken = {part.index for part in date.parts}
@@ -38,17 +44,14 @@ def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeS
     if reading.time:
         names = [column.name for column in columns]
         chosen = [columns[column_index(names, name)] for name in reading.time]
+        if len(chosen) == 1 and chosen[0].role == "text":
+            chosen = [month_among(chosen) or chosen[0]]
         return _named([date if date and c.index == date.index else c for c in chosen], known, rows)
 
     stamps = _stamps_of_events(known, rows)
     clock_columns = _times_of_day([column for column in known if column.role == "clock"])
     clocks = [_with_its_date(column, known, rows) for column in clock_columns]
-    # A number may look like a date by chance, so it needs a name that agrees.
-    dates = [
-        TimeSource((c,))
-        for c in known
-        if c.role == "date" and (c is date or not c.is_numeric or TIME_NAME.search(c.name))
-    ]
+    dates = [TimeSource((c,)) for c in known if c is date or _is_plainly_a_date(c)]
     timed = [source for source in stamps if not source.columns[0].is_numeric]
     timed += [source for source in clocks if source.kind == "stamps"]
     timed = timed or [source for source in stamps if TIME_NAME.search(source.columns[0].name)]
@@ -62,8 +65,27 @@ def choose_time(columns: Sequence[Column], rows: str, reading: Reading) -> TimeS
         return _with_its_date(clock, known, rows)
     if sources := timed or stamps or clocks or dates:
         return _earliest(sources)
+    if time := _coarse_time(known, rows):
+        return TimeSource((time,))
     counts = [name.casefold() for name in (reading.count or "").split(PLUS)]
     return _plain_numbers([c for c in known if c.name.casefold() not in counts] or known)
+
+
+def _is_plainly_a_date(column: Column) -> bool:
+    """A number may look like a date by chance, so it needs a name that agrees."""
+    return column.role == "date" and (not column.is_numeric or bool(TIME_NAME.search(column.name)))
+
+
+def _assembled_date(columns: Sequence[Column]) -> Column | None:
+    return None if any(map(_is_plainly_a_date, columns)) else date_from_parts(columns)
+
+
+def _coarse_time(columns: Sequence[Column], rows: str) -> Column | None:
+    """For a table with no date and no clock: the hour that its counts are by, or the month."""
+    has_counts = any(c.is_numeric and count_name(c.name) in ("demand", "count") for c in columns)
+    hours = [c for c in columns if is_named_as("hour", c) and not _HOURS_SPENT.search(c.name)]
+    hour = clock_from_numbers(hours, columns, rows, is_chosen=False) if has_counts else None
+    return hour or month_among(columns)
 
 
 def _named(chosen: list[Column], columns: Sequence[Column], rows: str) -> TimeSource:
@@ -98,7 +120,7 @@ def _times_of_day(clocks: list[Column]) -> list[Column]:
 
 def _with_its_date(clock: Column, columns: Sequence[Column], rows: str) -> TimeSource:
     dates = [column for column in columns if column.role == "date"]
-    dates = [column for column in dates if not column.is_numeric] or dates
+    dates = [c for c in dates if not c.is_numeric or len(c.parts) > 1] or dates
     if not dates:
         return TimeSource((clock,))
     related = _related([TimeSource((date, clock)) for date in _of_events(dates, rows)])
@@ -109,6 +131,7 @@ def _with_its_date(clock: Column, columns: Sequence[Column], rows: str) -> TimeS
 def _stamps_of_events(columns: Sequence[Column], rows: str) -> list[TimeSource]:
     """The columns of stamps, less those that say when the files were made."""
     stamps = [column for column in columns if column.role == "stamp"]
+    stamps = [c for c in stamps if not (c.serial and are_stamped_ids(c.distinct))] or stamps
     others = (c for c in columns if c.role in ("date", "clock") and not c.is_numeric)
     has_other_times = any(len(column.distinct) > 2 for column in others)
     if has_other_times and all(_is_export_date(column, rows) for column in stamps):
@@ -188,9 +211,21 @@ def _plain_numbers(columns: Sequence[Column]) -> TimeSource:
         names = listed([column.name for column in columns])
         raise InputError(f"No column holds times or numbers. The columns are {names}.")
     measured = [c for c in numeric if not np.all(np.diff(c.numbers[:_FIRST_ROWS]) == 1)] or numeric
+    answers = {column.name: {"time": [column.name]} for column in measured}
+    if unread := next(filter(_has_unread_times, columns), None):
+        raise Question(
+            f'"{unread.name}" holds values such as "{unread.distinct[0][:_EXAMPLE_CHARACTERS]}", '
+            "which cannot be read as times. Write them like 2021-03-01 08:30. "
+            "Or should a column of plain numbers be used?",
+            answers,
+        )
     if len(measured) == 1:
         return TimeSource((measured[0],))
-    raise Question(
-        "No column holds times of day. Which column of numbers should be used?",
-        {column.name: {"time": [column.name]} for column in measured},
-    )
+    raise Question("No column holds times of day. Which column of numbers should be used?", answers)
+
+
+def _has_unread_times(column: Column) -> bool:
+    """Whether it is named as a time and holds years, in a spelling that is not known."""
+    is_named = TIME_NAME.search(column.name) or _PERIOD_NAME.search(column.name)
+    dated = sum(_HOLDS_A_YEAR.search(cell) is not None for cell in column.distinct)
+    return bool(is_named) and not column.is_numeric and 2 * dated > len(column.distinct) > 2

@@ -21,6 +21,7 @@ from .preamble import (
     without_comment_mark,
     without_line_quotes,
 )
+from .sections import with_section_dates
 
 _LARGE_BYTES = 1 << 24  # Smaller files are always copied, so the result cannot change under us.
 _TAIL_BYTES = 1 << 16  # Enough for the last two lines.
@@ -45,6 +46,7 @@ class _Top:
     names: list[str]
     header_line: int | None
     first_line: int
+    above: list[list[str]]
     rows: list[list[str]]
 
 
@@ -93,7 +95,8 @@ def text_table(
         separator=dialect.name,
         header_row=0 if top.header_line is None else top.header_line + 1,
     )
-    return with_half_days_joined(with_labels_filled(table, top.rows), top.rows)
+    table = with_half_days_joined(with_labels_filled(table, top.rows), top.rows)
+    return with_section_dates(table, top.above, top.rows)
 
 
 def _needs_rewriting(text: str, dialect: Dialect) -> bool:
@@ -142,7 +145,7 @@ def _read_top(lines: list[str], separator: str | None, header_row: int | None) -
     names = distinct_names(written or (log_names or [])[:width], width)
     enforce_limit("columns", len(names), "The table")
     header_line = None if header is None else start + records[header][0]
-    return _Top(dialect, names, header_line, start + records[body][0], rows[body:])
+    return _Top(dialect, names, header_line, start + records[body][0], rows[:body], rows[body:])
 
 
 def _lacks_a_name_for_row_labels(header: list[str], rows: list[list[str]]) -> bool:

@@ -27,6 +27,9 @@ _LONGEST_RECORD = 130_000  # The csv module refuses a longer cell.
 _SCORE_MARGIN, _GOOD_SCORE, _LEAST_SCORE = 0.05, 0.5, 0.2
 _STRAY_QUOTE = re.compile(r'("[^",;\t|]*"|"[^"]*"(?=[,;\t|]|$))|"')
 _WEB_LOG = re.compile(r'(\S+ ){3,4}\[\d\d/\w{3}/\d{4}(:\d\d){3} [+-]\d{4}\] ".*" \d{3} ')
+_STAMP_THEN_WORDS = re.compile(r"\[?[\d/.-]{8,10}[ T]\d\d?:\d\d\S* +\S")
+_AFTER_SECONDS = re.compile(r":\d\d:\d\d,([0-9]+)$")
+_FEWEST_FRACTIONS = 16  # So many lie within half a second of each other once in 2,000 times.
 _WEB_LOG_NAMES = ("client", "identity", "user", "time", "request", "status", "bytes", "referrer")
 
 
@@ -143,15 +146,34 @@ def find_dialect(lines: list[str]) -> Dialect:
     marked = [d for mark in SEPARATORS if (d := _dialect(mark, lines)).marks]
     scores = {dialect: round(_score(dialect, lines), 2) for dialect in [*marked, single]}
     best = max(scores, key=scores.__getitem__)
+    if _is_log_of_messages(lines, best):
+        return _dialect(SPACES, lines)
     if best != single and scores[best]:
         # Whole lines such as 1,5 or "Jan 5, 2021" are values, unless a header splits likewise.
         is_one_value = scores[single] >= max(scores[best] - _SCORE_MARGIN, _GOOD_SCORE)
-        return single if is_one_value and not _splits_header(best, lines) else best
+        is_split = _splits_header(best, lines) or _has_numbers_after_stamps(lines)
+        return single if is_one_value and not is_split else best
     if named := [dialect for dialect in marked if _splits_header(dialect, lines)]:
         return named[0]
     spaced = [_dialect(pattern, lines) for pattern in (WIDE_SPACES, SPACES)]
     better = [d for d in spaced if _score(d, lines) > max(2 * scores[single], _LEAST_SCORE)]
     return min(better, key=lambda dialect: _raggedness(dialect, lines), default=best)
+
+
+def _is_log_of_messages(lines: list[str], rival: Dialect) -> bool:
+    """Whether lines start with a stamp and go on in words, whose commas part no times from it."""
+    stamped = [line for line in lines[-_LINES_SCORED:] if _STAMP_THEN_WORDS.match(line)]
+    has_header = not _STAMP_THEN_WORDS.match(lines[0]) and _splits_header(rival, lines)
+    if has_header or 2 * len(stamped) <= len(lines[-_LINES_SCORED:]):
+        return False
+    return rival.marks > 0 and all(kind_of(rival.cells(line)[0]) == "text" for line in stamped)
+
+
+def _has_numbers_after_stamps(lines: list[str]) -> bool:
+    """Whether what follows a comma is no fraction of a second, which would spread from 0 to 1."""
+    tails = [match[1] for line in lines if (match := _AFTER_SECONDS.search(line))]
+    fractions = [float(f"0.{digits}") for digits in tails]
+    return len(set(tails)) >= _FEWEST_FRACTIONS and max(fractions) - min(fractions) < 1 / 2
 
 
 def _examined(lines: list[str]) -> list[str]:

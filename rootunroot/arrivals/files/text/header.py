@@ -49,11 +49,13 @@ def find_header(rows: list[list[str]]) -> tuple[int | None, int]:
     if not above:
         return None, body
 
-    def name_likeness(index: int) -> tuple[int, int]:
+    def name_likeness(index: int) -> tuple[int, bool, int]:
         named = sum(kind in ("text", "time") for kind in kinds[index])
         valued = sum(kinds[index][i : i + 1] == [kind] for i, kind in expected.items())
         is_shifted_row = kinds[index].count("time") == 1
-        return named - 2 * (valued + is_shifted_row), index if expected else -index
+        # A row of types or units under the names says the same of many columns.
+        is_varied = 2 * len(set(rows[index])) > len(rows[index])
+        return named - 2 * (valued + is_shifted_row), is_varied, index if expected else -index
 
     header = max(above, key=name_likeness)
     return header, header + 1

@@ -1,7 +1,9 @@
 """Times that a report spreads over cells: a date only on its first row, or PM in its own column."""
 
+import math
 import re
 from dataclasses import replace
+from itertools import islice
 
 from rootunroot.arrivals.columns.spellings import range_start, spelling_of
 from rootunroot.arrivals.files.cells import kind_of
@@ -57,7 +59,9 @@ def with_half_days_joined(table: Table, rows: list[list[str]]) -> Table:
 
 
 def _is_clock(cells: list[str]) -> bool:
-    return sum(map(_is_time_of_day, cells)) >= _NEARLY_ALL * len(cells)
+    others = (cell for cell in cells if not _is_time_of_day(cell))
+    tolerated = len(cells) - math.ceil(_NEARLY_ALL * len(cells))
+    return next(islice(others, tolerated, None), None) is None
 
 
 def _is_time_of_day(cell: str) -> bool:

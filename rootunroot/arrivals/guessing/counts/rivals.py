@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from rootunroot.arrivals.guessing.names import ends_in_arrivals
+
 from .candidates import Candidate
 from .scores import CLEAR_LEAD, scores
 from .series import Series
@@ -45,6 +47,10 @@ def in_report(candidates: Sequence[Candidate], has_row_ids: bool) -> Rivals:
     best = leaders[0]
     if best.name_kind == "outcome":  # The calls that were answered are not all that came.
         leaders += [c for c in points if c.name_kind == "outcome" and c not in leaders]
+    if not best.is_named:  # In "Daytime calls", one word speaks against a count and one for it.
+        leaders += [c for c in points if _may_be_misnamed(c) and c not in leaders]
+    if len(leaders) > 1 and best.name_kind == "mentions count":  # The sum needs all its like.
+        leaders += [c for c in plausible if c.name_kind == "unknown" and c not in leaders]
     fits = best.is_named or best.explains_gaps or series.continuity >= _HIGH_CONTINUITY
     is_settled = len(leaders) == 1 and fits and max(points[best], best.value_points) > 0
     return Rivals(leaders, is_settled, is_report=True)
@@ -69,6 +75,11 @@ def in_log(candidates: Sequence[Candidate], is_on_grid: bool) -> Rivals:
     if not is_on_grid:
         return Rivals([c for c in leaders if c.is_small and not series.has_twins])
     return Rivals([c for c in leaders if c.is_like_counts or (is_coarse and c.is_whole)])
+
+
+def _may_be_misnamed(candidate: Candidate) -> bool:
+    is_mixed = candidate.name_kind == "measure" and ends_in_arrivals(candidate.column.name)
+    return is_mixed and candidate.value_points > 0
 
 
 def _leaders(points: Mapping[Candidate, int]) -> list[Candidate]:

@@ -127,8 +127,9 @@ class IdEvidence:
         """Whether a value spans several of the other's cases, as a customer's does."""
         if not (self.steps and other.steps and self.steps.column is other.steps.column):
             return False
-        if self.name_kind == "case" and other.name_kind != "case" and other.is_tight:
-            return False  # A case has several tasks, each with its own start and end.
+        has_tasks = other.is_tight and (other.name_kind != "case" or self.is_tight)
+        if self.name_kind == "case" and has_tasks:
+            return False  # A case has several tasks or legs, each with its own start and end.
         is_wider = self.grouping.arrivals < other.grouping.arrivals
         is_cases = other.steps.openings * _ONE_OPENER <= 1
         return is_wider and is_cases and self.steps.openings > other.steps.openings

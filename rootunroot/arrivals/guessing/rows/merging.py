@@ -200,7 +200,10 @@ class MergeChoice:
         everything = Rival(f'Each "{merging.name}", and each other row', total, {"all_rows": True})
         if is_material(openings.total, total):
             text = f'"{name}" also has events that are part of no call. Which rows are arrivals?'
-            merging.doubts.append(row_doubt(name, text, [openings, everything]))
+            # Lone rows with ids of their own are more likely calls that ended at once.
+            with_ids = calls_in(merging.keyed(self.rows), "call_key IS NOT NULL")
+            rivals = sorted([openings, everything], key=lambda rival: abs(rival.total - with_ids))
+            merging.doubts.append(row_doubt(name, text, rivals))
             return merging
         is_foreign = f"{code_sql(steps.column)} IN ({', '.join(map(str, foreign))})"
         return replace(merging, is_no_call=f"call_key IS NULL AND {is_foreign}")

@@ -12,7 +12,13 @@ from rootunroot.arrivals.counting.tally import Tally
 from rootunroot.arrivals.guessing.counts.count import Count
 from rootunroot.arrivals.guessing.counts.series import Series
 from rootunroot.arrivals.guessing.doubt import Rival, is_material, question_of
-from rootunroot.arrivals.guessing.excerpt import Excerpt, counts_rows, label_sql, room_for_rows
+from rootunroot.arrivals.guessing.excerpt import (
+    Excerpt,
+    counts_rows,
+    distinct_count,
+    label_sql,
+    room_for_rows,
+)
 from rootunroot.errors import InputError
 
 from .likeness import BLOCK_STAMPS, FilePair, Likeness
@@ -46,6 +52,14 @@ def without_repeated_files(rows: str, others: Sequence[Column]) -> Overlap:
     gone = ", ".join(["-1", *(str(file) for file, _, _ in files if file not in kept.values())])
     dropped = sum(count for _, count, _ in files) - sum(count for count, _ in kept)
     return Overlap(f"(FROM {rows} WHERE file NOT IN ({gone}) OR moment IS NULL)", dropped)
+
+
+def files_take_turns(tally: Tally) -> bool:
+    """Whether each file ends before the next begins, which spares a pass over the rows."""
+    files = tally.files
+    if files is None or files.min() < 0:
+        return False
+    return bool(np.count_nonzero(np.diff(files)) < distinct_count(files))
 
 
 def require_one_interval(rows: str, names: Sequence[str]) -> None:
