@@ -128,6 +128,25 @@ def test_the_handle_time_follows_its_recent_level_and_measures_its_doubt(rng, ri
         assert drift.cv == pytest.approx(spread, abs=0.03)
 
 
+def test_a_weekday_with_longer_calls_gets_them_once(rng):
+    log = even_log(400, 8, 20, days=70)
+    weekday = log["time"].dt.day_of_week
+    is_evening = log["time"].dt.hour >= 16
+    means = 200 * np.where(weekday == 6, 2, 1) * np.where(is_evening, 1.5, 1)
+    log["handle seconds"] = np.ceil(rng.exponential(means))
+    plan = ru.plan(ru.read_arrivals(log[(weekday != 5) | is_evening]), 7)
+    at_six = plan.table("handle_seconds")["18:00"]
+    assert list(at_six) == pytest.approx([300] * 6 + [600], rel=0.1)
+
+
+def test_a_lasting_rise_in_the_handle_time_is_followed_within_a_month(rng):
+    log = even_log(800, 8, 20, days=112)
+    is_new = log["time"] >= MONDAY + pd.Timedelta(days=84)
+    log["handle seconds"] = np.ceil(rng.exponential(np.where(is_new, 260, 200)))
+    plan = ru.plan(ru.read_arrivals(log), 7)
+    assert plan.totals["handle_seconds"] == pytest.approx(260, rel=0.04)
+
+
 def test_queues_apart_take_more_than_one_pool(plan):
     grouped = plan.changed(group="queue")
     table = grouped.queues

@@ -31,10 +31,10 @@ class Agents:
 
     @cached_property
     def handle_seconds(self) -> Floats:
-        """The handle time in use in each column, before wrap-up."""
+        """The handle time in use in each interval, before wrap-up."""
         if self.settings.handle_seconds is None:
             return self.work.handle_seconds
-        return np.full(len(self.work.grid.offsets), self.settings.handle_seconds)
+        return np.full(self.work.is_open.shape, self.settings.handle_seconds)
 
     @cached_property
     def patience_seconds(self) -> float:

@@ -127,12 +127,12 @@ def _shortfall(agents: Agents) -> list[str]:
 
 def _assumed(agents: Agents) -> str:
     settings = agents.settings
-    in_use = agents.handle_seconds[agents.work.is_open.any(axis=0)]
+    in_use = agents.handle_seconds[agents.work.is_open]
     handle = f"{agents.mean_handle_seconds:,.0f} s"
     if settings.handle_seconds is not None:
         handle += ", as given"
     elif np.ptp(in_use) >= 1:
-        handle += f" from the file ({in_use.min():,.0f} to {in_use.max():,.0f} s through the day)"
+        handle += f" from the file ({in_use.min():,.0f} to {in_use.max():,.0f} s by day and time)"
     else:
         handle += " from the file"
     if settings.handle_seconds is None and abs(agents.work.drift.factor - 1) >= _NOTABLE_DRIFT:

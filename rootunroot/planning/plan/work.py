@@ -170,13 +170,14 @@ class Work:
     @cached_property
     def drift(self) -> Drift:
         """The recent level of the handle time, and the doubt about a coming day's."""
-        return handle_drift(self._timed)
+        return handle_drift(self._timed, self.outlook.minutes)
 
     @cached_property
     def handle_seconds(self) -> Floats:
-        """The mean handle time to expect in each column."""
+        """The mean handle time to expect."""
         middles = (self.grid.offsets + self.grid.minutes / 2) / 60
-        return handle_by_hour(self._timed, middles % 24) * self.drift.factor
+        days = self.drift.factor * np.array(self.drift.weekdays)[self.outlook.dates.day_of_week]
+        return np.outer(days, handle_by_hour(self._timed, middles % 24))
 
     @cached_property
     def busy_day(self) -> tuple[Floats, Floats]:

@@ -78,7 +78,10 @@ def survey(days: Ints, kinds: Ints, volumes: Floats) -> Survey:
     pattern, level, noise = _polished(kinds, logs)
     is_usual = ~ended_spells(days, logs - pattern, noise)
     if not is_usual.all():
-        days, kinds, volumes, logs = (each[is_usual] for each in (days, kinds, volumes, logs))
+        days = days[is_usual]
+        kinds = kinds[is_usual]
+        volumes = volumes[is_usual]
+        logs = logs[is_usual]
         pattern, level, noise = _polished(kinds, logs)
 
     left = logs - pattern - level
