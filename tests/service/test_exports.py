@@ -23,8 +23,8 @@ REPLIES = {
 }
 
 
-def written(folder, name):
-    table, right = exports.EXPORTS[name](CALLS)
+def written(folder, name, calls=CALLS):
+    table, right = exports.EXPORTS[name](calls)
     is_raw = name == "asterisk_raw_queue_log"
     path = folder / "export.csv"
     pd.DataFrame(table).to_csv(path, index=False, header=not is_raw, sep="|" if is_raw else ",")
@@ -42,6 +42,20 @@ def test_an_export_gives_the_right_figures(name, tmp_path):
     path, right = written(tmp_path, name)
     totals = ru.read_arrivals(path, **REPLIES.get(name, {})).service().totals
     assert dict(totals[list(right)]) == pytest.approx(right, rel=0.004, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "seed"),
+    [
+        ("avaya_split_table", 300, 11),
+        ("cisco_call_manager", 6000, 12),
+        ("cisco_enterprise_interval", 120, 21),
+        ("vicidial", 120, 21),
+    ],
+)
+def test_the_figures_do_not_depend_on_the_size_of_the_export(name, rows, seed, tmp_path):
+    path, right = written(tmp_path, name, exports.simulated(rows, seed))
+    assert dict(ru.read_arrivals(path).service().totals[list(right)]) == pytest.approx(right)
 
 
 @pytest.mark.parametrize("name", ["five9_call_log", "genesys_interactions", "zendesk_talk"])

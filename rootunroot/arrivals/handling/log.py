@@ -162,10 +162,15 @@ class Log:
         if first.part != "whole":
             return False
         whole, wait = self._seconds(self.work), self._seconds(self.waits)
+        # A call with neither, as when nobody answered, would be shorter than any other's wait.
+        has_any = (whole > 0) | (wait > 0)
+        whole, wait = whole[has_any], wait[has_any]
         shorter, by_chance = (
             np.sum(np.roll(whole, shift) + 1 < wait) for shift in (0, len(wait) // 2)
         )
-        return bool(by_chance >= _FEWEST_BY_CHANCE * (shorter + 1))
+        # The whole length of a call that gave up is its wait, which even a small file shows.
+        only_waited = np.sum((wait > 1) & (np.abs(whole - wait) <= 1))
+        return bool(max(by_chance, only_waited) >= _FEWEST_BY_CHANCE * (shorter + 1))
 
     @cached_property
     def _worked(self) -> Mask | None:

@@ -190,7 +190,8 @@ class Report:
             calls = self._calls.get(over[fact], self.counted)
             for duration in durations:
                 per_call[duration] = duration.values
-                beside_totals = not totals.isdisjoint(chosen["handle"])
+                fellows = chosen["wait" if fact == "abandoned_wait" else "handle"]
+                beside_totals = not totals.isdisjoint(fellows)
                 if is_total(duration, calls, self._series, beside_totals):
                     totals.add(duration)
                     per_call[duration] = duration.values / np.where(calls > 0, calls, np.nan)

@@ -11,6 +11,7 @@ from .words import says
 _FEWEST_ROWS_FOR_A_SLOPE = 8
 _LEAST_SPREAD = 0.01
 _SURE = 2.0  # Standard errors.
+_VERY_SURE = 3.0
 _LONGEST_USUAL_MEAN = 1800
 
 
@@ -18,7 +19,8 @@ def is_total(duration: Duration, calls: Floats, series: Ints, beside_totals: boo
     """A total grows in step with the calls: log(value) on log(calls) has slope 1, a mean's 0.
 
     The slope is taken within each series, since a small queue may also have long calls.
-    `beside_totals` says that the report gives its handle time as a total.
+    `beside_totals` says that the report gives its handle time as a total or, for the time to
+    abandon, its wait.
     """
     if says(words.AVERAGE, duration.name):
         return False
@@ -27,7 +29,7 @@ def is_total(duration: Duration, calls: Floats, series: Ints, beside_totals: boo
     x, y = (_less_means(np.log(v), series[both]) for v in (calls[both], values))
     is_named_total = says(words.TOTAL, duration.name)
     is_wait = duration.part in ("wait", "abandoned_wait", "ring")
-    if is_wait and is_named_total:
+    if (is_wait and is_named_total) or (beside_totals and duration.part not in ("wait", "ring")):
         return True
     if len(x) >= _FEWEST_ROWS_FOR_A_SLOPE and x.std() > _LEAST_SPREAD:
         slope = x @ y / (x @ x)
@@ -36,6 +38,9 @@ def is_total(duration: Duration, calls: Floats, series: Ints, beside_totals: boo
         # The mean wait grows with the load too, so only a flat slope tells anything about it.
         if is_flat or (grows and not is_wait):
             return bool(grows)
+        # With a call or two a row neither is sure, but a mean may still be ruled out.
+        if not is_wait and slope > max(0.5, _VERY_SURE * error):
+            return True
         if beside_totals and slope > 0.5 and not says("speed", duration.name):
             return True
     return is_named_total or (len(values) > 0 and bool(np.median(values) > _LONGEST_USUAL_MEAN))

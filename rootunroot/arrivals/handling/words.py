@@ -10,9 +10,9 @@ from unicodedata import combining, normalize
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})|(?<=[a-z])(?=\d)")
 # Databases run these together, as in ACDCALLS. Longer words come before those that they begin with.
 _GLUED = re.compile(
-    "abandoned|abandon|aband|aban|abn|acd|acw|agent|answered|answer|ans|avg|calls|call|count|delay|"
-    "duration|handled|handle|hold|id|ivr|level|max|num|offered|queue|ring|seconds|secs|sec|service|"
-    "speed|talk|time|total|wait|wrapup|wrap"
+    "abandoned|abandon|aband|aban|abn|acd|acw|agent|answered|answer|ans|avg|calls(?!ec)|call|count|"
+    "delay|duration|handled|handle|hold|id|ivr|level|max|num|offered|queue|ring|seconds|secs|sec|"
+    "service|speed|talk|time|total|wait|wrapup|wrap"
 )
 
 
