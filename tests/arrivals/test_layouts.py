@@ -237,3 +237,29 @@ def test_files_that_follow_or_overlap_each_other(write, second_starts, repeats):
     arrivals = ru.read_arrivals([write(["at", *map(str, p)], name) for name, p in parts.items()])
     assert_read(arrivals, STAMPS)
     assert arrivals.receipt.merged == repeats
+
+
+def test_a_volume_that_may_be_money_is_a_question(rng):
+    table = hourly(rng, {"sales": 80})
+    table["volume"] = table["sales"] * rng.integers(90_000, 110_000, len(table))
+    assert table["sales"].sum() in answers_to(table).values()
+
+
+def test_counters_read_at_staggered_hours_share_one_grid(rng):
+    times = pd.date_range("2021-03-01", periods=85, freq="4h")
+    rises = rng.poisson(200, (2, len(times)))
+    table = pd.DataFrame(
+        {
+            "gate": np.repeat(["A", "B"], len(times)),
+            "at": times.append(times + pd.Timedelta(hours=1)),
+            "entries": (rises.cumsum(axis=1) + 50_000).ravel(),
+        }
+    )
+    by_interval = ru.read_arrivals(table).table(240).to_numpy().ravel()
+    assert by_interval.tolist() == rises[:, 1:].sum(axis=0).tolist()
+
+
+def test_the_receipt_says_that_a_weeks_count_stands_on_one_date(rng):
+    weeks = pd.date_range("2021-03-01", periods=30, freq="7D")
+    table = pd.DataFrame({"week": weeks, "calls": rng.poisson(900, 30)})
+    assert "covers about 7 days" in str(ru.read_arrivals(table).receipt)

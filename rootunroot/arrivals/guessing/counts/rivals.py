@@ -11,6 +11,7 @@ from .series import Series
 
 _COARSE_STEP = 300  # seconds. Logs are often stamped to the minute, but seldom more coarsely.
 _LIKELY_LOG_ODDS = 3.0  # Twenty to one, which is enough beside a plain name.
+_DISPERSION_OF_AMOUNTS = 1e4  # A "volume" or a "total" this noisy may well be money or bytes.
 _SOME_CONTINUITY = 0.3
 _HIGH_CONTINUITY = 0.65  # A report of working days, or of a few intervals a day, has this much.
 
@@ -49,7 +50,8 @@ def in_report(candidates: Sequence[Candidate], has_row_ids: bool) -> Rivals:
         leaders += [c for c in points if c.name_kind == "outcome" and c not in leaders]
     if not best.is_named:  # In "Daytime calls", one word speaks against a count and one for it.
         leaders += [c for c in points if _may_be_misnamed(c) and c not in leaders]
-    if len(leaders) > 1 and best.name_kind == "mentions count":  # The sum needs all its like.
+    needs_its_like = len(leaders) > 1 and best.name_kind == "mentions count"  # to offer their sum
+    if needs_its_like or best.dispersion > _DISPERSION_OF_AMOUNTS:
         leaders += [c for c in plausible if c.name_kind == "unknown" and c not in leaders]
     fits = best.is_named or best.explains_gaps or series.continuity >= _HIGH_CONTINUITY
     is_settled = len(leaders) == 1 and fits and max(points[best], best.value_points) > 0

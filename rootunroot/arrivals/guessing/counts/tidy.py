@@ -1,12 +1,13 @@
 """From a number on each row to the arrivals in the interval that starts at the row's moment."""
 
-from rootunroot.arrivals.columns.spellings import MINUTE
+from rootunroot.arrivals.columns.spellings import DAY, MINUTE
 from rootunroot.arrivals.guessing.doubt import Findings
 
 from .count import Count
 from .subtotals import find_subtotals
 
 _HOUR = 60 * MINUTE
+_WEEK = 7 * DAY
 
 
 def tidy_counts(rows: str, count: Count, source: str, has_unread: bool) -> Findings:
@@ -31,14 +32,21 @@ def at_interval_starts(rows: str, count: Count, unit: int, names_ends: bool) -> 
     """With each moment at its interval's start. `unit` is the stamps' rounding in seconds."""
     found, start = Findings(rows), "moment"
     length, step = unit * 1_000_000, round(count.step / 60) * MINUTE
-    if length < MINUTE <= step:
-        length = min(step, _HOUR)
+    is_meter = count.running and not count.running.restarts_daily
+    # Meters that are each read every four hours, but at different hours, need one grid.
+    is_staggered = is_meter and length < step < DAY and DAY % step == 0
+    if is_staggered or length < MINUTE <= step:
+        length = step if is_staggered and length >= MINUTE else min(step, _HOUR)
         start = f"round(moment / {length})::BIGINT * {length}"
         found.notes.append(f"Times are moved to the nearest {length // MINUTE} min.")
-    is_meter = count.running and not count.running.restarts_daily
     if names_ends and not is_meter:
         start = f"{start} - {length}"
         found.notes.append("Each time is the end of its interval, so it is moved to the start.")
     if found.notes:
         found.rows = f"(SELECT * REPLACE ({start} AS moment) FROM {rows})"
+    if step >= _WEEK:
+        found.notes.append(
+            f"Each count covers about {step / DAY:.0f} days and stands on one date, "
+            "so a figure for a day is one for that whole period."
+        )
     return found
