@@ -147,6 +147,15 @@ def test_robust_weights_hardly_move_the_chosen_curve_where_x_is_even(rng, n):
     assert np.abs(curve.reweighted("robust").fitted - curve.fitted).max() < 4
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_the_chosen_curve_of_a_share_stays_near_zero_to_one(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=5000)
+    curve = ru.smooth(x, rng.random(5000) < 1 / (1 + np.exp(6 - 3 * x)))
+    values = curve.predict(curve.grid)
+    assert -0.07 < np.nanmin(values) < np.nanmax(values) < 1.07
+
+
 def test_robust_weights_outvote_a_far_point_at_the_chosen_bandwidth(rng):
     x = np.append(rng.uniform(0, 10, 25), 25)
     curve = ru.smooth(x, np.append(x[:-1] + rng.normal(size=25), 0))
