@@ -165,11 +165,11 @@ def test_robust_weights_outvote_a_far_point_at_the_chosen_bandwidth(rng):
 @pytest.mark.slow
 def test_the_band_leaves_room_for_a_bend_in_a_gap(rng):
     def truth(x):
-        return np.sin(9 * x) + 0.4 * np.exp(-(((x - 0.5) / 0.04) ** 2))
+        return np.sin(9 * x) + 0.7 * np.exp(-(((x - 0.5) / 0.04) ** 2))
 
     def holds():
         x = 0.4 * rng.random(3000) + 0.6 * rng.integers(0, 2, 3000)
-        band = ru.smooth(x, truth(x) + rng.normal(0, 0.2, 3000)).band()
+        band = ru.smooth(x, truth(x) + rng.normal(0, 0.05, 3000)).band()
         return not ((band.lower > truth(band.x)) | (band.upper < truth(band.x))).any()
 
     assert np.mean([holds() for _ in range(20)]) >= 0.9

@@ -63,26 +63,6 @@ class Points:
         """Sorted by x. This is quick where they nearly are."""
         return self[np.argsort(self.x, kind="stable")]
 
-    def with_paired_middles(self, cells: Ints, starts: Ints, stops: Ints) -> "Points":
-        """A row of points for each window, from `starts` to `stops`, padded with no weight.
-
-        The `cells` that lie wholly inside it are paired; the points at its ends stay as they are.
-        """
-        bounds = np.append(cells, len(self))
-        first = np.searchsorted(bounds, starts)
-        last = np.maximum(np.searchsorted(bounds, stops, side="right") - 1, first)
-        runs = [
-            (starts, np.minimum(bounds[first], stops)),
-            (len(self) + 2 * first, len(self) + 2 * last),
-            (bounds[last], stops),
-        ]
-        indices = []
-        for begin, end in runs:
-            index = begin[:, None] + np.arange(max((end - begin).max(), 1))
-            indices.append(np.where(index < end[:, None], index, -1))
-        padding = Points(self.x[:1], *np.zeros((3, 1)))
-        return concatenated(self, self.paired(cells), padding)[np.hstack(indices)]
-
 
 def concatenated(*parts: Points) -> Points:
     """One after another."""

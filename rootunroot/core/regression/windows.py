@@ -14,6 +14,7 @@ from rootunroot.core.numerics.local import solve_moments
 
 from .points import Points, run_starts
 from .smoothness import Smoothness
+from .uniform import paired_windows
 
 BLOCK_CELLS = 16_000  # Arrays this small stay in the cache, and need no fresh memory.
 
@@ -21,8 +22,7 @@ _NODES_PER_BANDWIDTH = 16  # Lines between them stay within 0.1% of the curve.
 # Pairs a bandwidth, by degree, that keep the curve within 0.1% of its range.
 _GAUSSIAN_PAIRS = (3, 3, 5, 6, 6, 6)
 _LEAST_SAVING = 3  # points a cell, below which pairing does not repay its own cost
-_MOST_POINTS_AT_AN_EDGE = 20  # of a uniform window, whose other points are paired
-_UNIFORM_PLACES = 2048  # at a time, which bounds the memory
+_UNIFORM_PAIRS = 6  # inside a uniform window; the points at its edges stay as they are
 _COMPACT_PAIRS = 14  # The kink at such a kernel's edge needs more.
 # The Gaussian is cut where all further points together weigh exp(-this) of the nearest one.
 _EXACT_TAIL, _PAIRED_TAIL = 22, 8
@@ -223,8 +223,7 @@ class LocalFit:
     def predict(self, t: Floats, derivative: int = 0) -> Floats:
         """The fit, or a derivative, at finite places."""
         if self.kernel == "uniform" and len(self.points) * len(t) > self.most_exact_cells:
-            parts = np.array_split(t, 1 + len(t) // _UNIFORM_PLACES)
-            return np.concatenate([self._uniform_fit(part, derivative) for part in parts])
+            return self._uniform_fit(t, derivative)
         values, points = np.empty(len(t)), self.points_for(len(t))
         weighted = points.weight * points.y
         for block in self.blocks(t, derivative, points):
@@ -232,14 +231,14 @@ class LocalFit:
         return values
 
     def _uniform_fit(self, t: Floats, derivative: int) -> Floats:
-        x = self.points.x
-        cells = self.smoothness.cell_starts(x, _GAUSSIAN_PAIRS[-1])
-        cells = np.union1d(cells, np.arange(0, len(x), _MOST_POINTS_AT_AN_EDGE))
         starts, stops, nearest = self._windows(self.points, t)
-        near = self.points.with_paired_middles(cells, starts, stops)
-        windows = (near.x, near.weight, near.square)
-        unit, _ = self._solved(windows, t, nearest, derivative, is_cut=True)
-        return np.einsum("ij,ij,ij->i", unit, near.weight, near.y)
+        cells = self.smoothness.cell_starts(self.points.x, _UNIFORM_PAIRS)
+        values = np.empty(len(t))
+        for rows, near in paired_windows(self.points, cells, starts, stops, BLOCK_CELLS):
+            windows = (near.x, near.weight, near.square)
+            unit, _ = self._solved(windows, t[rows], nearest[rows], derivative, is_cut=True)
+            values[rows] = np.einsum("ij,ij,ij->i", unit, near.weight, near.y)
+        return values
 
     def nodes(self) -> Floats:
         """Places among the points at which to fit, close enough to interpolate between."""
