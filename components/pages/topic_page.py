@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from dash import html
 
-from rootunroot.analysis.topics import TOPICS
+from rootunroot.analysis.topics import TOPICS, topic_class
 from rootunroot.analysis.topics.topic import Table
 from rootunroot.export.tables import caption, table_text
 
@@ -22,8 +22,10 @@ from ..widgets.loader import LOADER, SettingsFile
 from .page import ResultPage
 
 
+@cache
 def _topics_of(page: str) -> dict[str, str]:
-    return {name: topic.label for name, topic in TOPICS.items() if topic.page == page}
+    topics = {name: topic_class(name) for name in TOPICS}
+    return {name: topic.label for name, topic in topics.items() if topic.page == page}
 
 
 def shown_topic(page: str, visit: Visit) -> str:

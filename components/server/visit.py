@@ -9,7 +9,7 @@ from dash.development.base_component import Component
 from rootunroot.analysis.in_force import in_force, misfits
 from rootunroot.analysis.review import Review
 from rootunroot.analysis.settings.all import AllSettings
-from rootunroot.analysis.topics import TOPICS
+from rootunroot.analysis.topics import topic_class
 from rootunroot.analysis.topics.topic import Topic
 from rootunroot.analysis.uploads.datasets import Datasets
 from rootunroot.analysis.uploads.state import State
@@ -109,4 +109,4 @@ def _review(visit: Visit) -> Review:
 
 
 def _topic(visit: Visit, name: str) -> Topic:
-    return TOPICS[name](visit.review)
+    return topic_class(name)(visit.review)

@@ -13,7 +13,7 @@ from components.server.actions import SHARED_ACTIONS
 from rootunroot.analysis.settings.all import REVIEW_PARTS, AllSettings
 from rootunroot.analysis.settings.file import read_settings
 from rootunroot.analysis.settings.links import MANGLED
-from rootunroot.cli import main
+from rootunroot.cli import command_called, main
 from rootunroot.teaching.simulate import call_log
 from tests.app.visits import PAGE, visit_of
 
@@ -139,7 +139,7 @@ def test_each_option_of_a_command(command, tmp_path, rng):
         "0001-01-01",
     ]
     statuses = set()
-    for option in main.commands[command].params[1:]:
+    for option in command_called(command).params[1:]:
         if not option.is_flag and option.type.name != "file":
             for text in rng.choice(texts, TRIES, replace=False):
                 result = CliRunner().invoke(main, [*start, f"{option.opts[0]}={text}"])

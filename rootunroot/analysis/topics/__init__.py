@@ -14,7 +14,7 @@ from rootunroot.errors import InputError
 from .topic import Topic
 
 # In the order of the report, and of a page's tabs.
-_MODULES = (
+TOPICS = (
     "arrivals",
     "service",
     "service_map",
@@ -30,10 +30,12 @@ _MODULES = (
     "days",
 )
 
-TOPICS: dict[str, type[Topic]] = {
-    name: import_module(f".{name}", __name__).TOPIC for name in _MODULES
-}
 _TITLES = {name: f'"{shown.title}"' for name, shown in every_setting().items()}
+
+
+def topic_class(name: str) -> type[Topic]:
+    """Its module is loaded only now, so that a command pays for its own topics alone."""
+    return import_module(f".{name}", __name__).TOPIC
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def findings_of(review: Review, names: Iterable[str] | None = None) -> Findings:
     topics: list[Topic] = []
     refused = {}
     for name in names or TOPICS:
-        topic = TOPICS[name](review)
+        topic = topic_class(name)(review)
         try:
             topic.title()
             topic.sentences()
