@@ -66,6 +66,14 @@ def test_the_smallest_of_many_groups_is_tested_too_and_leads(rng):
     assert "Late less" in headings[1]
 
 
+def test_three_days_are_not_said_to_show_that_no_team_differs(rng):
+    log = call_log(days=3)
+    log["team"] = rng.choice(list("ABCDE"), len(log))
+    found = topic(ru.read_arrivals(log), by="team", on="volume")
+    assert found.title().startswith("Too little data to tell")
+    assert "even a twofold difference could be chance" in found.sentences()[0]
+
+
 @pytest.mark.parametrize("on", ["shape", "volume"])
 def test_one_week_is_too_little_to_compare_its_days(on):
     found = topic(ru.read_arrivals(call_log(days=7)), on=on)
