@@ -101,7 +101,7 @@ def _titles(shown: ShownFit, theme: Theme, day_range: Band | None) -> dict[str, 
         curve = f"{shown.noun.capitalize()} per {shown.interval}"
     elif shown.labels.span_name:
         curve = f"Density per {shown.labels.span_name}"
-    bins = f"{fit.bins:,} bins of {shown.bin_width}" if shown.bin_width else f"{fit.bins:,} bins"
+    bins = f"{fit.bins:,} bins of {shown.bin_width or 'unequal width'}"
     freedom = f"{fit.df:.1f} degrees of freedom"
     if theme.narrow:
         band = f"{100 * shown.level:g}% band"

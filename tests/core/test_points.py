@@ -262,6 +262,9 @@ def test_repeated_values_in_a_large_sample_draw_no_teeth(rng):
     t = np.linspace(*law.ppf([0.01, 0.99]), 1000)
     assert says(fit, "values repeat")
     assert np.abs(np.diff(fit.pdf(t))).sum() < 2.2 * law.pdf(t).max()
+    band = fit.band(at=t)
+    assert ((band.lower < law.pdf(t)) & (law.pdf(t) < band.upper)).all()
+    assert (band.upper - band.lower).max() < 0.4 * law.pdf(t).max()
 
 
 def test_rounding_and_one_common_value_are_not_repeats(rng):

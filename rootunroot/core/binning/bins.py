@@ -125,8 +125,8 @@ def bin_points(
     if repeated is not None and (dispersion := repeated.dispersion(counts)) > 1:
         axis = replace(axis, dispersion=dispersion)
         notes.append(
-            "Many values repeat, so the curve is as smooth as if there were about "
-            f"{round(len(x) / dispersion, -2):,.0f} points."
+            "Many values repeat, so the fit counts them as about "
+            f"{round(len(x) / dispersion, -2):,.0f} separate points."
         )
     if weights is None:
         return BinnedPoints(axis, counts, np.ones(len(counts)), tuple(notes))

@@ -151,10 +151,13 @@ def least_upper_counts(scatter: Scatter, leverage: Floats, level: float) -> Floa
 
 
 def floored_noise(scatter: Scatter, leverage: Floats) -> Floats:
-    """Each root's Poisson variance, which a window that happens to be empty would put at zero."""
+    """Each root's Poisson variance, which a window that happens to be empty would put at zero.
+
+    Values that repeat make it larger.
+    """
     leverage = np.clip(leverage, 1 / scatter.size, 1)
     least_rate = _LEAST_ARRIVALS_PER_WINDOW * leverage / np.maximum(scatter.weights, 1e-12)
-    return scatter.variance(least_rate)
+    return scatter.variance(least_rate) * scatter.data.axis.dispersion
 
 
 def _dispersed(multiplier: float, variance: Floats, smoothed: Floats) -> Floats:
