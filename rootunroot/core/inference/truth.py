@@ -37,10 +37,10 @@ _Weights = dict[int, tuple[float, ...]]
 # The terms' weights by the number of arrivals, as `python -m benchmarks tune_band` prints them.
 # A small sample needs more room, since `auto` then leans on formulas that it cannot check.
 _WEIGHTS_ROUND_AUTO: _Weights = {
-    100: (0.25, 0.8, 0.0, 0.03, 0.0, 0.37, 1.18),
-    500: (0.25, 0.86, 0.03, 0.4, 0.0, 0.15, 1.27),
-    5000: (0.25, 0.56, 0.45, 1.85, 0.66, 0.15, 0.0),
-    50_000: (0.25, 0.63, 0.99, 0.0, 0.65, 0.15, 1.01),
+    100: (0.25, 0.88, 0.0, 0.0, 0.0, 0.45, 0.59),
+    500: (0.25, 1.06, 0.0, 0.17, 0.0, 0.15, 1.32),
+    5000: (0.25, 0.63, 0.37, 1.94, 0.48, 0.15, 0.0),
+    50_000: (0.25, 0.68, 0.75, 0.0, 0.52, 0.15, 1.04),
 }
 _WEIGHTS_ROUND_SPLINE: _Weights = {
     100: (0.81, 0.0, 0.04, 0.0, 0.88, 0.75, 0.8),
