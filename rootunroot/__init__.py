@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .core.catalogue import SMOOTHER_CLASSES
-from .plot import plot  # The function takes the place of its package, which loads nothing yet.
+from .plot import plot
 
 if TYPE_CHECKING:
     from .arrivals.arrivals import Arrivals as Arrivals

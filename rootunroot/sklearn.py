@@ -14,10 +14,10 @@ except ImportError as error:
         'rootunroot.sklearn needs scikit-learn 1.6 or later: pip install "scikit-learn>=1.6"'
     ) from error
 
-from rootunroot.core.arrays import Floats
-from rootunroot.core.binning.support import Support
-from rootunroot.core.density.estimate import estimate
-from rootunroot.core.smoothers import SmootherLike
+from .core.arrays import Floats
+from .core.binning.support import Support
+from .core.density.estimate import estimate
+from .core.smoothers import SmootherLike
 
 
 class Density(DensityMixin, BaseEstimator):  # type: ignore[misc]

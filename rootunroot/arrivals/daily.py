@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rootunroot.arrivals.arrivals import Arrivals
-from rootunroot.arrivals.calls.selection import Selection
-from rootunroot.arrivals.counting.binning import Binning
-from rootunroot.arrivals.counting.calendar import weekday_of
 from rootunroot.core.arrays import Floats, Ints
+
+from .arrivals import Arrivals
+from .calls.selection import Selection
+from .counting.binning import Binning
+from .counting.calendar import weekday_of
 
 STATES = ("usual", "unusual", "part", "missing", "left out")
 

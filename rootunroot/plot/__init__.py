@@ -10,18 +10,18 @@ if TYPE_CHECKING:
 
 # By a result's class: the module here, and its function from the result and a theme to a figure.
 _DRAWN_BY = {
-    "Outlook": ("forecast_ahead", "of_outlook"),
-    "DaysModel": ("forecast_model", "of_model"),
-    "Backtest": ("forecast_model", "of_backtest"),
-    "Staffing": ("staffing", "of_staffing"),
-    "Plan": ("staffing", "of_plan"),
-    "Roster": ("shifts", "of_roster"),
-    "Check": ("replay", "of_check"),
+    "Outlook": ("planning.forecast", "of_outlook"),
+    "DaysModel": ("planning.model", "of_model"),
+    "Backtest": ("planning.model", "of_backtest"),
+    "Staffing": ("planning.staffing", "of_staffing"),
+    "Plan": ("planning.staffing", "of_plan"),
+    "Roster": ("planning.shifts", "of_roster"),
+    "Check": ("planning.replay", "of_check"),
     "Fit": ("density", "of_fit"),
     "SmoothCurve": ("smooth", "of_curve"),
     "Comparison": ("comparison", "of_comparison"),
     "Arrivals": ("density", "of_arrivals"),
-    "Service": ("service", "of_service"),
+    "Service": ("service.views", "of_service"),
 }
 
 

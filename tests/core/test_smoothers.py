@@ -126,6 +126,7 @@ def test_a_set_df_is_reached(rng, df, periodic, weights):
 
 @pytest.mark.parametrize("weights", ["none", "robust"])
 @pytest.mark.parametrize("smoother", [ru.Spline(df=9), ru.LocalPolynomial(bandwidth=0.05)])
+@pytest.mark.slow
 def test_the_most_bins_give_the_same_curve_in_little_memory(rng, smoother, weights):
     x, t = rng.beta(1.5, 2, 2_000_000), np.linspace(0.1, 0.9, 9)
     coarse = ru.estimate(x, (0, 1), 512, smoother, weights)

@@ -7,7 +7,7 @@ import pandas as pd
 from rootunroot.planning.forecast.backtest import OURS, RULES, Backtest
 from rootunroot.planning.forecast.outlook import forecast
 from rootunroot.planning.forecast.settings import ForecastSettings
-from rootunroot.plot.forecast_model import against_actual_figure, horizons_figure
+from rootunroot.plot.planning.model import against_actual_figure, horizons_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.words import counted
 

@@ -12,7 +12,7 @@ from rootunroot.planning.plan import words
 from rootunroot.planning.plan.check import ASSUMPTIONS, REPLAY_SETTINGS, Check, check
 from rootunroot.planning.plan.plan import Plan
 from rootunroot.planning.plan.settings import PlanSettings
-from rootunroot.plot.replay import of_check
+from rootunroot.plot.planning.replay import of_check
 from rootunroot.plot.theme import Theme
 
 from .topic import Brief, Plot, Table, Topic

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rootunroot.planning.forecast.account import WHOLE_DAY
 from rootunroot.planning.forecast.model import DaysModel
-from rootunroot.plot.forecast_model import counts_figure, residuals_figure, shapes_figure
+from rootunroot.plot.planning.model import counts_figure, residuals_figure, shapes_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.words import counted
 

@@ -10,8 +10,8 @@ from rootunroot.analysis.review import Review
 from rootunroot.dates import MINUTES_A_DAY, date_of
 from rootunroot.planning.forecast.outlook import Outlook, forecast
 from rootunroot.planning.forecast.settings import MOST_DAYS_AHEAD, ForecastSettings
-from rootunroot.plot.forecast_ahead import days_figure, groups_figure, intervals_figure
 from rootunroot.plot.labels import Labels
+from rootunroot.plot.planning.forecast import days_figure, groups_figure, intervals_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.words import counted, number_text
 

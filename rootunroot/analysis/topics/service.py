@@ -7,8 +7,8 @@ import pandas as pd
 
 from rootunroot.analysis.code import call
 from rootunroot.errors import InputError
-from rootunroot.plot.service import day_figure
-from rootunroot.plot.service_days import dates_figure
+from rootunroot.plot.service.curves import day_figure
+from rootunroot.plot.service.dates import dates_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.service import words
 from rootunroot.service.result import Service

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rootunroot.core.density.fit import Fit
 from rootunroot.errors import InputError
-from rootunroot.plot.service_durations import handle_figure
+from rootunroot.plot.service.durations import handle_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.service.durations import duration_text
 from rootunroot.service.words import NO_SPREAD

@@ -5,8 +5,8 @@ from functools import cached_property
 import pandas as pd
 
 from rootunroot.analysis.code import call
-from rootunroot.plot.service import figure_title
-from rootunroot.plot.service_days import chosen_figure, dates_figure, map_figure
+from rootunroot.plot.service.curves import figure_title
+from rootunroot.plot.service.dates import chosen_figure, dates_figure, map_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.service.words import figure_text
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from rootunroot.analysis.code import call
 from rootunroot.errors import InputError
-from rootunroot.plot.service_durations import patience_figure
+from rootunroot.plot.service.durations import patience_figure
 from rootunroot.plot.theme import Theme
 from rootunroot.service.durations import duration_text
 from rootunroot.service.words import share_text

@@ -7,7 +7,7 @@ import pandas as pd
 from rootunroot.analysis.planning import plan_call, plan_of
 from rootunroot.planning.plan import words
 from rootunroot.planning.shifts.schedule import Roster
-from rootunroot.plot.shifts import of_roster, starts_figure
+from rootunroot.plot.planning.shifts import of_roster, starts_figure
 from rootunroot.plot.theme import Theme
 
 from .topic import Brief, Plot, Table, Topic

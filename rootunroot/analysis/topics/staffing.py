@@ -7,7 +7,7 @@ import pandas as pd
 from rootunroot.analysis.planning import plan_call, plan_of
 from rootunroot.planning.plan import words
 from rootunroot.planning.plan.plan import Plan
-from rootunroot.plot.staffing import grid_figure, plan_figure
+from rootunroot.plot.planning.staffing import grid_figure, plan_figure
 from rootunroot.plot.theme import Theme
 
 from .topic import Brief, Plot, Table, Topic

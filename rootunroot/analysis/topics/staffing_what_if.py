@@ -7,7 +7,7 @@ import pandas as pd
 from rootunroot.analysis.planning import plan_call, plan_of, roster_in
 from rootunroot.planning.plan import words
 from rootunroot.planning.plan.plan import Plan
-from rootunroot.plot.staffing import grid_figure, tradeoff_figure, what_if_figure
+from rootunroot.plot.planning.staffing import grid_figure, tradeoff_figure, what_if_figure
 from rootunroot.plot.theme import Theme
 
 from .staffing import FORMATS, HEADINGS, key_figures_of

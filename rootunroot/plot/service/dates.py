@@ -3,12 +3,12 @@
 import numpy as np
 
 from rootunroot.errors import InputError, check_choice
+from rootunroot.plot.theme import Figure, Theme, panel_title
 from rootunroot.service.curves import busy_intervals
 from rootunroot.service.result import Service
 from rootunroot.service.settings import FIGURES
 
-from .service import figure_title, value_format
-from .theme import Figure, Theme, panel_title
+from .curves import figure_title, value_format
 
 _MILLISECONDS_A_DAY = 86_400_000
 _MOST_MARKED_DATES = 120

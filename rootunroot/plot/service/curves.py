@@ -6,13 +6,11 @@ from typing import Any
 import numpy as np
 
 from rootunroot.core.arrays import Floats
-from rootunroot.errors import InputError
+from rootunroot.plot.theme import Figure, Theme, panel_title, ribbon, swatch
 from rootunroot.service.curves import busy_intervals
 from rootunroot.service.result import Service
 from rootunroot.service.settings import FIGURES
 from rootunroot.service.words import threshold_text
-
-from .theme import Figure, Theme, panel_title, ribbon, swatch
 
 _MILLISECONDS_AN_HOUR = 3_600_000
 _RATE_POINTS = 145
@@ -186,20 +184,3 @@ def _layout(panels: list[_Panel], hours: tuple[float, float], theme: Theme) -> F
             "tickformat": ".3~%" if panel.is_share else ",~r",
         }
     return layout
-
-
-def of_service(service: Service, theme: Theme, view: str = "day", **options: Any) -> Figure:
-    """For `ru.plot`. `view` is "day", "dates", "map", "patience" or "handle"."""
-    from . import service_days, service_durations
-
-    views: dict[str, Any] = {
-        "day": lambda *given: day_figure(*given) or service_days.dates_figure(*given),
-        "dates": service_days.dates_figure,
-        "map": service_days.map_figure,
-        "patience": service_durations.patience_figure,
-        "handle": service_durations.handle_figure,
-    }
-    if view not in views:
-        raise InputError(f"view must be one of {', '.join(views)}; got {view!r}.", "view")
-    figure: Figure = views[view](service, theme, **options)
-    return figure

@@ -6,12 +6,11 @@ from itertools import cycle
 import numpy as np
 
 from rootunroot.errors import InputError
+from rootunroot.plot.theme import Figure, Theme, panel_title, ribbon
 from rootunroot.service.durations import duration_text
 from rootunroot.service.patience import Patience
 from rootunroot.service.result import Service
 from rootunroot.service.words import NO_SPREAD
-
-from .theme import Figure, Theme, panel_title, ribbon
 
 _MOST_QUEUES = 8
 _POINTS = 240

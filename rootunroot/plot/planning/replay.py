@@ -1,9 +1,9 @@
 """What a plan promised, against what the replay achieved."""
 
 from rootunroot.planning.plan.check import Check
+from rootunroot.plot.theme import Figure, Theme
 
-from .forecast_ahead import day_axis, framed
-from .theme import Figure, Theme
+from .forecast import day_axis, framed
 
 
 def of_check(check: Check, theme: Theme, by: str = "date") -> Figure:

@@ -9,8 +9,7 @@ import pandas as pd
 from rootunroot.dates import MINUTES_A_DAY
 from rootunroot.errors import check_choice
 from rootunroot.planning.forecast.outlook import Outlook
-
-from .theme import Figure, Theme, panel_title, ribbon
+from rootunroot.plot.theme import Figure, Theme, panel_title, ribbon
 
 MILLISECONDS_A_DAY = 86_400_000
 _PAST_DAYS, _PAST_DAYS_ON_A_PHONE = 42, 21  # before the daily totals

@@ -2,9 +2,9 @@
 
 from rootunroot.planning.shifts.schedule import Roster
 from rootunroot.planning.timetable import Timetable
+from rootunroot.plot.theme import Figure, Theme
 
 from .staffing import grid_of, over_days, steps
-from .theme import Figure, Theme
 
 
 def of_roster(roster: Roster, theme: Theme) -> Figure:

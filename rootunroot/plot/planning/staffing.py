@@ -9,9 +9,9 @@ from rootunroot.errors import check_choice
 from rootunroot.planning.plan.plan import Plan
 from rootunroot.planning.queues.erlang import Staffing
 from rootunroot.planning.timetable import Timetable
+from rootunroot.plot.theme import Figure, Theme
 
-from .forecast_ahead import day_axis, framed
-from .theme import Figure, Theme
+from .forecast import day_axis, framed
 
 _MS_A_MINUTE = 60_000
 _MOST_DAYS_WITH_HOURS = 2  # On a longer axis, ticks name the days.

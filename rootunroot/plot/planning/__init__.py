@@ -1,0 +1,1 @@
+"""Figures of forecasts, staffing, shifts and the check."""
