@@ -15,7 +15,7 @@ from .shapes import TUNING, random_shape, textbook_shape
 UNHELD = ("heavisine", "three steps")  # No band of a useful width holds a jump.
 # By middle and sample size: a hundredth of coverage is worth this many hundredths of width.
 PRICES = {
-    "auto": {100: 3.5, 500: 4.3, 5000: 3.5, 50_000: 5.5},
+    "auto": {100: 3.5, 500: 4.3, 5000: 3.5, 50_000: 6.5},
     "spline": {100: 3, 500: 3, 5000: 4, 50_000: 4.5},
 }
 # `auto` can be too sure of a formula on data unlike any simulated shape.
