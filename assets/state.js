@@ -9,7 +9,7 @@
   let underWay = null;
   let requests = 0;
   let regions = {};
-  let shown = {}; // Each "id.property" as JSON, so that only what changed is set.
+  const shown = {}; // Each "id.property" as JSON, so that only what changed is set.
   let slowTimer;
 
   // The app may be served under a prefix, which the server's own paths leave out.
@@ -73,10 +73,16 @@
     app.act(name, value);
   }
 
+  function idsIn(part) {
+    if (Array.isArray(part)) return part.flatMap(idsIn);
+    return part?.props ? [part.props.id, ...idsIn(part.props.children)] : [];
+  }
+
   function show({ built, props }) {
     for (const [id, children] of Object.entries(built)) {
       setProps(id, { children });
-      shown = {};
+      const fresh = new Set(idsIn(children)); // These have no values yet.
+      for (const name in shown) if (fresh.has(name.split(".")[0])) delete shown[name];
     }
     // Writing to a control would fight the hand that has moved it again.
     const moving = new Set(deeds.map((deed) => deed.action?.replace(/\.text$/, ".value")));

@@ -192,6 +192,13 @@ def test_a_wrong_value_is_refused_in_the_pages_units_and_an_empty_box_shows_its_
     expect(app.page.locator("#plan-handle_seconds")).to_have_value("240")
 
 
+def test_an_answer_that_arrives_while_a_box_is_being_typed_in_leaves_it(app):
+    app.page.fill("#bins", "4")
+    app.page.evaluate("rootunroot.act('view.value', 'days')")
+    app.shows("Of 28 dates", "#days-note")
+    expect(app.page.locator("#bins")).to_have_value("4")
+
+
 def test_a_hidden_control_blocks_nothing(app):
     app.turn_to("Compare")
     app.pick("compare-by", "Recent weeks")
