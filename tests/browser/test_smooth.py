@@ -104,6 +104,7 @@ def test_a_real_table_and_then_the_log_from_explore(app, real_data, bank_months)
         height = np.interp(hour, curve(app, "no weights", "x"), curve(app, "no weights"))
         app.page.mouse.click(*pixel(app, hour, height), delay=50)
         app.shows(re.compile(f"weight in the fit at (0?{hour - 1}:5|{hour}:0)"), "#smooth-plots")
+        app.page.wait_for_timeout(400)  # A second click any sooner would be a double click.
     assert app.page.inner_text("#headline") == headline
     app.type("smooth-x_from", "7:00")
     expect(app.page.locator("#smooth-x_from")).to_have_value("07:00")
