@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from statsmodels.nonparametric.kernel_regression import KernelReg
 
 from components.lessons import LESSONS
+from components.lessons.lesson import Slide
 from rootunroot.teaching.design_talk import STUDIES
 from tests.browser.explorer import Explorer
 from tests.servers import free_port, launch_chromium, serving
@@ -48,7 +49,7 @@ def main() -> None:
             page.locator("#lesson-plot .annotation").first.wait_for()
             thumb = page.locator("#lesson [role=slider]").first
             act = partial(page.click, "#lesson-again")
-            if not lesson.is_random:
+            if any(isinstance(control, Slide) for control in lesson.controls.values()):
                 act = partial(thumb.press, "ArrowRight")
             times = []
             for _ in range(5):

@@ -24,7 +24,15 @@ _ARM = """() => {
             addEventListener(type, () => (start ??= performance.now()), first);
         const plots = [...document.querySelectorAll(".js-plotly-plot")]
             .filter((plot) => plot.offsetParent);
-        const drawn = plots.map((p) => new Promise((done) => p.once("plotly_afterplot", done)));
+        // A plot may also be drawn again before the answer has come, as when it is resized.
+        const before = sessionStorage.state;
+        const isAnswered = () => start && (!before || sessionStorage.state !== before);
+        const drawn = plots.map((plot) => new Promise((done) =>
+            plot.on("plotly_afterplot", function heard() {
+                if (!isAnswered()) return;
+                plot.removeListener("plotly_afterplot", heard);
+                done();
+            })));
         // A task queued from an animation frame runs just after that frame is painted.
         Promise.all(drawn).then(() =>
             requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - start))));

@@ -4,13 +4,12 @@ import shutil
 import subprocess
 
 import pytest
-from marionette_driver import By, Wait
-from marionette_driver.errors import NoSuchElementException, StaleElementException
-from marionette_driver.keys import Keys
-from marionette_driver.marionette import Marionette
 
 from tests.samples import stamps
 from tests.servers import free_port
+
+# It needs telnetlib, which Python 3.13 removed.
+marionette = pytest.importorskip("marionette_driver", exc_type=ImportError)
 
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 
@@ -27,7 +26,7 @@ def firefox(tmp_path):
     command = [FIREFOX, "--headless", "--marionette", "--no-remote", "--profile", profile]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            client = Marionette("127.0.0.1", port=port)
+            client = marionette.marionette.Marionette("127.0.0.1", port=port)
             client.raise_for_port(timeout=120, check_process_status=False)
             client.start_session({"strictFileInteractability": False})  # Ours is hidden.
             client.set_window_rect(width=1366, height=900)
@@ -39,16 +38,21 @@ def firefox(tmp_path):
 
 def test_an_upload_a_drag_and_a_paste(firefox, address, write):
     def find(selector):
-        return firefox.find_element(By.CSS_SELECTOR, selector)
+        return firefox.find_element(marionette.By.CSS_SELECTOR, selector)
 
     def shows(text, selector):
-        not_yet = (NoSuchElementException, StaleElementException)
-        waiting = Wait(firefox, timeout=60, ignored_exceptions=not_yet)
+        not_yet = (
+            marionette.errors.NoSuchElementException,
+            marionette.errors.StaleElementException,
+        )
+        waiting = marionette.Wait(firefox, timeout=60, ignored_exceptions=not_yet)
         waiting.until(lambda _: text in find(selector).get_property("textContent"))
 
     def with_control(keys):
-        keyboard = firefox.actions.sequence("key", "keyboard").key_down(Keys.CONTROL)
-        keyboard.send_keys(keys).key_up(Keys.CONTROL).perform()
+        keyboard = firefox.actions.sequence("key", "keyboard").key_down(
+            marionette.keys.Keys.CONTROL
+        )
+        keyboard.send_keys(keys).key_up(marionette.keys.Keys.CONTROL).perform()
 
     firefox.navigate(address)
     shows("Roots", "#plots")

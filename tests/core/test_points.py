@@ -38,7 +38,9 @@ def test_a_tail_agrees_with_numerical_integration(limit):
     assert tail.place(tail.mass_beyond(t)) == pytest.approx(t)
 
 
-@pytest.mark.parametrize("law", [stats.norm(), stats.t(2), stats.uniform(-5, 3)], ids=str)
+@pytest.mark.parametrize(
+    "law", [stats.norm(), stats.t(2), stats.uniform(-5, 3)], ids=lambda law: law.dist.name
+)
 def test_new_points_fall_beyond_the_sample_as_often_as_the_fit_says(rng, law):
     beyond = []
     for _ in range(20):
