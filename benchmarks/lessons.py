@@ -49,8 +49,9 @@ def main() -> None:
             page.locator("#lesson-plot .annotation").first.wait_for()
             thumb = page.locator("#lesson [role=slider]").first
             act = partial(page.click, "#lesson-again")
-            if any(isinstance(control, Slide) for control in lesson.controls.values()):
-                act = partial(thumb.press, "ArrowRight")
+            if slides := [own for own in lesson.controls.values() if isinstance(own, Slide)]:
+                is_at_top = slides[0].default == slides[0].high
+                act = partial(thumb.press, "ArrowLeft" if is_at_top else "ArrowRight")
             times = []
             for _ in range(5):
                 page.locator("#lesson-progress").wait_for(state="hidden")
