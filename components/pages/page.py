@@ -81,8 +81,7 @@ class ResultPage(Page):
     def source(self, visit: Visit) -> tuple[str, list[str], bool]:
         """What data the result is of, the notes that bear on it, and whether it is simulated."""
         review = visit.review
-        text = f"{review.source_text()} {review.settings.filters.in_words()}"
-        return text, visit.notes, review.is_simulated
+        return review.source_text(), visit.notes, review.is_simulated
 
     @cached_property
     def _widgets(self) -> Group:

@@ -62,7 +62,7 @@ class TopicPage(ResultPage):
         topic = visit.topic(name)
         sentences, plots = topic.sentences(), topic.plots(visit.theme)
         heights = [plot.height for plot in plots]
-        tables = [table for table in topic.tables() if table.is_shown and len(table.frame)]
+        tables = topic.shown_tables()
         return {
             "headline.children": topic.title(),
             "finding.children": "\n".join(sentences[: topic.lead]),

@@ -91,7 +91,7 @@ class Visit:
 
 
 def _whole(visit: Visit) -> Arrivals:
-    return visit.datasets.unfiltered(visit.state.dataset())
+    return visit.datasets.open(visit.state.dataset())
 
 
 def _in_force(visit: Visit) -> tuple[AllSettings, list[str]]:

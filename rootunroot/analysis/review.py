@@ -32,7 +32,10 @@ class Review:
         return self.memory(function, self.arrivals, *arguments)
 
     def source_text(self) -> str:
-        """The files and their dates."""
+        """The files, their dates and the filters in force."""
+        return f"{self._files_text()} {self.settings.filters.in_words()}"
+
+    def _files_text(self) -> str:
         receipt = self.arrivals.receipt
         first, *others = receipt.files
         name = "Simulated data" if self.is_simulated else first

@@ -19,21 +19,21 @@ def options_of(
     """An option for each setting. It passes on the text that was typed, and the model checks it."""
 
     def decorate(command: Command) -> Command:
+        defaults = model().written()
         for name in reversed(model.shown()):
             if name not in without and (only is None or name in only):
-                command = _option(model, name)(command)
+                command = _option(model, name, defaults[name])(command)
         return command
 
     return decorate
 
 
-def _option(model: type[Settings], name: str) -> Callable[[Command], Command]:
+def _option(model: type[Settings], name: str, default: Any) -> Callable[[Command], Command]:
     shown, types = model.shown()[name], model.types_of(name)
     flag = shown.option or f"--{name.replace('_', '-')}"
     if bool in types:
         switch = flag if "/" in flag else f"{flag}/--no-{flag[2:]}"
         return click.option(switch, name, default=None, help=shown.help)
-    default = model().written()[name]
     is_repeated = isinstance(default, list | dict)
     words = [shown.help]
     if shown.choices:

@@ -68,11 +68,10 @@ def _print(found: "Findings") -> None:
 
     for topic in found.topics:
         say("\n".join([topic.title(), *(f"  {sentence}" for sentence in topic.sentences())]))
-        for table in topic.tables():
-            if table.is_shown and len(table.frame):
-                headings, rows = table_text(table)
-                say(f"\n  {caption(table)}")
-                say_table([["", *row] for row in (headings, *rows)])
+        for table in topic.shown_tables():
+            headings, rows = table_text(table)
+            say(f"\n  {caption(table)}")
+            say_table([["", *row] for row in (headings, *rows)])
         say("")
     names = option_names(click.get_current_context().command)
     for text in (*(f"Note: {doubt}" for doubt in found.doubts()), *found.not_done(names)):

@@ -27,7 +27,7 @@ class Answer:
 
 def answers(found: Findings) -> dict[str, Answer]:
     by_question: dict[str, Answer] = {}
-    for brief in filter(None, (topic.brief() for topic in found.topics)):
+    for brief in found.briefs:
         answer = by_question.setdefault(brief.question, Answer())
         answer.sentences.append(brief.sentence)
         answer.figures |= brief.figures
@@ -36,8 +36,8 @@ def answers(found: Findings) -> dict[str, Answer]:
 
 def doubts(found: Findings) -> list[str]:
     """What is amiss with these data comes first, and then what always holds."""
-    briefs = filter(None, (topic.brief() for topic in found.topics))
-    return [*found.doubts(), *found.not_done(), *(brief.doubt for brief in briefs if brief.doubt)]
+    standing = (brief.doubt for brief in found.briefs if brief.doubt)
+    return [*found.doubts(), *found.not_done(), *standing]
 
 
 def report(found: Findings) -> str:
@@ -46,7 +46,7 @@ def report(found: Findings) -> str:
     template = Environment(autoescape=True).from_string(_TEMPLATE.read_text(encoding="utf-8"))
     return template.render(
         is_simulated=review.is_simulated,
-        source=f"{review.source_text()} {review.settings.filters.in_words()}",
+        source=review.source_text(),
         answers=answers(found),
         doubts=doubts(found),
         sections=list(map(_section, found.topics)),
@@ -58,7 +58,6 @@ def report(found: Findings) -> str:
 
 
 def _section(topic: Topic) -> dict[str, Any]:
-    shown = [table for table in topic.tables() if table.is_shown and len(table.frame)]
     return {
         "label": topic.label,
         "title": topic.title(),
@@ -68,5 +67,5 @@ def _section(topic: Topic) -> dict[str, Any]:
             (plot.height, to_json_plotly({**plot.figure, "config": PLOT_CONFIG}))
             for plot in topic.plots(theme_for())
         ],
-        "tables": [(caption(table), *table_text(table)) for table in shown],
+        "tables": [(caption(table), *table_text(table)) for table in topic.shown_tables()],
     }

@@ -44,8 +44,7 @@ def workbook(found: Findings) -> bytes:
 
 
 def _summary(found: Findings) -> Iterator[tuple[str, str]]:
-    review = found.review
-    yield "Data", f"{review.source_text()} {review.settings.filters.in_words()}"
+    yield "Data", found.review.source_text()
     for question, answer in answers(found).items():
         yield from ((question, sentence) for sentence in answer.sentences)
     yield from (("What to doubt", text) for text in doubts(found))

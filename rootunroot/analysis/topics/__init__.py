@@ -5,13 +5,14 @@ A new one is a module here and a line in `TOPICS`.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 
 from rootunroot.analysis.review import Review
 from rootunroot.analysis.settings.all import every_setting
 from rootunroot.errors import InputError
 
-from .topic import Topic
+from .topic import Brief, Topic
 
 # In the order of the report, and of a page's tabs.
 TOPICS = (
@@ -45,6 +46,10 @@ class Findings:
     review: Review
     topics: list[Topic]
     refused: dict[str, InputError]
+
+    @cached_property
+    def briefs(self) -> list[Brief]:
+        return list(filter(None, (topic.brief() for topic in self.topics)))
 
     def doubts(self) -> list[str]:
         own = (doubt for topic in self.topics for doubt in topic.doubts())

@@ -82,6 +82,10 @@ class Topic(ABC):
     def script(self) -> list[str]:
         """Lines of Python that give its numbers from `arrivals`, with public names only."""
 
+    def shown_tables(self) -> list[Table]:
+        """Those that are short enough to read, and not empty."""
+        return [table for table in self.tables() if table.is_shown and len(table.frame)]
+
     def plots(self, theme: Theme) -> list[Plot]:
         return []
 

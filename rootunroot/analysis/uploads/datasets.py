@@ -65,9 +65,6 @@ class Datasets:
         support = example.support if example else None
         return self._select(self.rows(dataset), filters or Filters(), axis, support)
 
-    def unfiltered(self, dataset: Dataset) -> Arrivals:
-        return self.open(dataset)
-
     def rows(self, dataset: Dataset) -> CallTable:
         if not dataset.files:
             return self._example(dataset.example)

@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from rootunroot.core.arrays import Floats, Ints, Mask, runs
+from rootunroot.dates import MINUTES_A_DAY
 
 from .exposure import Exposure
 from .tally import SECONDS_A_DAY, Tally
 
-_MINUTES_A_DAY = 1440
 # Silence is "not watched" where this many arrivals were to be expected: exp(-9) is 1 in 8,000.
 _IMPLAUSIBLE_SILENCE = 9.0
 _SHORTEST_CLOSURE_MINUTES = 120  # A shorter gap is a lull or a break.
@@ -129,15 +129,15 @@ def opening_hours(tally: Tally, is_intervals: bool) -> tuple[float, float]:
     unit = max(tally.rounding[0] // 60, 1)
     by_minute = tally.by_minute_of_day()
     used = np.flatnonzero(by_minute)
-    if unit == _MINUTES_A_DAY or not len(used):
+    if unit == MINUTES_A_DAY or not len(used):
         return 0.0, 24.0
-    gaps = np.diff(used, append=used[0] + _MINUTES_A_DAY) - unit
+    gaps = np.diff(used, append=used[0] + MINUTES_A_DAY) - unit
     longest = int(gaps.argmax())
-    expected = by_minute.sum() * gaps[longest] / _MINUTES_A_DAY
+    expected = by_minute.sum() * gaps[longest] / MINUTES_A_DAY
     if gaps[longest] < _SHORTEST_CLOSURE_MINUTES or expected < _CLOSURE_EVIDENCE:
         return 0.0, 24.0
     opens = int(used[(longest + 1) % len(used)])
-    closes = opens + _MINUTES_A_DAY - int(gaps[longest])
+    closes = opens + MINUTES_A_DAY - int(gaps[longest])
     if not is_intervals:
         opens = _widened(opens, -1, by_minute)
         closes = _widened(closes, 1, by_minute)

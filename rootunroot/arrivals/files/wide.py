@@ -8,6 +8,7 @@ from rootunroot.arrivals import sql
 from rootunroot.arrivals.columns.column import Column, sample_columns
 from rootunroot.arrivals.columns.parts import date_from_parts
 from rootunroot.arrivals.columns.spellings import range_start, spelling_of
+from rootunroot.dates import MINUTES_A_DAY
 
 from .table import Table
 
@@ -22,7 +23,6 @@ _HOUR_RANGE = re.compile(r"([012]?\d) ?h? ?(?:-|\u2013|_|bis|to) ?[012]?\d ?(?:h
 _BARE_CLOCK = re.compile(r"[XHT_]?([012]?\d)[._]?(00|15|30|45)", re.I)
 _NUMBERED = re.compile(r"(\D*?)[ _]?(\d{1,3}) ?(?:h|uhr)?", re.I)
 _INTERVALS_A_DAY = (24, 48, 96, 144, 288)
-_MINUTES_A_DAY = 1440
 _HOUR_WORDS = ("", "h", "he", "hr", "hour", "hora", "heure", "stunde", "uur")
 
 
@@ -99,7 +99,7 @@ def _numbered_intervals(names: tuple[str, ...]) -> tuple[Labels, bool]:
         if numbers != list(range(numbers[0], numbers[0] + len(numbers))):
             continue
         if len(numbers) in _INTERVALS_A_DAY and numbers[0] in (0, 1):
-            step = _MINUTES_A_DAY // len(numbers)
+            step = MINUTES_A_DAY // len(numbers)
             minutes = {index: step * (n - numbers[0]) for index, n in series[word].items()}
         elif word in _HOUR_WORDS and numbers[-1] <= 24:
             minutes = {index: 60 * hour for index, hour in series[word].items()}
